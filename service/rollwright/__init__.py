@@ -1,0 +1,1 @@
+"""Modifier lookups, reproducible character rolls and exact odds for tabletop games."""

@@ -1,0 +1,28 @@
+"""The one kind of in-process cache: bounded in bytes, and as quick to read as a dict."""
+
+from typing import TypeVar
+
+Key = TypeVar("Key")
+Item = TypeVar("Item")
+
+
+class ByteCache(dict[Key, Item]):
+    """Starts afresh when full, so that a read needs no bookkeeping and threads need no lock."""
+
+    def __init__(self, capacity: int) -> None:
+        super().__init__()
+        self.capacity = capacity
+        self.used = 0
+
+    def charge(self, size: int) -> None:
+        """Count memory that a kept item has come to hold."""
+        self.used += size
+        if self.used > self.capacity:
+            self.clear()
+            self.used = size
+
+    def keep(self, key: Key, item: Item, size: int) -> Item:
+        if size <= self.capacity:
+            self.charge(size)
+            self[key] = item
+        return item

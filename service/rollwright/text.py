@@ -1,0 +1,104 @@
+"""Text as people type it: cleaning it, matching names, and quoting it back safely."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Generic, TypeVar
+
+from rollwright.errors import Code, RollwrightError, invalid_input, limit_exceeded
+
+Item = TypeVar("Item")
+
+# Unicode's White_Space. `str.strip()` would also take U+001C to U+001F, which are controls.
+_WHITE_SPACE = (
+    "\t\n\v\f\r \x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009"
+    "\u200a\u2028\u2029\u202f\u205f\u3000"
+)
+_CONTROL_OR_SURROGATE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_QUOTED_LENGTH = 40
+PLAIN_DASHES = str.maketrans("−–—\u2010\u2011", "-----")
+
+
+def clean_text(text: str, what: str, longest: int) -> str:
+    """Trim and normalise to NFC. The result may be empty."""
+    text = text.strip(_WHITE_SPACE)
+    # Normalising is slow on long runs of marks, and joins at most four code points into one.
+    if len(text) <= 4 * longest:
+        text = unicodedata.normalize("NFC", text)
+    if len(text) > longest:
+        raise invalid_input(f"The {what} is too long: use at most {longest} characters.")
+    if found := _CONTROL_OR_SURROGATE.search(text):
+        raise invalid_input(
+            f"The {what} holds U+{ord(found[0]):04X}, a control character or surrogate: remove it."
+        )
+    return text
+
+
+def quoted(text: str) -> str:
+    """A caller's text for a message: short, on one line, with controls escaped."""
+    return repr(text if len(text) <= _QUOTED_LENGTH else text[:_QUOTED_LENGTH] + "…")
+
+
+def listed(items: Iterable[object]) -> str:
+    return ", ".join(map(str, items))
+
+
+def whole_number(text: str) -> int | None:
+    """Reads `3`, `+3`, `−3` and `1,280`."""
+    text = text.translate(PLAIN_DASHES).strip()
+    if re.fullmatch(r"[+-]?(\d{1,9}|[1-9]\d{0,2}(,\d{3}){1,2})", text):
+        return int(text.replace(",", ""))
+    return None
+
+
+def folded(name: str) -> str:
+    """A name less its case, accents, spaces and punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
+
+
+class Names(dict[str, Item], Generic[Item]):
+    """Items by key. A look-up also takes a display name, any case, or an unambiguous start."""
+
+    def __init__(
+        self,
+        what: str,
+        entries: Iterable[tuple[str, str, Item]],
+        code: Code = Code.INVALID_INPUT,
+    ) -> None:
+        super().__init__()
+        self._what = what
+        self._code = code
+        self._spellings: dict[str, set[str]] = {}
+        for key, name, item in entries:
+            self[key] = item
+            self._spellings.setdefault(folded(name), set()).add(key)
+        self._spellings.update((folded(key), {key}) for key in self)
+
+    def __missing__(self, name: str) -> Item:
+        if len(name) > 200:
+            raise limit_exceeded(f"The name of the {self._what} is longer than 200 characters.")
+        typed = folded(name)
+        keys = self._spellings.get(typed) or {
+            key
+            for spelling, owners in self._spellings.items()
+            if typed and spelling.startswith(typed)
+            for key in owners
+        }
+        if len(keys) == 1:
+            return self[next(iter(keys))]
+        raise self._ambiguous(name, keys) if keys else self._unknown(name)
+
+    def _ambiguous(self, name: str, keys: set[str]) -> RollwrightError:
+        candidates = [key for key in self if key in keys]
+        message = f"The {self._what} {quoted(name)} is ambiguous: write one of {listed(candidates)}."
+        return RollwrightError(self._code, message, candidates=candidates)
+
+    def _unknown(self, name: str) -> RollwrightError:
+        message = f"There is no {self._what} {quoted(name)}."
+        details: dict[str, object] = {"candidates": list(self)}
+        if close := get_close_matches(folded(name), self._spellings, n=1):
+            details["nearest"] = nearest = min(self._spellings[close[0]])
+            message += f" Did you mean {nearest}?"
+        choices = f" Choose from {listed(self)}." if self else " There are none to choose from."
+        return RollwrightError(self._code, message + choices, **details)
