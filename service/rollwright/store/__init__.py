@@ -1,0 +1,15 @@
+"""Short append-only logs that expire, kept in Redis or in SQLite."""
+
+from rollwright.store.interface import OPERATION_BYTES, Appended, Entry, Store, StoreState
+from rollwright.store.opening import check_store_url, default_store_url, open_store
+
+__all__ = [
+    "OPERATION_BYTES",
+    "Appended",
+    "Entry",
+    "Store",
+    "StoreState",
+    "check_store_url",
+    "default_store_url",
+    "open_store",
+]

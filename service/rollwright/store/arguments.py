@@ -1,0 +1,24 @@
+"""Arguments are made safe before they join a batch, where a bad one would fail its neighbours."""
+
+from rollwright import limits
+from rollwright.store.interface import OPERATION_BYTES, Entry
+
+
+def encode_key(key: str) -> bytes:
+    return key.encode("utf-8", "surrogatepass")
+
+
+def encode_entry(entry: Entry) -> bytes:
+    if len(entry.operation) != OPERATION_BYTES:
+        raise ValueError(f"An operation id must be {OPERATION_BYTES} bytes long.")
+    return entry.operation + entry.data
+
+
+def decode_entries(records: list[bytes]) -> list[Entry]:
+    return [Entry(record[:OPERATION_BYTES], record[OPERATION_BYTES:]) for record in records]
+
+
+def clamp_index(index: int) -> int:
+    if index < 0:
+        return 0
+    return index if index < limits.LOG_ENTRIES else limits.LOG_ENTRIES

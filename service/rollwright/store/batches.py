@@ -1,0 +1,112 @@
+"""Groups concurrent calls, so that they share one round trip or one transaction."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections import deque
+from contextvars import Context
+from typing import Any, Generic, Protocol, TypeVar
+
+from rollwright.store.failures import Condition, Problem, UnavailableError
+
+# Counted from a batch's first call, so time spent behind a stuck batch is included.
+TIMEOUT_SECONDS = 1.2
+BATCH_SIZE = 256
+
+
+class Action(Protocol):
+    @property
+    def writes(self) -> bool: ...
+
+
+ActionT = TypeVar("ActionT", bound=Action)
+ArgumentsT = TypeVar("ArgumentsT")
+
+
+class Batch(Generic[ActionT, ArgumentsT]):
+    def __init__(self) -> None:
+        self.loop = asyncio.get_running_loop()
+        self.deadline = self.loop.time() + TIMEOUT_SECONDS
+        self.actions: list[ActionT] = []
+        self.arguments: list[ArgumentsT] = []
+        self.futures: list[asyncio.Future[Any]] = []
+        self.may_have_run = False
+
+
+class Batcher(ABC, Generic[ActionT, ArgumentsT]):
+    """Runs one batch at a time. Calls that arrive meanwhile form the next."""
+
+    def __init__(self) -> None:
+        self.condition = Condition()
+        self._waiting: deque[Batch[ActionT, ArgumentsT]] = deque()
+        self._runner: asyncio.Task[None] | None = None
+        self._is_closed = False
+
+    @abstractmethod
+    async def run(self, batch: Batch[ActionT, ArgumentsT]) -> list[Any]:
+        """A result or an exception for each call. Raising fails them all."""
+
+    @abstractmethod
+    def diagnose(self, error: Exception) -> Problem: ...
+
+    def submit(self, action: ActionT, arguments: ArgumentsT) -> asyncio.Future[Any]:
+        if self._is_closed:
+            raise UnavailableError(Problem.CLOSED)
+        waiting = self._waiting
+        if not waiting or len(waiting[-1].futures) == BATCH_SIZE:
+            waiting.append(Batch())
+            if self._runner is None:
+                # The runner serves many requests, so it takes the context of none.
+                self._runner = asyncio.create_task(self._run_waiting(), context=Context())
+        batch = waiting[-1]
+        future = batch.loop.create_future()
+        batch.actions.append(action)
+        batch.arguments.append(arguments)
+        batch.futures.append(future)
+        return future
+
+    async def close(self) -> None:
+        self._is_closed = True
+        if self._runner is not None:
+            await asyncio.shield(self._runner)
+
+    async def _run_waiting(self) -> None:
+        try:
+            while self._waiting:
+                batch = self._waiting.popleft()
+                _settle(batch.futures, await self._run_in_time(batch))
+        finally:
+            self._runner = None
+
+    async def _run_in_time(self, batch: Batch[ActionT, ArgumentsT]) -> list[Any]:
+        try:
+            async with asyncio.timeout_at(batch.deadline):
+                results = await self.run(batch)
+        except UnavailableError as error:
+            problem = error.problem
+        except TimeoutError:
+            problem = Problem.SLOW
+        except Exception as error:
+            problem = self.diagnose(error)
+        else:
+            # Only a write shows recovery: reads also succeed on a store that refuses writes.
+            if self.condition.is_failing and any(
+                action.writes and not isinstance(result, Exception)
+                for action, result in zip(batch.actions, results, strict=True)
+            ):
+                self.condition.recover()
+            return results
+        self.condition.fail(problem)
+        return [
+            UnavailableError(problem, batch.may_have_run and action.writes)
+            for action in batch.actions
+        ]
+
+
+def _settle(futures: list[asyncio.Future[Any]], results: list[Any]) -> None:
+    for future, result in zip(futures, results, strict=True):
+        if future.cancelled():
+            continue
+        if isinstance(result, Exception):
+            future.set_exception(result)
+        else:
+            future.set_result(result)

@@ -1,0 +1,95 @@
+"""Opens the database file, and makes it if it is new."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+APPLICATION_ID = int.from_bytes(b"Rlwr")
+FORMAT_VERSION = 1
+SCHEMA = (
+    """CREATE TABLE logs (
+        id INTEGER PRIMARY KEY,
+        key BLOB NOT NULL UNIQUE,
+        length INTEGER NOT NULL,
+        expires REAL NOT NULL
+    )""",
+    "CREATE INDEX logs_by_expiry ON logs (expires)",
+    """CREATE TABLE entries (
+        log INTEGER NOT NULL REFERENCES logs ON DELETE CASCADE,
+        position INTEGER NOT NULL,
+        record BLOB NOT NULL,
+        UNIQUE (log, position)
+    )""",
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT_VERSION}",
+)
+SETTINGS = (
+    "PRAGMA journal_mode = WAL",
+    "PRAGMA synchronous = FULL",
+    "PRAGMA foreign_keys = ON",
+    f"PRAGMA journal_size_limit = {4 * 1024 * 1024}",
+)
+
+T = TypeVar("T")
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # Never open an existing file here: closing it would release this process's SQLite locks.
+    with suppress(FileExistsError):
+        path.touch(mode=0o600, exist_ok=False)
+    if not os.access(path, os.W_OK):
+        raise PermissionError("it is not writable")
+    connection = sqlite3.connect(path, timeout=0, isolation_level=None)
+    try:
+        if _is_blank(connection):
+            _create_tables(connection)
+        for setting in SETTINGS:
+            connection.execute(setting)
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def is_locked(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+
+
+def retry_while_locked(attempt: Callable[[], T], deadline: float) -> T:
+    """SQLite's own waiting backs off until a worker starves, and skips the switch to WAL."""
+    while True:
+        try:
+            return attempt()
+        except sqlite3.OperationalError as error:
+            if not is_locked(error) or time.monotonic() > deadline:
+                raise
+        time.sleep(0.001)
+
+
+def _is_blank(connection: sqlite3.Connection) -> bool:
+    application, version, tables = connection.execute(
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
+        " FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if not (application or version or tables):
+        return True
+    if application != APPLICATION_ID:
+        raise sqlite3.DatabaseError("it is another program's database")
+    if version != FORMAT_VERSION:
+        raise sqlite3.DatabaseError(
+            f"it has format {version}, and this version of Rollwright reads {FORMAT_VERSION}"
+        )
+    return False
+
+
+def _create_tables(connection: sqlite3.Connection) -> None:
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        if _is_blank(connection):  # Another worker may have got here first.
+            for statement in SCHEMA:
+                connection.execute(statement)

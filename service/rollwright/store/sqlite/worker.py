@@ -1,0 +1,85 @@
+"""One thread does all of a process's SQLite work, a batch at a time."""
+
+import asyncio
+import sqlite3
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rollwright.store.batches import Batch, Batcher
+from rollwright.store.failures import Fullness, Problem
+from rollwright.store.sqlite.file import connect, is_locked, retry_while_locked
+from rollwright.store.sqlite.tables import Tables
+
+# Stop waiting for the lock a little early, so that callers learn that nothing was stored.
+LOCK_MARGIN_SECONDS = 0.1
+
+
+class Query(NamedTuple):
+    method: Callable[..., object]
+    writes: bool
+
+
+Queries = Batch[Query, tuple[object, ...]]
+
+
+class Worker(Batcher[Query, tuple[object, ...]]):
+    def __init__(self, path: Path, max_bytes: int) -> None:
+        super().__init__()
+        self._path = path
+        self._max_bytes = max_bytes
+        self._fullness = Fullness()
+        self._tables: Tables | None = None
+        self._thread = ThreadPoolExecutor(1, "rollwright-sqlite")
+
+    async def run(self, batch: Queries) -> list[Any]:
+        patience = batch.deadline - batch.loop.time() - LOCK_MARGIN_SECONDS
+        deadline = time.monotonic() + patience
+        job = self._thread.submit(retry_while_locked, lambda: self._transact(batch), deadline)
+        try:
+            return await asyncio.wrap_future(job)
+        except asyncio.CancelledError:
+            # A thread cannot be interrupted, so a job that has begun may yet commit.
+            batch.may_have_run = not job.cancel()
+            raise
+
+    def diagnose(self, error: Exception) -> Problem:
+        if is_locked(error):
+            return Problem.LOCKED
+        problems = {sqlite3.SQLITE_FULL: Problem.FULL, sqlite3.SQLITE_READONLY: Problem.READ_ONLY}
+        return problems.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, Problem.UNUSABLE)
+
+    async def close(self) -> None:
+        was_closed = self._is_closed
+        await super().close()
+        if not was_closed:
+            await asyncio.wrap_future(self._thread.submit(self._disconnect))
+            self._thread.shutdown()
+
+    def _transact(self, batch: Queries) -> list[Any]:
+        if self._tables is None:
+            self._tables = Tables(connect(self._path), self._max_bytes, self._fullness)
+        tables = self._tables
+        writes = any(query.writes for query in batch.actions)
+        try:
+            with tables.connection:
+                tables.connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+                if writes:
+                    tables.sweep()
+                results = [
+                    query.method(tables, *arguments)
+                    for query, arguments in zip(batch.actions, batch.arguments, strict=True)
+                ]
+                batch.may_have_run = True  # A commit that fails may still have reached the disk.
+        except sqlite3.Error as error:
+            if not is_locked(error):
+                self._disconnect()  # The next batch opens the file afresh.
+            raise
+        return results
+
+    def _disconnect(self) -> None:
+        if self._tables is not None:
+            self._tables.connection.close()
+        self._tables = None
