@@ -25,6 +25,7 @@ class Problem(StrEnum):
     CERTIFICATE = "The store's TLS certificate could not be verified."
     REFUSED = "The store refused the command."
     REDIRECTED = "The store is a Redis Cluster, which needs a redis+cluster URL."
+    NOT_A_CLUSTER = "The store is not a Redis Cluster, though its URL says so."
     LOCKED = "The store is locked by another process."
     UNUSABLE = "The store's file cannot be used."
     UNCONFIRMED = "The store's replicas did not confirm a write in time."

@@ -68,6 +68,8 @@ def diagnose(error: BaseException) -> Problem:
     for kind, problem in PROBLEMS:
         if isinstance(error, kind):
             return problem
+    if "Cluster mode is not enabled" in str(error):
+        return Problem.NOT_A_CLUSTER
     if isinstance(error, ssl.SSLCertVerificationError):
         return Problem.CERTIFICATE
     return diagnose(error.__cause__) if error.__cause__ else Problem.UNREACHABLE
