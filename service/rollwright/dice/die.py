@@ -1,0 +1,52 @@
+"""One rolled die."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from rollwright.shapes import Value
+
+SHARED_SIDES = frozenset([*range(1, 21), 100])
+
+
+class DieStatus(StrEnum):
+    """Whether a die counts towards the total.
+
+    KEPT: It counts.
+    DROPPED: A keep or drop modifier set it aside.
+    REROLLED: A later die replaced it.
+    """
+
+    KEPT = "KEPT"
+    DROPPED = "DROPPED"
+    REROLLED = "REROLLED"
+
+
+class Die(Value, frozen=True, eq=False, gc=False):
+    """One die of a roll, whether or not it counts."""
+
+    sides: Annotated[int, "Its number of sides: 3 for a Fate die."]
+    face: Annotated[int, "The face as drawn, from 1 to `sides`."]
+    value: Annotated[
+        int,
+        "What it counts as if it is kept: the face, less 2 for a Fate die, after `min` and "
+        "`max`; or 1 for a success and 0 for a failure.",
+    ]
+    status: Annotated[DieStatus, "Whether it counts towards the total."]
+    exploded: Annotated[bool, "Whether it added another die."]
+    is_shared: bool = False
+
+
+_Fields = tuple[int, int, int, DieStatus, bool]
+
+
+class _Dice(dict[_Fields, Die]):
+    """Any die, by its fields. The usual ones, some thousands at most, are made only once."""
+
+    def __missing__(self, fields: _Fields) -> Die:
+        sides, face, value, _, _ = fields
+        if sides not in SHARED_SIDES or value not in (face, -1, 0, 1):
+            return Die(*fields)
+        return self.setdefault(fields, Die(*fields, is_shared=True))
+
+
+DICE = _Dice()
