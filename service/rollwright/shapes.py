@@ -41,7 +41,9 @@ class Value(msgspec.Struct, frozen=True):
     """
 
 
-class Input(msgspec.Struct, frozen=True, rename="camel", forbid_unknown_fields=True):
+class Input(
+    msgspec.Struct, frozen=True, rename="camel", forbid_unknown_fields=True, omit_defaults=True
+):
     """What a use case is given. Whole numbers are `Int`; optional fields default to None."""
 
 

@@ -35,6 +35,11 @@ def clean_text(text: str, what: str, longest: int) -> str:
     return text
 
 
+def is_clean(text: str, longest: int) -> bool:
+    """Whether stored text is safe to use. Unicode grows, so its normal form is not checked."""
+    return 0 < len(text) <= longest and not _CONTROL_OR_SURROGATE.search(text)
+
+
 def quoted(text: str) -> str:
     """A caller's text for a message: short, on one line, with controls escaped."""
     return repr(text if len(text) <= _QUOTED_LENGTH else text[:_QUOTED_LENGTH] + "…")
@@ -91,7 +96,9 @@ class Names(dict[str, Item], Generic[Item]):
 
     def _ambiguous(self, name: str, keys: set[str]) -> RollwrightError:
         candidates = [key for key in self if key in keys]
-        message = f"The {self._what} {quoted(name)} is ambiguous: write one of {listed(candidates)}."
+        message = (
+            f"The {self._what} {quoted(name)} is ambiguous: write one of {listed(candidates)}."
+        )
         return RollwrightError(self._code, message, candidates=candidates)
 
     def _unknown(self, name: str) -> RollwrightError:

@@ -1,0 +1,1 @@
+"""GraphQL and REST: translation only, with no rule of any game."""

@@ -1,0 +1,1 @@
+"""The Strawberry schema, over HTTP and WebSocket."""

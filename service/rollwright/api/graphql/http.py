@@ -1,0 +1,119 @@
+"""GraphQL over HTTP."""
+
+from codecs import BOM_UTF8
+from collections.abc import Sequence
+from functools import lru_cache
+
+import msgspec
+
+from rollwright.api.graphql.persisted import PersistedQueries, PersistedQuery
+from rollwright.api.messages import JSON, Call, Endpoint, Reply, encode, not_json
+from rollwright.errors import Code, RollwrightError, invalid_input
+from rollwright.planner import Fault, Planner, RequestError
+from rollwright.planner.variables import MALFORMED_JSON, MalformedVariablesError
+
+_GRAPHQL_JSON = b"application/graphql-response+json"
+_CONTENT_TYPES = {each: each + b"; charset=utf-8" for each in (JSON, _GRAPHQL_JSON)}
+_PLAIN = _CONTENT_TYPES[JSON]
+_VARY = ((b"vary", b"Accept"),)
+_STATUSES = {Code.OVERLOADED: 503, Code.INTERNAL: 500, Code.PERSISTED_QUERY_NOT_FOUND: 200}
+NO_VARIABLES = msgspec.Raw(b"{}")
+
+
+class _Extensions(msgspec.Struct, rename="camel"):
+    persisted_query: PersistedQuery | None = None
+
+
+class GraphQLRequest(msgspec.Struct, rename="camel"):
+    query: str | None = None
+    operation_name: str | None = None
+    variables: msgspec.Raw = NO_VARIABLES
+    extensions: _Extensions | None = None
+
+
+_decode_request = msgspec.json.Decoder(GraphQLRequest).decode
+_decode_extensions = msgspec.json.Decoder(_Extensions | None).decode
+
+
+def _refusal(faults: Sequence[Fault], status: int, content_type: bytes = _PLAIN) -> Reply:
+    body = encode({"errors": [fault.formatted for fault in faults]})
+    codes = [fault.error.code for fault in faults]
+    return Reply(body, _STATUSES.get(codes[0], status), content_type, codes=codes)
+
+
+def _refuse(error: RollwrightError, status: int | None = None) -> Reply:
+    return _refusal([Fault(error)], status or 400)
+
+
+@lru_cache(maxsize=64)
+def _content_type(accept: bytes) -> bytes:
+    """The better liked of the two JSON types; the older one if neither is named."""
+    qualities = {}
+    for entry in accept.lower().replace(b" ", b"").split(b","):
+        media_type, _, quality = entry.partition(b";q=")
+        qualities[media_type.partition(b";")[0]] = quality[:5].rstrip(b"0.") if quality else b"1"
+    newer = qualities.get(_GRAPHQL_JSON, b"")
+    return _CONTENT_TYPES[_GRAPHQL_JSON if newer and newer >= qualities.get(JSON, b"") else JSON]
+
+
+def _read(call: Call) -> GraphQLRequest:
+    try:
+        if call.method == "POST":
+            return _decode_request(call.body.removeprefix(BOM_UTF8))
+        values = {name: texts[-1] for name, texts in call.query_values().items()}
+        return GraphQLRequest(
+            values.get("query"),
+            values.get("operationName"),
+            msgspec.Raw(values.get("variables") or "{}"),
+            _decode_extensions(values.get("extensions") or "null"),
+        )
+    except MALFORMED_JSON as error:
+        raise invalid_input(f"This is not a GraphQL request in JSON: {error}.") from None
+
+
+class GraphQLOverHttp:
+    def __init__(self, planner: Planner, cache_control: bytes) -> None:
+        self._planner = planner
+        self._cache_control = cache_control
+        self._persisted = PersistedQueries()
+
+    def endpoint(self) -> Endpoint:
+        return Endpoint("/graphql", "graphql", {"GET": self._answer, "POST": self._answer}, _refuse)
+
+    async def _answer(self, call: Call) -> Reply:
+        is_post = call.method == "POST"
+        if is_post and not call.has_json_body():
+            return _refuse(not_json(), 415)
+        request = _read(call)
+        query, name = request.query, request.operation_name
+        if request.extensions and request.extensions.persisted_query:
+            query = self._persisted.resolve(request.extensions.persisted_query, query)
+        if query is None:
+            raise invalid_input("Give a `query`. To explore the API, open `graphiql` in a browser.")
+        accept = call.headers.get(b"accept")
+        content_type = _content_type(accept[:512]) if accept else _PLAIN
+        planner = self._planner
+        try:
+            operation = planner.operations.get((query, name)) or await planner.operation(
+                query, name
+            )
+            if operation.kind == "subscription":
+                raise invalid_input("Subscribe over a WebSocket, with graphql-transport-ws.")
+            if operation.kind == "mutation" and not is_post:
+                reply = _refuse(invalid_input("Send a mutation by POST."), 405)
+                reply.headers = [(b"allow", b"POST")]
+                return reply
+            variables = operation.variables.read(request.variables)
+            plan = operation.only_plan or await operation.plan(variables)
+            answer = plan.run_now(variables) if plan.is_quick else await plan.run(variables)
+        except RequestError as error:
+            is_plain = content_type is _PLAIN and not isinstance(error, MalformedVariablesError)
+            return _refusal(error.faults, 200 if is_plain else 400, content_type)
+        if faults := answer.faults:
+            body = encode({"data": answer.data, "errors": [fault.formatted for fault in faults]})
+            codes = [fault.error.code for fault in faults]
+            return Reply(body, 200, content_type, None, plan.only_field, codes)
+        body = encode({"data": answer.data})
+        if is_post or not plan.is_cacheable:
+            return Reply(body, 200, content_type, None, plan.only_field)
+        return Reply(body, 200, content_type, self._cache_control, plan.only_field, (), _VARY)

@@ -1,0 +1,90 @@
+"""What an HTTP handler gets and gives. The server's gate does all that is common to them."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from http import HTTPStatus
+from urllib.parse import parse_qs
+
+import msgspec
+
+from rollwright.errors import Code, RollwrightError, invalid_input
+
+JSON = b"application/json"
+PROBLEM_JSON = b"application/problem+json"
+
+STATUSES = {
+    Code.UNKNOWN_SYSTEM: 404,
+    Code.UNKNOWN_ATTRIBUTE: 404,
+    Code.SCORE_OUT_OF_RANGE: 422,
+    Code.INVALID_FORMULA: 422,
+    Code.RULE_VIOLATION: 422,
+    Code.INVALID_INPUT: 400,
+    Code.LIMIT_EXCEEDED: 422,
+    Code.NOT_FOUND: 404,
+    Code.FORBIDDEN: 403,
+    Code.CONFLICT: 409,
+    Code.STORE_UNAVAILABLE: 503,
+    Code.OVERLOADED: 503,
+    Code.INTERNAL: 500,
+}
+
+encode = msgspec.json.Encoder().encode
+
+
+class Call(msgspec.Struct):
+    method: str
+    headers: dict[bytes, bytes]
+    path_values: dict[str, str]
+    query: bytes
+    body: bytes
+
+    def query_values(self) -> dict[str, list[str]]:
+        try:
+            return parse_qs(self.query.decode(), True, errors="strict", max_num_fields=200)
+        except ValueError:
+            raise invalid_input("The URL's query must be UTF-8, with at most 200 values.") from None
+
+    def has_json_body(self) -> bool:
+        content_type = self.headers.get(b"content-type", b"")
+        return content_type == JSON or content_type.partition(b";")[0].strip().lower() == JSON
+
+
+class Reply(msgspec.Struct):
+    body: bytes
+    status: int = 200
+    content_type: bytes = JSON
+    cache_control: bytes | None = None
+    """None for an answer that must not be stored. All others get an ETag."""
+    operation: str | None = None
+    """For metrics and logs, so never a caller's own text."""
+    codes: Sequence[Code] = ()
+    headers: Sequence[tuple[bytes, bytes]] = ()
+
+
+Handler = Callable[[Call], Awaitable[Reply]]
+Refuse = Callable[[RollwrightError, int | None], Reply]
+
+
+def problem(error: RollwrightError, status: int | None = None) -> Reply:
+    status = status or STATUSES[error.code]
+    body = {
+        "type": "about:blank",
+        "title": HTTPStatus(status).phrase,
+        "status": status,
+        "detail": error.message,
+        "code": error.code,
+        **error.details,
+    }
+    return Reply(encode(body), status, PROBLEM_JSON, codes=(error.code,))
+
+
+class Endpoint(msgspec.Struct, frozen=True):
+    """A path's handlers by method, and the form of its errors."""
+
+    path: str
+    interface: str
+    handlers: Mapping[str, Handler]
+    refuse: Refuse = problem
+
+
+def not_json() -> RollwrightError:
+    return invalid_input("Send the body as JSON, with Content-Type: application/json.")

@@ -1,0 +1,132 @@
+"""Answers REST requests."""
+
+import re
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterable
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Any
+
+import msgspec
+from graphql import get_named_type, get_nullable_type, is_list_type
+
+from rollwright.api.messages import Call, Endpoint, Handler, Reply, encode, not_json, problem
+from rollwright.api.rest.bindings import Binding, Parameter
+from rollwright.api.rest.routes import ROUTES
+from rollwright.errors import Code, RollwrightError, invalid_input
+from rollwright.planner import Operation, Planner, RequestError
+from rollwright.planner.variables import MALFORMED_JSON
+from rollwright.text import listed, quoted, whole_number
+
+_decode_body = msgspec.json.Decoder(dict[str, Any]).decode
+
+
+def _integer(name: str, text: str) -> int:
+    number = int(text) if len(text) < 9 and text.isdecimal() else whole_number(text)
+    if number is None:
+        raise invalid_input(
+            f"{name} must be a whole number of at most 9 digits, not {quoted(text)}."
+        )
+    return number
+
+
+def _score(name: str, text: str) -> dict[str, Any]:
+    attribute, colon, score = text.rpartition(":")
+    if not colon:
+        raise invalid_input(f"Write each of the {name} as attribute:score, not {quoted(text)}.")
+    return {"attribute": attribute, "score": _integer("A score", score)}
+
+
+def _text(_name: str, text: str) -> str:
+    return text
+
+
+_FROM_TEXT: dict[str, Callable[[str, str], Any]] = {"Int": _integer, "ScoreInput": _score}
+
+
+def _from_texts(parameter: Parameter, texts: list[str]) -> Any:
+    """A list is repeated, or separated by commas."""
+    read = _FROM_TEXT.get(get_named_type(parameter.type).name, _text)
+    if is_list_type(get_nullable_type(parameter.type)):
+        return [read(parameter.name, item) for text in texts for item in text.split(",") if item]
+    if len(texts) > 1:
+        raise invalid_input(f"{parameter.name} is given twice. Give it once.")
+    return read(parameter.name, texts[0])
+
+
+class _RestHandler:
+    def __init__(self, binding: Binding, planner: Planner, cache_control: bytes) -> None:
+        self._binding = binding
+        self._route = binding.route
+        self._planner = planner
+        self._cache_control = cache_control if binding.route.method == "GET" else None
+        self._numbers = [name for name, each in binding.in_path.items() if str(each.type) == "Int!"]
+
+    @cached_property
+    def _operation(self) -> Operation:
+        return self._planner.compile(self._binding.operation)
+
+    async def answer(self, call: Call) -> Reply:
+        route, operation = self._route, self._operation
+        values: dict[str, Any] = call.path_values
+        for name in self._numbers:
+            values[name] = _integer(name, values[name])
+        if route.method == "POST":
+            if call.body and not call.has_json_body():
+                return problem(not_json(), 415)
+            values = self._from_body(call) | values
+        elif call.query:
+            texts = call.query_values()
+            self._refuse_unknown(texts)
+            values |= {name: _from_texts(self._binding.others[name], texts[name]) for name in texts}
+        try:
+            variables = operation.variables.read_strictly(values)
+            plan = operation.only_plan or await operation.plan(variables)
+            answer = plan.run_now(variables) if plan.is_quick else await plan.run(variables)
+        except RequestError as error:
+            return self._problem(error.faults[0].error)
+        if answer.faults or answer.data is None:
+            return self._problem(answer.faults[0].error)
+        cache_control = self._cache_control if plan.is_cacheable else None
+        body = encode(answer.data[route.field])
+        return Reply(body, route.status, cache_control=cache_control, operation=route.field)
+
+    def _from_body(self, call: Call) -> dict[str, Any]:
+        if call.query:
+            raise invalid_input("A POST takes its values in the JSON body, not in the URL's query.")
+        try:
+            body = _decode_body(call.body.removeprefix(BOM_UTF8) or b"{}")
+        except MALFORMED_JSON as error:
+            raise invalid_input(f"The body is not a JSON object: {error}.") from None
+        self._refuse_unknown(body)
+        request_key = call.headers.get(b"idempotency-key")
+        if request_key and "requestKey" in self._binding.others:
+            body.setdefault("requestKey", request_key.decode("latin-1").strip('"'))
+        return body
+
+    def _refuse_unknown(self, names: Iterable[str]) -> None:
+        known = self._binding.others
+        for name in names:
+            if name not in known:
+                close = get_close_matches(name[:40], known, n=1)
+                # The name is not echoed unless it looks like one: it might be a misplaced key.
+                shown = f" {quoted(name)}" if re.fullmatch(r"\D{1,19}", name) else ""
+                hint = (
+                    f"Did you mean {close[0]}?" if close else f"Known: {listed(known) or 'none'}."
+                )
+                raise invalid_input(f"Unknown parameter{shown}. {hint}")
+
+    def _problem(self, error: RollwrightError) -> Reply:
+        names = {Code.UNKNOWN_SYSTEM: {"system", "id"}, Code.UNKNOWN_ATTRIBUTE: {"attribute"}}
+        is_from_body = error.code in names and names[error.code].isdisjoint(self._binding.in_path)
+        reply = problem(error, 422 if is_from_body else None)
+        reply.operation = self._route.field
+        return reply
+
+
+def rest_endpoints(planner: Planner, cache_control: bytes) -> list[Endpoint]:
+    handlers: dict[str, dict[str, Handler]] = {}
+    for route in ROUTES:
+        handler = _RestHandler(Binding(route), planner, cache_control)
+        handlers.setdefault(f"/v1{route.path}", {})[route.method] = handler.answer
+    return [Endpoint(path, "rest", by_method) for path, by_method in handlers.items()]

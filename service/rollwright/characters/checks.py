@@ -1,0 +1,197 @@
+"""Rolls a pack's check, and works out its exact chance."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from fractions import Fraction
+from functools import reduce
+from math import prod
+from typing import Annotated
+
+from msgspec import Struct
+
+from rollwright.characters.actors import Actor, operand
+from rollwright.characters.check_inputs import CheckValueInput, Situation
+from rollwright.dice import (
+    Distribution,
+    Formula,
+    Roll,
+    Stream,
+    distribution,
+    fraction_text,
+    parse,
+    roll,
+)
+from rollwright.rules.attributes import ModifierValue
+from rollwright.rules.check_format import Addition, Check, Stage
+from rollwright.rules.format import ModifierKind
+from rollwright.shapes import Id, Value
+
+_VERDICTS = {
+    ModifierKind.NOT_AVAILABLE: False,
+    ModifierKind.ONLY_ON_CRITICAL_SUCCESS: False,
+    ModifierKind.UNLESS_CRITICAL_FAILURE: True,
+}
+
+
+class Critical(StrEnum):
+    """A natural roll that decides a stage by itself.
+
+    SUCCESS: It always succeeds.
+    FAILURE: It always fails.
+    """
+
+    SUCCESS = "SUCCESS"
+    FAILURE = "FAILURE"
+
+
+class Contribution(Value, frozen=True):
+    """Something that was added to a check's dice."""
+
+    name: Annotated[str, "What it is."]
+    value: Annotated[int, "What it added."]
+    roll: Annotated[Roll | None, "Its own dice, if it has any."]
+    note: Annotated[str | None, "Why it is what it is."]
+
+
+class StageResult(Value, frozen=True):
+    """One roll of a check."""
+
+    name: Annotated[str, "The stage's name."]
+    note: Annotated[str | None, "The footnote or ruling that decided it."]
+    success: Annotated[bool | None, "Null for an amount, such as damage."]
+    roll: Annotated[Roll | None, "The natural roll; null where there was no chance."] = None
+    contributions: Annotated[Sequence[Contribution], "What was added, in order."] = ()
+    total: Annotated[int | None, "The roll and its contributions together."] = None
+    target: Annotated[float | None, "What the total was compared with."] = None
+    critical: Annotated[Critical | None, "Set if the natural roll decided it."] = None
+
+
+class CheckResult(Value, frozen=True):
+    """A check that has been rolled."""
+
+    check: Annotated[Id, "The check's key."]
+    seed: Annotated[str, "The check's own seed, which repeats it."]
+    success: Annotated[bool | None, "Null for an amount, such as damage."]
+    total: Annotated[int | None, "The last stage's total."]
+    chance: Annotated[float, "The probability of success or, for an amount, of this very total."]
+    fraction: Annotated[str, "The same exactly, in lowest terms."]
+    stages: Annotated[Sequence[StageResult], "Those that were reached, in order."]
+
+
+class _Term(Struct, frozen=True):
+    name: str
+    formula: Formula
+    note: str | None
+
+
+class _ReadyStage:
+    """A stage with its names filled in."""
+
+    def __init__(self, stage: Stage, situation: Situation) -> None:
+        self.stage = stage
+        self._situation = situation
+        self._mark: ModifierValue | None = None
+        self._dice = self._bound(parse(stage.roll))
+        self._terms = [self._term(addition) for addition in stage.add]
+        self._target = None
+        if stage.target is not None:
+            self._target = self._bound(parse(stage.target, fractional=True)).lowest
+
+    def _bound(self, formula: Formula) -> Formula:
+        values = {name: self._situation.look_up(name) for name in formula.names}
+        for name, value in values.items():
+            is_mark = isinstance(value, ModifierValue) and value.kind in _VERDICTS
+            if is_mark and isinstance(value, ModifierValue) and self.stage.target is not None:
+                self._mark = value
+                values[name] = round(100 * (value.chance or 0))
+        return formula.bind({name: operand(value) for name, value in values.items()})
+
+    def _term(self, addition: Addition) -> _Term:
+        written = parse(addition.formula)
+        formula = self._bound(written)
+        flag = addition.penalty_needs
+        if flag and formula.lowest < 0 and not self._situation.look_up(flag):
+            return _Term(addition.name, parse("0"), f"{formula.text} applies only with {flag}.")
+        notes = (self._situation.notes.get(name) for name in written.names)
+        return _Term(addition.name, formula, next(filter(None, notes), None))
+
+    @property
+    def _is_hopeless(self) -> bool:
+        return self._mark is not None and self._mark.kind is ModifierKind.NOT_AVAILABLE
+
+    def _at_least_minimum(self, total: int) -> int:
+        return total if self.stage.minimum is None else max(total, self.stage.minimum)
+
+    def _passes(self, total: int) -> bool:
+        """Criticals aside."""
+        if self._mark is not None or self._target is None:
+            return self._mark is not None and _VERDICTS[self._mark.kind]
+        total = self._at_least_minimum(total)
+        return total <= self._target if self.stage.at_least is None else total >= self._target
+
+    def _critical(self, natural: int) -> Critical | None:
+        if natural in self.stage.succeeds_on:
+            return Critical.SUCCESS
+        return Critical.FAILURE if natural in self.stage.fails_on else None
+
+    def rolled(self, stream: Stream) -> StageResult:
+        stage = self.stage
+        note = self._mark.note if self._mark else None
+        if self._is_hopeless:
+            return StageResult(stage.name, note, success=False)
+        natural = roll(self._dice, stream)
+        contributions = []
+        for term in self._terms:
+            added = roll(term.formula, stream)
+            dice = added if added.dice else None
+            contributions.append(Contribution(term.name, added.total, dice, term.note))
+        total = natural.total + sum(each.value for each in contributions)
+        if (raised := self._at_least_minimum(total)) > total:
+            contributions.append(Contribution(f"Minimum {raised}", raised - total, None, None))
+        if self._target is None:
+            return StageResult(stage.name, note, None, natural, contributions, raised)
+        critical = self._critical(natural.total)
+        success = critical is Critical.SUCCESS if critical else self._passes(total)
+        target = float(self._target)
+        return StageResult(
+            stage.name, note, success, natural, contributions, raised, target, critical
+        )
+
+    def _added(self) -> Distribution:
+        terms = (distribution(term.formula) for term in self._terms)
+        return reduce(Distribution.plus, terms, Distribution({0: 1}, 1))
+
+    def chance_of_amount(self, amount: int) -> Fraction:
+        totals = distribution(self._dice).plus(self._added())
+        return totals.chance(lambda total: self._at_least_minimum(total) == amount)
+
+    def chance_of_success(self) -> Fraction:
+        if self._is_hopeless:
+            return Fraction(0)
+        naturals = distribution(self._dice)
+        ordinary = {n: weight for n, weight in naturals.weights.items() if not self._critical(n)}
+        chance = naturals.chance(lambda natural: self._critical(natural) is Critical.SUCCESS)
+        if not ordinary:
+            return chance
+        totals = Distribution(ordinary, naturals.denominator).plus(self._added())
+        return chance + totals.chance(self._passes)
+
+
+def roll_check(
+    actor: Actor, check: Check, values: Sequence[CheckValueInput], seed: str
+) -> CheckResult:
+    situation = Situation(actor, check, values)
+    stages = [_ReadyStage(stage, situation) for stage in check.stages]
+    stream = Stream(seed, "dice/0")
+    results = []
+    for stage in stages:
+        results.append(last := stage.rolled(stream))
+        if last.success:
+            break
+    if last.success is None:
+        chance = stages[0].chance_of_amount(last.total or 0)
+    else:
+        chance = Fraction(1 - prod(1 - stage.chance_of_success() for stage in stages))
+    return CheckResult(
+        check.key, seed, last.success, last.total, float(chance), fraction_text(chance), results
+    )

@@ -1,0 +1,166 @@
+"""Compiles a tree of selected fields into closures that turn values into JSON-ready data."""
+
+from collections.abc import Callable, Iterable
+from operator import attrgetter
+from typing import Any
+
+import msgspec
+from graphql import (
+    GraphQLList,
+    GraphQLNonNull,
+    GraphQLObjectType,
+    get_nullable_type,
+    is_leaf_type,
+    is_specified_scalar_type,
+)
+
+from rollwright.planner.faults import Failure, failure_at, take_faults
+from rollwright.planner.selections import Selected
+
+Complete = Callable[[Any], Any]
+
+encode = msgspec.json.Encoder().encode
+_ENTRY_OVERHEAD = 600
+
+
+def definition_of(element: Any) -> Any:
+    return element.extensions["strawberry-definition"]
+
+
+class KeptJson:
+    """Bounds the bytes that all selections together keep."""
+
+    def __init__(self, capacity: int) -> None:
+        self._capacity = capacity
+        self._used = 0
+        self._holders: list[dict[Any, msgspec.Raw]] = []
+
+    def keep(self, holder: dict[Any, msgspec.Raw], value: Any, json: msgspec.Raw) -> None:
+        if self._used > self._capacity:
+            holders, self._holders, self._used = self._holders, [], 0
+            for each in holders:
+                each.clear()
+        if not holder:
+            self._holders.append(holder)
+            # A holder outlives its plan, and keeps the closures of its selection alive.
+            self._used += getattr(holder, "weight", 0)
+        self._used += len(json) + _ENTRY_OVERHEAD
+        holder[value] = json
+
+
+class _SharedValues(dict[Any, Any]):
+    """One selection's JSON for each immutable, shared value that it has met."""
+
+    def __init__(self, complete: Complete, kept: KeptJson, weight: int) -> None:
+        super().__init__()
+        self._complete = complete
+        self._kept = kept
+        self.weight = weight
+
+    def __missing__(self, value: Any) -> Any:
+        output = self._complete(value)
+        if not value.is_shared:
+            return output
+        try:
+            json = msgspec.Raw(encode(output))
+        except TypeError:  # It holds a failure.
+            return output
+        self._kept.keep(self, value, json)
+        return json
+
+
+class Compiler:
+    def __init__(self, kept: KeptJson, plan_bytes: int) -> None:
+        self._kept = kept
+        self._plan_bytes = plan_bytes
+
+    def completer(self, selected: Selected, type_: Any = None) -> Complete | None:
+        """For a value that is not null. None where the value is its own output."""
+        type_ = get_nullable_type(type_ or selected.field.type)
+        if isinstance(type_, GraphQLList):
+            return self._list(selected, type_.of_type)
+        if is_leaf_type(type_):
+            return None if is_specified_scalar_type(type_) else type_.coerce_output_value
+        by_type = {each: self._object(each, fields) for each, fields in selected.children.items()}
+        if isinstance(type_, GraphQLObjectType):
+            return by_type[type_]
+        by_class = {definition_of(each).origin: complete for each, complete in by_type.items()}
+
+        def complete_member(value: Any) -> Any:
+            if isinstance(value, Exception):
+                raise value
+            return by_class[type(value)](value)
+
+        return complete_member
+
+    def _object(self, type_: GraphQLObjectType, fields: list[Selected]) -> Complete:
+        steps = [(each.key, _getter(each), self.completer(each), each) for each in fields]
+
+        def complete_object(source: Any) -> dict[str, Any]:
+            output: dict[str, Any] = {}
+            for key, get, complete, selected in steps:
+                try:
+                    value = get(source)
+                    if value is None:
+                        check_nullable(selected.field.type, selected)
+                    elif complete:
+                        value = complete(value)
+                except Exception as error:
+                    value = contain(error, key, selected.field.type, selected, output)
+                output[key] = value
+            return output
+
+        if hasattr(definition_of(type_).origin, "is_shared"):
+            return _SharedValues(complete_object, self._kept, self._plan_bytes).__getitem__
+        return complete_object
+
+    def _list(self, selected: Selected, item_type: Any) -> Complete:
+        complete = self.completer(selected, item_type)
+
+        def complete_each(items: Iterable[Any]) -> list[Any]:
+            output: list[Any] = []
+            for item in items:
+                try:
+                    if item is None:
+                        check_nullable(item_type, selected)
+                    elif complete:
+                        item = complete(item)
+                except Exception as error:
+                    item = contain(error, len(output), item_type, selected, output)
+                output.append(item)
+            return output
+
+        shared = getattr(complete, "__self__", None)
+        if not isinstance(shared, _SharedValues):
+            return complete_each
+        kept = shared.get
+
+        def complete_shared(items: Iterable[Any]) -> list[Any]:
+            output = list(map(kept, items))
+            return output if all(output) else complete_each(items)
+
+        return complete_shared
+
+
+def _getter(selected: Selected) -> Complete:
+    if selected.name == "__typename":
+        return lambda _: selected.parent.name
+    definition = definition_of(selected.field)
+    if definition.base_resolver:
+        raise TypeError(f"{selected.parent.name}.{selected.name}: only root fields have resolvers")
+    return attrgetter(definition.python_name)
+
+
+def check_nullable(type_: Any, selected: Selected) -> None:
+    if type_.__class__ is GraphQLNonNull:
+        raise TypeError(f"{selected.parent.name}.{selected.name} is null where it must not be")
+
+
+def contain(
+    error: Exception, key: str | int, type_: Any, selected: Selected, output: Any
+) -> Failure:
+    """What stands at a failed position. A non-null one takes its whole object or list with it."""
+    failure = failure_at(key, error, selected.nodes)
+    if isinstance(type_, GraphQLNonNull):
+        raise Failure(take_faults(output) + failure.faults) from None
+    return failure

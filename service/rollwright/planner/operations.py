@@ -1,0 +1,119 @@
+"""A validated operation, with a plan for each way in which its conditions fall."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import strawberry
+from graphql import (
+    DocumentNode,
+    FragmentDefinitionNode,
+    OperationDefinitionNode,
+    SelectionSetNode,
+    execute_sync,
+    get_named_type,
+    is_specified_scalar_type,
+)
+
+from rollwright.errors import Code, RollwrightError
+from rollwright.planner.arguments import Values
+from rollwright.planner.capacity import Capacity
+from rollwright.planner.completion import Compiler, KeptJson
+from rollwright.planner.faults import Fault, RequestError, core_fault
+from rollwright.planner.plans import Plan
+from rollwright.planner.roots import Root
+from rollwright.planner.selections import Expansion, Prices, Selected
+from rollwright.planner.variables import Variables
+
+_BYTES_PER_FIELD = 1000
+_BYTES_PER_TOKEN = 700
+
+
+class Setting(NamedTuple):
+    """What all of a planner's operations share."""
+
+    schema: strawberry.Schema
+    source: Any
+    prices: Prices
+    scalars: Mapping[str, Any]
+    capacity: Capacity
+    kept: KeptJson
+    charge: Callable[[int], None]
+
+
+class Operation:
+    def __init__(
+        self, setting: Setting, document: DocumentNode, node: OperationDefinitionNode
+    ) -> None:
+        self._setting = setting
+        self._node = node
+        self._fragments = {
+            each.name.value: each
+            for each in document.definitions
+            if isinstance(each, FragmentDefinitionNode)
+        }
+        self.kind: str = node.operation.value
+        self.variables = Variables(setting.schema, node.variable_definitions or (), setting.scalars)
+        types = self.variables.types
+        self._conditions = [name for name in types if str(types[name]).rstrip("!") == "Boolean"]
+        self._plans: dict[tuple[Any, ...], Plan] = {}
+        source = document.loc.source.body if document.loc else ""
+        self.size = 4 * len(source) + _BYTES_PER_TOKEN * document.token_count + 8192
+        self.only_plan = None if self._conditions else self._compile({})
+        """Set unless variables may decide which fields are selected."""
+
+    async def plan(self, variables: Values) -> Plan:
+        if self.only_plan:
+            return self.only_plan
+        conditions = {name: variables.get(name) for name in self._conditions}
+        key = tuple(conditions.values())
+        if key not in self._plans:
+            capacity, cost = self._setting.capacity, self.size // 10
+            capacity.admit(cost)
+            before = self.size
+            plan = await capacity.run(cost, partial(self._compile, conditions))
+            self._setting.charge(self.size - before)
+            self.size = before
+            self._plans[key] = plan
+        return self._plans[key]
+
+    def _compile(self, conditions: Values) -> Plan:
+        setting = self._setting
+        schema = setting.schema._schema
+        root_type = schema.get_root_type(self._node.operation)
+        if root_type is None:
+            raise RequestError.of(Code.INVALID_INPUT, f"The schema has no {self.kind}s.")
+        expansion = Expansion(schema, self._fragments, conditions)
+        fields = expansion.select(root_type, [self._node.selection_set])
+        self.size += _BYTES_PER_FIELD * expansion.fields
+        compiler = Compiler(setting.kept, self.size)
+        try:
+            roots = [self._root(selected, compiler) for selected in fields]
+        except RollwrightError as error:
+            raise RequestError(Fault(error)) from None
+        return Plan(roots, setting.source, setting.capacity)
+
+    def _root(self, selected: Selected, compiler: Compiler) -> Root:
+        root = Root(selected, compiler, self._setting.prices, self.variables.types)
+        if selected.name in ("__schema", "__type"):
+            root.arguments = lambda variables: {"variables": variables}
+            root.resolve = partial(self._introspect, selected)
+        return root
+
+    def _introspect(self, selected: Selected, _source: Any, variables: Values) -> Any:
+        """Hands one field to the stock executor, with the only variables that it can use."""
+        plain = tuple(
+            each
+            for each in self._node.variable_definitions or ()
+            if is_specified_scalar_type(
+                get_named_type(self.variables.types[each.variable.name.value])
+            )
+        )
+        selection_set = SelectionSetNode(selections=tuple(selected.nodes))
+        node = replace(self._node, selection_set=selection_set, variable_definitions=plain)
+        document = DocumentNode(definitions=(node, *self._fragments.values()))
+        result = execute_sync(self._setting.schema._schema, document, variable_values=variables)
+        if result.errors or result.data is None:
+            raise core_fault((result.errors or [])[0]).error
+        return result.data[selected.key]

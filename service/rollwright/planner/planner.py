@@ -1,0 +1,75 @@
+"""Parses, validates and keeps operations."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import strawberry
+from graphql import GraphQLError, get_operation_ast, parse, validate
+from graphql.validation.rules import overlapping_fields_can_be_merged
+
+from rollwright import limits
+from rollwright.caches import ByteCache
+from rollwright.errors import Code
+from rollwright.planner.capacity import Capacity
+from rollwright.planner.completion import KeptJson
+from rollwright.planner.faults import RequestError
+from rollwright.planner.operations import Operation, Setting
+from rollwright.planner.selections import Prices
+from rollwright.shapes import Int
+
+_OPERATIONS_BYTES = 12 * 1024 * 1024
+_KEPT_JSON_BYTES = 12 * 1024 * 1024
+_COST_PER_CHARACTER = 12
+_MOST_ERRORS = 10
+_EXACT_SCALARS = {"Int": Int, "String": str, "ID": str, "Boolean": bool}
+
+# The default lets one field, repeated 999 times, take most of a second to validate.
+overlapping_fields_can_be_merged.MAX_COMPLEXITY_BUDGET = 40_000
+
+
+class Planner:
+    """`scalars` gives the Python types of those custom scalars that parse to their JSON value."""
+
+    def __init__(
+        self,
+        schema: strawberry.Schema,
+        source: Any,
+        prices: Prices,
+        capacity: Capacity,
+        scalars: Mapping[str, Any],
+    ) -> None:
+        self.operations: ByteCache[tuple[str, str | None], Operation] = ByteCache(_OPERATIONS_BYTES)
+        self._setting = Setting(
+            schema,
+            source,
+            prices,
+            {**_EXACT_SCALARS, **scalars},
+            capacity,
+            KeptJson(_KEPT_JSON_BYTES),
+            self.operations.charge,
+        )
+
+    async def operation(self, query: str, name: str | None) -> Operation:
+        if known := self.operations.get((query, name)):
+            return known
+        capacity = self._setting.capacity
+        cost = _COST_PER_CHARACTER * min(len(query), 4 * limits.QUERY_TOKENS)
+        capacity.admit(cost)
+        operation = await capacity.run(cost, partial(self.compile, query, name))
+        return self.operations.keep((query, name), operation, operation.size + len(name or ""))
+
+    def compile(self, query: str, name: str | None = None) -> Operation:
+        try:
+            document = parse(
+                query, max_tokens=limits.QUERY_TOKENS, allow_empty_selection_sets=False
+            )
+        except GraphQLError as error:
+            raise RequestError.from_core([error]) from None
+        if errors := validate(self._setting.schema._schema, document, max_errors=_MOST_ERRORS):
+            raise RequestError.from_core(errors[:_MOST_ERRORS])
+        node = get_operation_ast(document, name or None)
+        if node is None:
+            message = "Set operationName to the name of one of the document's operations."
+            raise RequestError.of(Code.INVALID_INPUT, message)
+        return Operation(self._setting, document, node)

@@ -1,0 +1,67 @@
+"""One root field of a plan: its resolver, its price and its completion."""
+
+from collections.abc import Callable, Mapping
+from inspect import iscoroutinefunction
+from typing import Any
+
+import msgspec
+
+from rollwright.errors import RollwrightError
+from rollwright.planner.arguments import Values, keywords_builder
+from rollwright.planner.completion import Compiler, check_nullable, definition_of, encode
+from rollwright.planner.faults import Fault, take_faults
+from rollwright.planner.selections import Prices, Selected
+
+
+class Root:
+    """Reads three optional keys of a Strawberry field's metadata.
+
+    `work` is the cost of resolving it, `estimate(root, **arguments)` gives further work and the
+    number of values, and `is_cacheable` says that equal arguments give an equal, public answer.
+    """
+
+    def __init__(
+        self, selected: Selected, compiler: Compiler, prices: Prices, types: Mapping[str, Any]
+    ) -> None:
+        self.selected = selected
+        self.key = selected.key
+        self._value_cost = selected.cost(prices)
+        self._repeats = selected.repeats()
+        self._complete: Callable[[Any], Any] | None = None
+        self.resolve: Callable[..., Any] = lambda _: selected.parent.name
+        self.arguments: Callable[[Values], Values] = lambda _: {}
+        metadata: Mapping[str, Any] = {"is_cacheable": selected.name == "__typename"}
+        if not selected.name.startswith("__"):
+            definition = definition_of(selected.field)
+            metadata = definition.metadata
+            self.resolve = definition.base_resolver.wrapped_func
+            nodes = selected.nodes[0].arguments or ()
+            self.arguments = keywords_builder(nodes, selected.field.args, types)
+            self._complete = compiler.completer(selected)
+        self.waits = iscoroutinefunction(self.resolve)
+        self.is_cacheable: bool = metadata.get("is_cacheable", False)
+        self.estimate: Callable[..., tuple[int, int]] | None = metadata.get("estimate")
+        # Work stands for the parts whose size only the arguments or the store know.
+        self.cost: int = self._value_cost + metadata.get("work", 0) * self._repeats
+
+    def further_cost(self, root: Any, variables: Values) -> int:
+        if self.estimate is None:
+            return 0
+        try:
+            work, values = self.estimate(root, **self.arguments(variables))
+        except RollwrightError:  # The resolver will report it, as cheaply.
+            return 0
+        return work * self._repeats + max(values - 1, 0) * self._value_cost
+
+    def finish(self, value: Any, faults: list[Fault]) -> Any:
+        """The field's JSON. Errors inside it are added to `faults`."""
+        if value is None:
+            return check_nullable(self.selected.field.type, self.selected)
+        output = self._complete(value) if self._complete else value
+        if output.__class__ is msgspec.Raw:
+            return output
+        try:
+            return msgspec.Raw(encode(output))
+        except TypeError:  # It holds failures.
+            faults += take_faults({self.key: output})
+        return msgspec.Raw(encode(output))

@@ -1,0 +1,163 @@
+"""Expands an operation's fragments and conditions into a tree of fields, and prices it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from graphql import (
+    FieldNode,
+    FragmentDefinitionNode,
+    FragmentSpreadNode,
+    GraphQLField,
+    GraphQLObjectType,
+    GraphQLSchema,
+    InlineFragmentNode,
+    SelectionNode,
+    SelectionSetNode,
+    VariableNode,
+    get_named_type,
+    get_nullable_type,
+    is_abstract_type,
+    is_list_type,
+)
+
+from rollwright import limits
+from rollwright.errors import Code
+from rollwright.planner.faults import RequestError
+
+_INTROSPECTION_WEIGHT = 8
+_MOST_VISITS = 10 * limits.QUERY_FIELDS
+
+
+class Prices(NamedTuple):
+    """By `Type.field`: a list's length, and a long text's cost as so many plain fields."""
+
+    sizes: Mapping[str, int]
+    usual_size: int
+
+
+class Selected(NamedTuple):
+    """One key of an answer."""
+
+    key: str
+    name: str
+    parent: GraphQLObjectType
+    field: GraphQLField
+    nodes: list[FieldNode]
+    children: dict[GraphQLObjectType, list["Selected"]]
+    """By the object types that its value may have; empty for a leaf."""
+
+    def cost(self, prices: Prices) -> int:
+        """Of one value of this field, lists written out."""
+        below = max(
+            (sum(child.cost(prices) for child in fields) for fields in self.children.values()),
+            default=0,
+        )
+        own = 1 + len(self.key) // 16
+        if self.parent.name.startswith("__"):
+            own *= _INTROSPECTION_WEIGHT
+        is_list = is_list_type(get_nullable_type(self.field.type))
+        size = prices.sizes.get(f"{self.parent.name}.{self.name}")
+        if size is None:
+            size = prices.usual_size if is_list else 1
+        return own + size * (below + is_list) + (0 if is_list else size - 1)
+
+    def repeats(self) -> int:
+        """How often aliases ask for the same part of this field's value."""
+        return max(Counter(self._paths("")).values())
+
+    def _paths(self, above: str) -> Iterator[str]:
+        yield (path := f"{above}/{self.parent.name}.{self.name}")
+        for fields in self.children.values():
+            for child in fields:
+                yield from child._paths(path)
+
+
+class Expansion:
+    def __init__(
+        self,
+        schema: GraphQLSchema,
+        fragments: Mapping[str, FragmentDefinitionNode],
+        conditions: Mapping[str, Any],
+    ) -> None:
+        self._schema = schema
+        self._fragments = fragments
+        self._conditions = conditions
+        self.fields = 0
+        self._visits = 0
+
+    def select(
+        self, parent: GraphQLObjectType, sets: Iterable[SelectionSetNode], depth: int = 1
+    ) -> list[Selected]:
+        grouped: dict[str, list[FieldNode]] = {}
+        spread: set[str] = set()
+        for selection_set in sets:
+            for node in self._field_nodes(parent, selection_set, spread):
+                grouped.setdefault((node.alias or node.name).value, []).append(node)
+        self.fields += len(grouped)
+        if self.fields > limits.QUERY_FIELDS or depth > limits.QUERY_DEPTH:
+            raise _too_large()
+        return [self._selected(parent, key, nodes, depth) for key, nodes in grouped.items()]
+
+    def _selected(
+        self, parent: GraphQLObjectType, key: str, nodes: list[FieldNode], depth: int
+    ) -> Selected:
+        name = nodes[0].name.value
+        field = self._schema.get_field(parent, name)
+        assert field is not None
+        sets = [node.selection_set for node in nodes if node.selection_set]
+        named: Any = get_named_type(field.type)
+        types = self._schema.get_possible_types(named) if is_abstract_type(named) else [named]
+        children = {each: self.select(each, sets, depth + 1) for each in types} if sets else {}
+        return Selected(key, name, parent, field, nodes, children)
+
+    def _field_nodes(
+        self, parent: GraphQLObjectType, selection_set: SelectionSetNode, spread: set[str]
+    ) -> Iterator[FieldNode]:
+        self._visits += len(selection_set.selections)
+        if self._visits > _MOST_VISITS:
+            raise _too_large()
+        for node in filter(self._is_included, selection_set.selections):
+            fragment: InlineFragmentNode | FragmentDefinitionNode
+            if isinstance(node, FieldNode):
+                yield node
+                continue
+            if isinstance(node, FragmentSpreadNode):
+                if node.name.value in spread:
+                    continue
+                spread.add(node.name.value)
+                fragment = self._fragments[node.name.value]
+            else:
+                assert isinstance(node, InlineFragmentNode)
+                fragment = node
+            if not fragment.type_condition or self._is_a(
+                parent, fragment.type_condition.name.value
+            ):
+                yield from self._field_nodes(parent, fragment.selection_set, spread)
+
+    def _is_a(self, parent: GraphQLObjectType, type_name: str) -> bool:
+        wanted: Any = self._schema.get_type(type_name)
+        return wanted is parent or (
+            is_abstract_type(wanted) and self._schema.is_sub_type(wanted, parent)
+        )
+
+    def _is_included(self, node: SelectionNode) -> bool:
+        for directive in node.directives or ():
+            if directive.name.value in ("skip", "include") and directive.arguments:
+                test: Any = directive.arguments[0].value
+                is_variable = isinstance(test, VariableNode)
+                value = self._conditions[test.name.value] if is_variable else test.value
+                if value is None:
+                    message = f"The condition ${test.name.value} must be true or false, not null."
+                    raise RequestError.of(Code.INVALID_INPUT, message)
+                if value == (directive.name.value == "skip"):
+                    return False
+        return True
+
+
+def _too_large() -> RequestError:
+    return RequestError.of(
+        Code.LIMIT_EXCEEDED,
+        f"With its fragments written out, the query has more than {limits.QUERY_FIELDS:,} fields"
+        f" or {limits.QUERY_DEPTH} levels. Ask for less.",
+    )

@@ -1,0 +1,103 @@
+"""Reading and changing the logs of sessions and rooms."""
+
+import asyncio
+import random
+import re
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+from rollwright.errors import Code, RollwrightError
+from rollwright.play.keys import Attempt
+from rollwright.store import Appended, Entry, Store
+
+Result = TypeVar("Result")
+Decision = tuple[Entry | None, Result]
+
+_ID = re.compile(r"[0-9a-f]{32}")
+_MOST_TRIES = 200
+
+
+class _Queue:
+    """This process's writers of one log, who would otherwise spoil each other's appends."""
+
+    def __init__(self) -> None:
+        self.lock = asyncio.Lock()
+        self.outages = 0
+
+
+class Logs:
+    """The logs of one kind, by id."""
+
+    def __init__(self, store: Store, kind: str, ttl: int) -> None:
+        self.store = store
+        self._kind = kind
+        self._ttl = ttl
+        self._queues: WeakValueDictionary[str, _Queue] = WeakValueDictionary()
+
+    def key(self, log_id: str) -> str:
+        return f"{self._kind}:{log_id}"
+
+    def clean_id(self, typed: str) -> str:
+        log_id = typed.strip().lower()
+        if not _ID.fullmatch(log_id):
+            raise self.not_found()
+        return log_id
+
+    def not_found(self) -> RollwrightError:
+        return RollwrightError(
+            Code.NOT_FOUND,
+            f"There is no such {self._kind}: its id is wrong, or it has expired."
+            " A character's receipt still restores it.",
+        )
+
+    def next_expiry(self) -> int:
+        return int(time.time()) + self._ttl
+
+    async def create(self, log_id: str, entry: Entry) -> bool:
+        return await self.store.create(self.key(log_id), entry, self._ttl)
+
+    async def read(self, log_id: str) -> list[Entry]:
+        if entries := await self.store.read(self.key(log_id)):
+            return entries
+        raise self.not_found()
+
+    async def first_try(self, attempt: Attempt) -> Entry | None:
+        """The entry with which an earlier try opened its log, if the store can say."""
+        if attempt.fingerprint:
+            with suppress(RollwrightError):
+                return (await self.read(attempt.log_id))[0]
+        return None
+
+    async def change(
+        self, log_id: str, decide: Callable[[list[Entry]], Decision[Result]]
+    ) -> Result:
+        """Appends what `decide` makes of the log, deciding again whenever the log has moved on."""
+        queue = self._queues.setdefault(log_id, _Queue())
+        outages = queue.outages
+        async with queue.lock:
+            # Those who waited behind a timeout must not each wait for one of their own.
+            if queue.outages != outages:
+                message = "The store is unavailable, and nothing was stored. Try again."
+                raise RollwrightError(Code.STORE_UNAVAILABLE, message, mayHaveBeenStored=False)
+            try:
+                return await self._append(log_id, decide)
+            except RollwrightError as error:
+                queue.outages += error.code is Code.STORE_UNAVAILABLE
+                raise
+
+    async def _append(
+        self, log_id: str, decide: Callable[[list[Entry]], Decision[Result]]
+    ) -> Result:
+        for tries in range(_MOST_TRIES):
+            entries = await self.read(log_id)
+            entry, result = decide(entries)
+            if entry is None:
+                return result
+            outcome = await self.store.append(self.key(log_id), entry, len(entries), self._ttl)
+            if outcome is Appended.STORED:
+                return result
+            await asyncio.sleep(random.uniform(0, 0.001 * min(tries, 20)))
+        raise RollwrightError(Code.OVERLOADED, f"This {self._kind} is too busy. Try again.")

@@ -1,0 +1,188 @@
+"""The use cases of rooms."""
+
+from collections.abc import AsyncGenerator, Callable, Sequence
+from typing import Annotated
+
+from rollwright import limits
+from rollwright.errors import RollwrightError
+from rollwright.play.feed import Feeds, check_cursor
+from rollwright.play.keys import Attempt, RequestKey, forbidden, hashed, matches
+from rollwright.play.logs import Decision, Logs
+from rollwright.play.room_log import (
+    Logged,
+    RoomUpdate,
+    Sealed,
+    logged_events,
+    room_after,
+    sealed_part,
+    updates_after,
+)
+from rollwright.play.stateless import Receipt
+from rollwright.rooms import moves
+from rollwright.rooms.commitments import new_secret, seat_seed
+from rollwright.rooms.events import TRANSCRIPT_FORMAT, RoomEvent, Transcript
+from rollwright.rooms.opening import OpenRoomInput, opening_event
+from rollwright.rooms.room import Room, Seat
+from rollwright.rules.catalog import Catalog
+from rollwright.shapes import Id, Int, Value
+from rollwright.store import Entry
+from rollwright.text import clean_text
+
+RoomId = Annotated[Id, "The room's id."]
+Ticket = Annotated[str, "The seat's ticket, from the host."]
+HostKey = Annotated[str, "The key that came with the room."]
+Cursor = Annotated[Int | None, "The last cursor seen; by default the feed starts at the opening."]
+
+
+class OpenedRoom(Value, frozen=True):
+    """A new room. Its keys are shown only here."""
+
+    room: Annotated[Room, "The room."]
+    host_key: Annotated[str, "Lets its holder grant re-rolls and reveal."]
+    tickets: Annotated[Sequence[str], "One for each player, in the seats' order."]
+
+
+class Rooms:
+    catalog: Catalog
+    room_logs: Logs
+    feeds: Feeds
+
+    async def room(self, id: RoomId) -> Room:
+        """A room as it stands."""
+        return room_after(self.catalog, None, await self._room_log(id))
+
+    async def room_events(self, room: RoomId, after: Cursor = None) -> Sequence[RoomUpdate]:
+        """A room's feed so far, for polling."""
+        log = await self._room_log(room)
+        check_cursor(after := after or 0, len(log))
+        if after == len(log):
+            return []
+        updates = updates_after(self.catalog, None, log, is_shared=False)
+        return [update for update, _ in updates][after:]
+
+    def follow_room(self, room: RoomId, after: Cursor = None) -> AsyncGenerator[RoomUpdate, None]:
+        """A room's feed, live: every event after the cursor, once and in order."""
+        return self.feeds.follow(self.room_logs.clean_id(room), after or 0)
+
+    async def room_transcript(self, room: RoomId) -> Transcript:
+        """A room's chain of events, for `rollwright verify`."""
+        return Transcript(TRANSCRIPT_FORMAT, [each.event for each in await self._room_log(room)])
+
+    async def open_room(
+        self, input: Annotated[OpenRoomInput, "The room's rules."], request_key: RequestKey = None
+    ) -> OpenedRoom:
+        """Fixes a room's rules and secret, and publishes the commitment to that secret."""
+        logs, attempt, secret = self.room_logs, Attempt(request_key, "room", input), new_secret()
+        try:
+            event = opening_event(self.catalog[input.system], input, attempt.log_id, secret)
+        except RollwrightError:
+            if first := await logs.first_try(attempt):
+                return self._opened_before(attempt, first)
+            raise
+        host_key, tickets = _room_keys(attempt, len(input.seats))
+        hashes = [hashed(ticket) for ticket in tickets]
+        sealed = Sealed(secret, hashed(host_key), hashes, attempt.fingerprint, attempt.salt)
+        logged = Logged(1, logs.next_expiry(), event, sealed)
+        if await logs.create(attempt.log_id, logged.as_entry()):
+            return OpenedRoom(room_after(self.catalog, None, [logged]), host_key, tickets)
+        return self._opened_before(attempt, (await logs.read(attempt.log_id))[0])
+
+    async def roll_seat(
+        self,
+        room: RoomId,
+        ticket: Ticket,
+        entropy: Annotated[str | None, "The player's own random text, mixed into the seed."] = None,
+        method: Annotated[Id | None, "By default the room's first roll method."] = None,
+    ) -> Seat:
+        """Rolls a seat's character, once. Calling again returns the seat and rolls nothing."""
+
+        def move(now: Room, seat: Seat, secret: str) -> RoomEvent | None:
+            if seat.rolled:
+                return None
+            mixed = clean_text(entropy or "", "entropy", limits.SEED_LENGTH)
+            return moves.roll(now, seat, method, mixed, seat_seed(secret, seat.number, 0, mixed))
+
+        return await self._as_player(room, ticket, move)
+
+    async def allow_reroll(
+        self, room: RoomId, host_key: HostKey, seat: Annotated[Int, "The seat's number."]
+    ) -> Seat:
+        """Grants a seat the game's general re-roll. Safe to repeat."""
+        later = await self._as_host(
+            room, host_key, lambda now, _: moves.allow_reroll(now, now.seat(seat))
+        )
+        return later.seat(seat)
+
+    async def reroll_seat(self, room: RoomId, ticket: Ticket) -> Seat:
+        """Takes a granted re-roll. Safe to repeat; both sets stay visible."""
+
+        def move(now: Room, seat: Seat, secret: str) -> RoomEvent | None:
+            return moves.reroll(now, seat, seat_seed(secret, seat.number, 1, seat.entropy or ""))
+
+        return await self._as_player(room, ticket, move)
+
+    async def submit_seat(self, room: RoomId, ticket: Ticket, receipt: Receipt) -> Seat:
+        """Hands in a character made from the seat's roll, or by a build that the room allows."""
+        return await self._as_player(
+            room, ticket, lambda now, seat, _: moves.submit(now, seat, receipt)
+        )
+
+    async def reveal_room(self, room: RoomId, host_key: HostKey) -> Room:
+        """Ends all rolling, and only then publishes the secret. Safe to repeat."""
+        await self._as_host(room, host_key, lambda now, _: moves.close(now))
+        return await self._as_host(room, host_key, moves.reveal)
+
+    async def _room_log(self, room: str) -> list[Logged]:
+        return logged_events(await self.room_logs.read(self.room_logs.clean_id(room)))
+
+    def _opened_before(self, attempt: Attempt, first: Entry) -> OpenedRoom:
+        sealed = sealed_part(first)
+        attempt.resume(sealed.fingerprint, sealed.salt)
+        room = room_after(self.catalog, None, logged_events([first]))
+        return OpenedRoom(room, *_room_keys(attempt, len(room.seats)))
+
+    async def _as_player(
+        self, room: str, ticket: str, move: Callable[[Room, Seat, str], RoomEvent | None]
+    ) -> Seat:
+        number = 0
+
+        def seated(now: Room, sealed: Sealed) -> RoomEvent | None:
+            nonlocal number
+            holders = [matches(ticket, known) for known in sealed.ticket_hashes]
+            if not any(holders):
+                raise forbidden("a ticket to this room")
+            number = holders.index(True) + 1
+            return move(now, now.seat(number), sealed.secret)
+
+        return (await self._move(room, seated)).seat(number)
+
+    async def _as_host(
+        self, room: str, host_key: str, move: Callable[[Room, str], RoomEvent | None]
+    ) -> Room:
+        def hosted(now: Room, sealed: Sealed) -> RoomEvent | None:
+            if not matches(host_key, sealed.host_key_hash):
+                raise forbidden("the room's hostKey")
+            return move(now, sealed.secret)
+
+        return await self._move(room, hosted)
+
+    async def _move(self, room: str, move: Callable[[Room, Sealed], RoomEvent | None]) -> Room:
+        logs = self.room_logs
+        room_id = logs.clean_id(room)
+
+        def decide(entries: list[Entry]) -> Decision[Room]:
+            now = room_after(self.catalog, None, logged_events(entries))
+            event = move(now, sealed_part(entries[0]))
+            if event is None:
+                return None, now
+            logged = Logged(1, logs.next_expiry(), event)
+            return logged.as_entry(), room_after(self.catalog, now, [logged])
+
+        later = await logs.change(room_id, decide)
+        # Also on a repeat: the first call may have failed at just this point.
+        await logs.store.confirm(logs.key(room_id))
+        return later
+
+
+def _room_keys(attempt: Attempt, seats: int) -> tuple[str, list[str]]:
+    return attempt.key("host"), [attempt.key(f"ticket/{seat}") for seat in range(1, seats + 1)]

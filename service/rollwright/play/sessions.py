@@ -1,0 +1,197 @@
+"""The use cases that open, read and edit sessions."""
+
+from collections.abc import Callable
+from typing import Annotated, TypeVar
+
+from msgspec.structs import replace
+
+from rollwright.characters.character import Character, make_character
+from rollwright.characters.detail_steps import ChooseSkills, Describe, DetailInput, SkillInput
+from rollwright.characters.methods import (
+    BuildCharacterInput,
+    RollCharacterInput,
+    built_origin,
+)
+from rollwright.characters.origin import Progress
+from rollwright.characters.receipts import AnyStep
+from rollwright.characters.score_steps import Arrange, Bonus, Drop, Recover, Reroll
+from rollwright.dice import clean_seed
+from rollwright.errors import Code, RollwrightError
+from rollwright.play.keys import Attempt, RequestKey, forbidden, hashed, matches
+from rollwright.play.logs import Decision, Logs
+from rollwright.play.session_log import (
+    Edited,
+    Opened,
+    Session,
+    decode_edited,
+    decode_opened,
+    encode,
+    session_at,
+    session_from,
+)
+from rollwright.play.stateless import AttributeName, Receipt, Stateless
+from rollwright.rules.sheets import ScoreInput
+from rollwright.shapes import Id, Input, Int, Value
+from rollwright.store import Entry
+
+Wish = TypeVar("Wish")
+
+
+class StartedSession(Value, frozen=True):
+    """A new session."""
+
+    session: Annotated[Session, "The session."]
+    edit_key: Annotated[str, "Lets its holder edit the session. It is shown only here."]
+
+
+class SessionEdit(Input, frozen=True):
+    """Which session to edit, and by what right."""
+
+    session: Annotated[Id, "The session's id."]
+    edit_key: Annotated[str, "The key that came with the session."]
+    if_version: Annotated[Int | None, "If the session has another version, it is a CONFLICT."] = (
+        None
+    )
+    request_key: RequestKey = None
+
+
+Edit = Annotated[SessionEdit, "Which session to edit."]
+
+
+class Sessions(Stateless):
+    session_logs: Logs
+
+    async def session(self, id: Annotated[Id, "The session's id."]) -> Session:
+        """A stored character."""
+        session_id = self.session_logs.clean_id(id)
+        return session_from(self.catalog, session_id, await self.session_logs.read(session_id))
+
+    async def roll_character(
+        self, input: Annotated[RollCharacterInput, "How to roll."], request_key: RequestKey = None
+    ) -> StartedSession:
+        """Rolls a character, and opens a session for it."""
+        if request_key is not None and input.seed is not None:
+            input = replace(input, seed=clean_seed(input.seed))
+        return await self._start(Attempt(request_key, "roll", input), self.roll_unstored, input)
+
+    async def build_character(
+        self, input: Annotated[BuildCharacterInput, "The build."], request_key: RequestKey = None
+    ) -> StartedSession:
+        """Makes a character by point-buy or from an array, and opens a session for it."""
+        return await self._start(Attempt(request_key, "build", input), self._built, input)
+
+    async def restore_session(
+        self, receipt: Receipt, request_key: RequestKey = None
+    ) -> StartedSession:
+        """Opens a new session for the character that a receipt stands for."""
+        return await self._start(Attempt(request_key, "restore", receipt), self.replay, receipt)
+
+    async def reroll_scores(self, edit: Edit) -> Session:
+        """Takes the game's one general re-roll. The first set stays in the history."""
+        return await self._edit(edit, lambda _: Reroll(), "reroll")
+
+    async def arrange_scores(
+        self, edit: Edit, scores: Annotated[list[ScoreInput], "Each total, used once."]
+    ) -> Session:
+        """Assigns the character's totals to its attributes."""
+        return await self._edit(edit, lambda now: Arrange.asked(now, scores), "arrange", scores)
+
+    async def write_details(
+        self, edit: Edit, details: Annotated[list[DetailInput], "Those left out stay as they are."]
+    ) -> Session:
+        """Writes down details such as a name, an age, a background or items."""
+        return await self._edit(edit, lambda now: Describe.asked(now, details), "details", details)
+
+    async def choose_skills(
+        self, edit: Edit, skills: Annotated[list[SkillInput], "They replace any earlier choice."]
+    ) -> Session:
+        """Chooses the character's starting skills."""
+        return await self._edit(edit, lambda _: ChooseSkills.asked(skills), "skills", skills)
+
+    async def raise_score(
+        self,
+        edit: Edit,
+        attribute: AttributeName,
+        amount: Annotated[Int, "By how much. The rise stops at the game's cap."],
+    ) -> Session:
+        """Gives a lasting bonus."""
+        return await self._edit(
+            edit, lambda now: Bonus.asked(now, attribute, amount), "raise", attribute, amount
+        )
+
+    async def drop_rank(
+        self,
+        edit: Edit,
+        attribute: AttributeName,
+        ranks: Annotated[Int | None, "By how many ranks; 1 by default."] = None,
+    ) -> Session:
+        """Lowers a score by whole ranks until it recovers."""
+        count = 1 if ranks is None else ranks
+        return await self._edit(
+            edit, lambda now: Drop.asked(now, attribute, count), "drop", attribute, count
+        )
+
+    async def recover_scores(
+        self, edit: Edit, attribute: Annotated[Id | None, "By default all that dropped."] = None
+    ) -> Session:
+        """Ends temporary drops."""
+        return await self._edit(
+            edit, lambda now: Recover.asked(now, attribute), "recover", attribute
+        )
+
+    def _built(self, wish: BuildCharacterInput) -> Character:
+        game = self.catalog[wish.system]
+        return make_character(game, built_origin(game, wish))
+
+    async def _start(
+        self, attempt: Attempt, make: Callable[[Wish], Character], wish: Wish
+    ) -> StartedSession:
+        logs, session_id = self.session_logs, attempt.log_id
+        try:
+            character = make(wish)
+        except RollwrightError:
+            # A first try may have been stored under a pack that allowed it.
+            if first := await logs.first_try(attempt):
+                return self._started_before(attempt, first)
+            raise
+        edit_key, expires = attempt.key("edit"), logs.next_expiry()
+        origin, steps = character.progress.origin, character.steps
+        opened = Opened(
+            1, expires, origin, steps, hashed(edit_key), attempt.fingerprint, attempt.salt
+        )
+        if await logs.create(session_id, Entry(attempt.operation, encode(opened))):
+            return StartedSession(session_at(session_id, 1, expires, character), edit_key)
+        return self._started_before(attempt, (await logs.read(session_id))[0])
+
+    def _started_before(self, attempt: Attempt, first: Entry) -> StartedSession:
+        opened = decode_opened(first.data)
+        attempt.resume(opened.fingerprint, opened.salt)
+        session = session_from(self.catalog, attempt.log_id, [first])
+        return StartedSession(session, attempt.key("edit"))
+
+    async def _edit(
+        self, edit: SessionEdit, ask: Callable[[Progress], AnyStep], *request: object
+    ) -> Session:
+        logs = self.session_logs
+        attempt = Attempt(edit.request_key, edit.if_version, *request)
+        session_id = logs.clean_id(edit.session)
+
+        def decide(entries: list[Entry]) -> Decision[Session]:
+            if not matches(edit.edit_key, decode_opened(entries[0].data).key_hash):
+                raise forbidden("the session's editKey")
+            for version, entry in enumerate(entries, 1):
+                if entry.operation == attempt.operation:
+                    attempt.resume(decode_edited(entry.data).fingerprint if version > 1 else b"")
+                    return None, session_from(self.catalog, session_id, entries[:version])
+            version = len(entries)
+            if edit.if_version not in (None, version):
+                message = f"The session is at version {version}. Read it again, then edit."
+                raise RollwrightError(Code.CONFLICT, message, version=version)
+            character = session_from(self.catalog, session_id, entries).character
+            edited = Edited(1, logs.next_expiry(), ask(character.progress), attempt.fingerprint)
+            session = session_at(
+                session_id, version + 1, edited.expires, character.after(edited.step)
+            )
+            return Entry(attempt.operation, encode(edited)), session
+
+        return await logs.change(session_id, decide)

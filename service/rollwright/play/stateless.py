@@ -1,0 +1,126 @@
+"""The use cases that need no store."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from rollwright.characters.actors import ActorInput, find_actor
+from rollwright.characters.character import Character, make_character, replay
+from rollwright.characters.check_inputs import CheckValueInput
+from rollwright.characters.checks import CheckResult, roll_check
+from rollwright.characters.method_odds import MethodOdds, MethodOddsInput, method_odds
+from rollwright.characters.methods import (
+    BuildCharacterInput,
+    BuildPreview,
+    OptionKeys,
+    RollCharacterInput,
+    SystemId,
+    party_origins,
+    preview_build,
+    rolled_origin,
+    seed_or_new,
+)
+from rollwright.dice import Formula, Odds, Roll, Stream, distribution, odds_of, parse, roll
+from rollwright.rules.attributes import AttributeScore
+from rollwright.rules.catalog import Catalog
+from rollwright.rules.sheets import ScoreInput, Sheet
+from rollwright.rules.system import GameSystem
+from rollwright.shapes import Id, Int, Seed, Value
+
+AttributeName = Annotated[Id, "An attribute's key, name or abbreviation."]
+Receipt = Annotated[str, "A character's receipt."]
+FormulaText = Annotated[str, "A dice formula, such as `4d6kh3 + 2`."]
+NamedActor = Annotated[ActorInput | None, "Whom names such as `@strength` refer to."]
+RollSeed = Annotated[Seed | None, "The same seed gives the same dice. By default one is drawn."]
+
+
+class SeededRoll(Value, frozen=True):
+    """A roll with the seed that repeats it."""
+
+    seed: Annotated[str, "The normalised seed."]
+    roll: Annotated[Roll, "The dice and their total."]
+
+
+class Stateless:
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+
+    def systems(self) -> Sequence[GameSystem]:
+        """Every game that this server knows."""
+        return list(self.catalog.values())
+
+    def system(self, id: SystemId) -> GameSystem:
+        """One game, with its tables, methods and checks."""
+        return self.catalog[id]
+
+    def lookup(
+        self,
+        system: SystemId,
+        attribute: AttributeName,
+        score: Annotated[Int, "The score."],
+        options: OptionKeys = None,
+    ) -> AttributeScore:
+        """What one score in one attribute gives."""
+        game = self.catalog[system]
+        return game.row(game.attribute_named[attribute], score, game.chosen_options(options))
+
+    def sheet(
+        self,
+        system: SystemId,
+        scores: Annotated[list[ScoreInput], "Each attribute at most once."],
+        options: OptionKeys = None,
+    ) -> Sheet:
+        """Modifiers and derived values. Derived values that lack a score are left out."""
+        game = self.catalog[system]
+        return game.sheet(scores, game.chosen_options(options))
+
+    def preview_build(self, input: Annotated[BuildCharacterInput, "The build."]) -> BuildPreview:
+        """The points and violations of a build, finished or not. Stores nothing."""
+        return preview_build(self.catalog[input.system], input)
+
+    def replay(self, receipt: Receipt) -> Character:
+        """The character that a receipt stands for. Needs no store."""
+        return replay(self.catalog, receipt)
+
+    def odds(self, formula: FormulaText, actor: NamedActor = None) -> Odds:
+        """The exact odds of each total of a formula."""
+        bound = self.formula_for(formula, actor)
+        return odds_of(bound.text, distribution(bound))
+
+    def method_odds(self, input: Annotated[MethodOddsInput, "The method."]) -> MethodOdds:
+        """The odds of a score, a rank, the best score and the total under a method."""
+        return method_odds(self.catalog[input.system], input)
+
+    def roll_party(
+        self,
+        input: Annotated[RollCharacterInput, "Member n is rolled from the seed `<seed>/<n>`."],
+        size: Annotated[Int, "How many, up to 1,000."],
+    ) -> Sequence[Character]:
+        """Rolls many characters from one seed. Stores nothing: `restoreSession` keeps a member."""
+        game = self.catalog[input.system]
+        return [make_character(game, origin) for origin in party_origins(game, input, size)]
+
+    def roll_dice(
+        self, formula: FormulaText, seed: RollSeed = None, actor: NamedActor = None
+    ) -> SeededRoll:
+        """Rolls a formula. Stores nothing."""
+        seed = seed_or_new(seed)
+        return SeededRoll(seed, roll(self.formula_for(formula, actor), Stream(seed, "dice/0")))
+
+    def roll_check(
+        self,
+        check: Annotated[Id, "One of the game's `checks`."],
+        actor: Annotated[ActorInput, "Who makes the check."],
+        inputs: Annotated[list[CheckValueInput] | None, "What the check asks for."] = None,
+        seed: RollSeed = None,
+    ) -> CheckResult:
+        """Rolls one of a game's checks, with a seed of its own. Stores nothing."""
+        found = find_actor(self.catalog, actor)
+        return roll_check(found, found.game.check_named[check], inputs or (), seed_or_new(seed))
+
+    def roll_unstored(self, wish: RollCharacterInput) -> Character:
+        game = self.catalog[wish.system]
+        return make_character(game, rolled_origin(game, wish))
+
+    def formula_for(self, text: str, actor: ActorInput | None) -> Formula:
+        formula = parse(text)
+        return formula if actor is None else find_actor(self.catalog, actor).bound(formula)

@@ -1,0 +1,1 @@
+"""Rooms: rolls that nobody can shop for, by commit and reveal."""

@@ -1,0 +1,77 @@
+"""Fixes a room's rules."""
+
+from collections import Counter
+from typing import Annotated
+
+from rollwright import limits
+from rollwright.characters.methods import (
+    Budget,
+    HouseFormula,
+    OptionKeys,
+    SystemId,
+    house_budget,
+    house_formula,
+    house_rule,
+    usual_method,
+)
+from rollwright.errors import invalid_input, limit_exceeded
+from rollwright.rooms.commitments import commitment_to
+from rollwright.rooms.events import RoomEvent, RoomEventKind, RoomMethod, RoomRules
+from rollwright.rules.format import Method, MethodKind
+from rollwright.rules.system import GameSystem, Options, check_list
+from rollwright.shapes import Id, Input
+from rollwright.text import clean_text, quoted
+
+
+class OpenRoomInput(Input, frozen=True):
+    """The rules of a new room."""
+
+    system: SystemId
+    seats: Annotated[list[str], "A distinct name for each seat."]
+    methods: Annotated[list[Id] | None, "Those allowed; by default only the usual roll."] = None
+    formula: HouseFormula = None
+    budget: Budget = None
+    options: OptionKeys = None
+
+
+def opening_event(game: GameSystem, wish: OpenRoomInput, room: str, secret: str) -> RoomEvent:
+    options = game.chosen_options(wish.options)
+    check_list(wish.methods or (), "methods")
+    methods = [game.method_named[name] for name in wish.methods or ()]
+    methods = list(dict.fromkeys(methods)) or [usual_method(game, *MethodKind)]
+    kinds = {method.kind for method in methods}
+    if wish.formula is not None and MethodKind.ROLL not in kinds:
+        raise invalid_input("A formula needs a roll among the room's methods.")
+    if wish.budget is not None and MethodKind.POINT_BUY not in kinds:
+        raise invalid_input("A budget needs a point-buy among the room's methods.")
+    rules = RoomRules(
+        room=room,
+        commitment=commitment_to(secret),
+        system=game.id,
+        revision=game.revision,
+        attributes=game.attribute_keys,
+        methods=[_allowed(game, method, wish, options) for method in methods],
+        options=options,
+        has_reroll=game.reroll is not None,
+        seats=_seat_names(wish.seats),
+    )
+    return RoomEvent(1, RoomEventKind.OPENED, rules=rules).chained_to("")
+
+
+def _allowed(game: GameSystem, method: Method, wish: OpenRoomInput, options: Options) -> RoomMethod:
+    formula = method.formula and house_formula(game, method, wish.formula, options)
+    budget = None if method.budget is None else house_budget(method, wish.budget)
+    return RoomMethod(method.key, method.kind, formula, budget, house_rule(method, formula, budget))
+
+
+def _seat_names(typed: list[str]) -> list[str]:
+    if len(typed) > limits.SEATS:
+        raise limit_exceeded(f"A room has at most {limits.SEATS} seats.")
+    names = [clean_text(name, "seat's name", limits.TEXT_LENGTH) for name in typed]
+    if not names or not all(names):
+        raise invalid_input("A room needs at least one seat, and each seat a name.")
+    # Two seats of one name would give one player two rolls to choose from, unnoticed.
+    [(name, uses)] = Counter(map(str.casefold, names)).most_common(1)
+    if uses > 1:
+        raise invalid_input(f"Two seats are named {quoted(name)}. Give each a name of its own.")
+    return names

@@ -1,0 +1,61 @@
+"""Checks a character that a seat hands in."""
+
+from collections.abc import Iterator
+
+from rollwright import limits
+from rollwright.characters.character import Character, make_character
+from rollwright.characters.history import step_departures
+from rollwright.characters.methods import build_violations
+from rollwright.characters.origin import begin
+from rollwright.characters.receipts import read_receipt
+from rollwright.characters.steps import StepKind
+from rollwright.errors import limit_exceeded, rule_violation
+from rollwright.rooms.room import Seat, rolled_origin
+
+_CREATION_STEPS = {StepKind.ARRANGED, StepKind.DETAILS, StepKind.SKILLS}
+
+
+def check_submission(seat: Seat, receipt: str) -> None:
+    """Without the game's pack, as in a verifier, this checks all but the pack's own rules."""
+    if len(receipt) > limits.SUBMITTED_RECEIPT_LENGTH:
+        raise limit_exceeded(
+            f"A room takes receipts of at most {limits.SUBMITTED_RECEIPT_LENGTH:,} characters."
+            " Restore the seat's first receipt, and finish it in fewer steps."
+        )
+    character = make_character(seat.game, *read_receipt(receipt))
+    violations = list(_source_faults(seat, character)) or list(_step_faults(character))
+    if violations:
+        raise rule_violation(violations)
+
+
+def _source_faults(seat: Seat, character: Character) -> Iterator[str]:
+    origin, rules, game = character.progress.origin, seat.rules, seat.game
+    if seat.rolled:
+        if origin != rolled_origin(rules, seat.rolled[-1]):
+            yield "This character does not come from the seat's latest roll."
+        return
+    builds = {method.key: method for method in rules.methods if not method.formula}
+    if origin.bought is None or origin.system != rules.system or origin.method not in builds:
+        yield "The seat has not rolled, and this is not a build that the room allows."
+        return
+    if not set(origin.options) <= set(rules.options):
+        yield "This character uses an option that the room does not."
+    if origin.attributes != tuple(rules.attributes):
+        yield "This character has other attributes than the room's game."
+    if not game.attributes:
+        return
+    if method := game.method_named.get(origin.method):
+        scores = begin(game, origin).base_in_game_order()
+        yield from build_violations(game, method, scores, builds[origin.method].budget)
+    else:
+        yield f"The pack no longer has the method {origin.method}."
+
+
+def _step_faults(character: Character) -> Iterator[str]:
+    progress = character.progress
+    if any(step.kind not in _CREATION_STEPS for step in character.steps):
+        yield "Hand in the character as it was made, with no re-roll, bonus or drop of its own."
+    elif progress.game.attributes:
+        yield from step_departures(progress.game, progress.origin, character.steps)
+    elif sorted(progress.assigned) != sorted(begin(progress.game, progress.origin).assigned):
+        yield "The character's scores are not the ones that it started with."

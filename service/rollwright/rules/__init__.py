@@ -1,0 +1,1 @@
+"""Rule packs: their format, their loading, and lookups and sheets against them."""

@@ -1,0 +1,1 @@
+"""The running service: settings, app assembly, the common handling of requests, telemetry."""

@@ -1,0 +1,128 @@
+"""Assembles the Starlette application of one worker."""
+
+import gc
+import os
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import Route, Router, WebSocketRoute
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocket
+
+from rollwright.api.costs import prices
+from rollwright.api.graphql.http import GraphQLOverHttp
+from rollwright.api.graphql.schema import schema
+from rollwright.api.graphql.sockets import GraphQLOverWebSocket
+from rollwright.api.messages import Call, Endpoint, Reply, encode
+from rollwright.api.rest.endpoints import rest_endpoints
+from rollwright.api.rest.examples import examples
+from rollwright.api.rest.openapi import openapi_document
+from rollwright.api.rest.routes import ROUTES
+from rollwright.planner import Capacity, Planner
+from rollwright.play.service import Service
+from rollwright.rules.catalog import Catalog, load_catalog
+from rollwright.server.gate import Gate
+from rollwright.server.health import Health
+from rollwright.server.metrics import Metrics
+from rollwright.server.pages import page_endpoints
+from rollwright.server.settings import Settings
+from rollwright.store import open_store
+
+HANDOVER_VARIABLE = "ROLLWRIGHT_WORKER_HANDOVER"
+
+
+def make_planner(service: Service, capacity: Capacity) -> Planner:
+    return Planner(schema, service, prices(service.catalog), capacity, {"Seed": str | int})
+
+
+def create_app(settings: Settings, metrics_folder: Path | None = None) -> ASGIApp:
+    catalog = load_catalog(Path(settings.packs) if settings.packs else None)
+    store = open_store(settings.store, max_bytes=settings.sqlite_megabytes * 1024 * 1024)
+    capacity = Capacity(settings.max_waiting)
+    planner = make_planner(Service(catalog, store, settings.ttl_seconds), capacity)
+    metrics = Metrics(dict.fromkeys(route.field for route in ROUTES), metrics_folder)
+    health = Health(store, metrics)
+    cache_control = b"public, max-age=%d" % settings.cache_seconds
+    endpoints = [
+        GraphQLOverHttp(planner, cache_control).endpoint(),
+        *rest_endpoints(planner, cache_control),
+        *health.endpoints(),
+        _openapi_endpoint(settings, catalog),
+        *page_endpoints(),
+        Endpoint("/{unknown:path}", "other", {}),
+    ]
+    sockets = GraphQLOverWebSocket(planner, settings.origins, metrics.count_message)
+
+    @asynccontextmanager
+    async def lifespan(_: Any) -> AsyncIterator[None]:
+        health.watch_for_shutdown()
+        yield
+        await store.close()
+        capacity.close()
+
+    routes = [Route(each.path, Gate(each, settings, metrics)) for each in endpoints]
+    socket_route = WebSocketRoute("/graphql", _SocketLimit(sockets, settings.max_sockets, metrics))
+    router = Router([*routes, socket_route], redirect_slashes=False, lifespan=lifespan)
+    return _under_prefix(router, settings.prefix) if settings.prefix else router
+
+
+def worker_app() -> ASGIApp:
+    """What uvicorn calls in each worker process."""
+    handover = os.environ[HANDOVER_VARIABLE]
+    settings, folder = msgspec.json.decode(handover, type=tuple[Settings, str | None])
+    app = create_app(settings, Path(folder) if folder else None)
+    # A lookup needs the interpreter back several times while a heavy job runs beside it.
+    sys.setswitchinterval(0.001)
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
+    return app
+
+
+def _openapi_endpoint(settings: Settings, catalog: Catalog) -> Endpoint:
+    @cache
+    def document() -> bytes:
+        return encode(openapi_document(settings.prefix, examples(next(iter(catalog.values())))))
+
+    async def answer(_: Call) -> Reply:
+        return Reply(document(), cache_control=b"no-cache")
+
+    return Endpoint("/openapi.json", "other", {"GET": answer})
+
+
+def _under_prefix(app: ASGIApp, prefix: str) -> ASGIApp:
+    """Starlette takes the prefix off a path that has it, so a gateway may strip it or not."""
+
+    async def prefixed(scope: Scope, receive: Receive, send: Send) -> None:
+        scope["root_path"] = prefix
+        is_bare = scope["type"] == "http" and scope["path"] == prefix
+        await (RedirectResponse(f"{prefix}/") if is_bare else app)(scope, receive, send)
+
+    return prefixed
+
+
+class _SocketLimit:
+    def __init__(self, app: ASGIApp, most: int, metrics: Metrics) -> None:
+        self._app = app
+        self._most = most
+        self._metrics = metrics
+        self._open = 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if self._open >= self._most:
+            busy = Response(status_code=503, headers={"retry-after": "1"})
+            return await WebSocket(scope, receive, send).send_denial_response(busy)
+        self._count(+1)
+        try:
+            return await self._app(scope, receive, send)
+        finally:
+            self._count(-1)
+
+    def _count(self, change: int) -> None:
+        self._open += change
+        self._metrics.set_sockets(self._open)

@@ -1,0 +1,80 @@
+"""Checks that the server can start, then hands over to uvicorn."""
+
+import logging
+import os
+import socket
+from contextlib import nullcontext
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgspec
+import uvicorn
+from msgspec.structs import replace
+from uvicorn.supervisors import Multiprocess
+
+from rollwright import limits
+from rollwright.rules.catalog import load_catalog
+from rollwright.server.app import HANDOVER_VARIABLE
+from rollwright.server.logs import LOG_CONFIG
+from rollwright.server.settings import SettingError, Settings
+from rollwright.store import check_store_url, default_store_url
+
+# Longer than the 60 s after which common balancers drop an idle connection, to avoid their 502s.
+_KEEP_ALIVE_SECONDS = 75
+_LAST_REQUESTS_SECONDS = 10
+
+
+def serve(settings: Settings) -> None:
+    """Raises SettingError or PackError before anything listens."""
+    load_catalog(Path(settings.packs) if settings.packs else None)
+    settings = replace(settings, store=settings.store or default_store_url())
+    try:
+        check_store_url(settings.store)
+    except ValueError as error:
+        raise SettingError(str(error)) from None
+    config = _config(settings)
+    shared = TemporaryDirectory(prefix="rollwright-") if settings.workers > 1 else nullcontext()
+    with _listen(settings) as listener, shared as metrics_folder:
+        os.environ[HANDOVER_VARIABLE] = msgspec.json.encode((settings, metrics_folder)).decode()
+        host = f"[{settings.host}]" if ":" in settings.host else settings.host
+        url = f"http://{host}:{listener.getsockname()[1]}{settings.prefix}/"
+        store = settings.store if settings.store.startswith("sqlite") else "Redis"
+        logging.getLogger("rollwright").info("Serving at %s with the store %s", url, store)
+        if settings.workers > 1:
+            Multiprocess(config, sockets=[listener]).run()
+        else:
+            uvicorn.Server(config).run([listener])
+
+
+def _listen(settings: Settings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        return socket.create_server((settings.host, settings.port), family=family, backlog=4096)
+    except (OSError, TypeError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise SettingError(
+            f"Cannot listen on {settings.host!r}, port {settings.port}: {cause}."
+            " Choose another --host or --port."
+        ) from None
+
+
+def _config(settings: Settings) -> uvicorn.Config:
+    return uvicorn.Config(
+        "rollwright.server.app:worker_app",
+        factory=True,
+        workers=settings.workers,
+        lifespan="on",
+        log_config=LOG_CONFIG,
+        access_log=False,
+        server_header=False,
+        backlog=4096,
+        # Only the access log uses a client's address.
+        proxy_headers=settings.access_log,
+        forwarded_allow_ips=settings.trusted_proxies.replace(",", " ").split(),
+        ws_max_size=limits.BODY_BYTES,
+        # A compressor for each socket would be most of a listener's memory.
+        ws_per_message_deflate=False,
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+        timeout_lame_duck=settings.drain_seconds,
+        timeout_graceful_shutdown=_LAST_REQUESTS_SECONDS,
+    )

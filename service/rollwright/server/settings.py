@@ -1,0 +1,111 @@
+"""The server's settings. Each is a flag of `rollwright serve` and an environment variable."""
+
+import re
+from collections.abc import Mapping
+from ipaddress import ip_network
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta
+
+from rollwright.shapes import Value, public_fields
+from rollwright.text import quoted
+
+Positive = Annotated[int, Meta(ge=1, le=1_000_000)]
+Seconds = Annotated[int, Meta(ge=0, le=86_400)]
+_ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://[^/\s*]+|\*")
+_WORDS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
+
+
+class SettingError(Exception):
+    pass
+
+
+class Settings(Value, frozen=True):
+    host: Annotated[str, "The address to listen on."] = "127.0.0.1"
+    port: Annotated[int, Meta(ge=0, le=65535), "The port to listen on."] = 8000
+    workers: Annotated[int, Meta(ge=1, le=256), "The number of worker processes."] = 1
+    store: Annotated[str, "redis://HOST or sqlite:///PATH; else SQLite in your data folder."] = ""
+    require_store: Annotated[bool, "Refuse to start unless a store is named."] = False
+    packs: Annotated[str, "A folder of your own rule packs."] = ""
+    ttl_seconds: Annotated[
+        int, Meta(ge=1, le=10**9), "How long a session or room lasts after its last write."
+    ] = 30 * 86_400
+    sqlite_megabytes: Annotated[Positive, "The most that the SQLite store may hold."] = 1024
+    path_prefix: Annotated[str, "The path that a gateway serves this under, such as /dice."] = ""
+    trusted_proxies: Annotated[
+        str, "Addresses or networks whose X-Forwarded-* headers count, with commas between."
+    ] = "127.0.0.1,::1"
+    cors_origins: Annotated[
+        str, "The origins that browsers may call from, with commas between."
+    ] = "*"
+    cache_seconds: Annotated[Seconds, "How long caches may serve a rule lookup."] = 300
+    max_waiting: Annotated[Positive, "Requests a worker lets wait for the store before 503s."] = (
+        1024
+    )
+    max_sockets: Annotated[Positive, "WebSockets a worker keeps open before 503s."] = 10_000
+    drain_seconds: Annotated[Seconds, "How long to go on serving, unready, after SIGTERM."] = 0
+    access_log: Annotated[bool, "Log every request."] = False
+
+    @property
+    def origins(self) -> list[str]:
+        return [
+            each.lower().removesuffix("/") for each in self.cors_origins.replace(",", " ").split()
+        ]
+
+    @property
+    def prefix(self) -> str:
+        return f"/{self.path_prefix.strip('/')}".removesuffix("/")
+
+
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def variables_of(name: str) -> list[str]:
+    # Not ROLLWRIGHT_PORT: Kubernetes and Docker set that to a URL for a service of this name.
+    own = [] if name == "port" else [f"ROLLWRIGHT_{name.upper()}"]
+    return own + {"port": ["PORT"], "store": ["REDIS_URL"]}.get(name, [])
+
+
+def read_settings(flags: Mapping[str, Any], environment: Mapping[str, str]) -> Settings:
+    values = {}
+    for field in public_fields(Settings):
+        given = [(flag_of(field.name), flags.get(field.name))]
+        given += [(name, environment.get(name) or None) for name in variables_of(field.name)]
+        source, text = next((each for each in given if each[1] is not None), ("", None))
+        if text is None:
+            continue
+        text = text.strip()
+        if field.annotation.__origin__ is bool:
+            text = _WORDS.get(text.lower(), text)
+        try:
+            values[field.name] = msgspec.convert(text, field.annotation, strict=False)
+        except msgspec.ValidationError as error:
+            expected = str(error).partition(", got")[0].replace("`", "").replace("Expected ", "")
+            raise SettingError(f"{source} cannot be {quoted(text)}: expected {expected}.") from None
+        if text == "" and field.name in ("store", "host"):
+            raise SettingError(f"{source} is empty. Give it a value, or leave it out.")
+    return _checked(Settings(**values))
+
+
+def _checked(settings: Settings) -> Settings:
+    if settings.require_store and not settings.store:
+        raise SettingError(
+            "No store is named. Set ROLLWRIGHT_STORE to redis://HOST, or, for a single replica,"
+            " to sqlite:///PATH on a volume."
+        )
+    if not re.fullmatch(r"(/[\w.~-]+)*", settings.prefix, re.ASCII):
+        raise SettingError(f"--path-prefix cannot be {quoted(settings.path_prefix)}: use /a/b.")
+    for origin in settings.origins:
+        if not (_ORIGIN.fullmatch(origin) and origin.isascii()):
+            raise SettingError(
+                f"--cors-origins cannot hold {quoted(origin)}: use https://HOST or *."
+            )
+    for proxy in settings.trusted_proxies.replace(",", " ").split():
+        try:
+            ip_network("0.0.0.0/0" if proxy == "*" else proxy)
+        except ValueError:
+            message = f"--trusted-proxies cannot hold {quoted(proxy)}: use addresses or networks."
+            raise SettingError(message) from None
+    return settings

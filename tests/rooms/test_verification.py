@@ -1,0 +1,102 @@
+import json
+from hashlib import sha256
+
+import pytest
+
+from tests.support.server import ROOT, run_command
+
+TRANSCRIPT = ROOT / "tests/fixtures/transcript-1.json"
+
+
+def without_nulls(value):
+    if isinstance(value, dict):
+        return {key: without_nulls(item) for key, item in value.items() if item is not None}
+    return [without_nulls(item) for item in value] if isinstance(value, list) else value
+
+
+def rechain(events):
+    """As docs/rooms.md describes it, and as a forger would."""
+    head = ""
+    for number, event in enumerate(events, 1):
+        content = without_nulls(event | {"hash": None, "number": number})
+        text = json.dumps(content, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+        head = sha256(f"rw1-event:{head}:{text}".encode()).hexdigest()
+        event.update(hash=head, number=number)
+
+
+@pytest.fixture
+def events():
+    """OPENED, ROLLED 1, ROLLED 2, REROLL_ALLOWED 1, ROLLED 1, SUBMITTED 1, CLOSED, REVEALED"""
+    return json.loads(TRANSCRIPT.read_bytes())["events"]
+
+
+def verify(events, *flags):
+    return run_command("verify", "-", *flags, input=json.dumps({"format": 1, "events": events}))
+
+
+def test_a_true_transcript_is_consistent_and_no_more_without_a_head(events):
+    head = events[2]["hash"]
+    rechain(events)
+    assert events[2]["hash"] == head
+    result = verify(events)
+    assert (result.returncode, "Without --head" in result.stdout) == (0, True)
+    assert "Nothing up to event 3 of 8" in verify(events, "--head", head.upper()).stdout
+
+
+def test_an_unrevealed_transcript_proves_no_seed(events):
+    result = verify(events[:6])
+    assert (result.returncode, "NOT YET REVEALED" in result.stdout) == (3, True)
+
+
+def alter_die(events):
+    events[1]["faces"][0][0] = events[1]["faces"][0][0] % 6 + 1
+
+
+FORGERIES = {
+    "its dice are": alter_die,
+    "its scores cannot": lambda events: events[2].update(scores=[18] * 8),
+    "Event 3 (seat 2): its seed does not follow": lambda events: events[2].update(entropy="other"),
+    "Event 3 (seat 3): its seed does not follow": lambda events: events[2].update(seat=3),
+    "numbered 1 to 3": lambda events: events[2].update(seat=9),
+    "secret does not match": lambda events: events[7].update(secret="00" * 32),
+    "has not granted": lambda events: events.pop(3),
+    "only once": lambda events: events.insert(2, dict(events[1])),
+    "ended the rolling": lambda events: events.insert(2, events.pop(6)),
+    "must end before": lambda events: events.pop(6),
+    "latest roll": lambda events: events[5].update(seat=2),
+    "does not start with": lambda events: events.pop(0),
+}
+
+
+@pytest.mark.parametrize("words", FORGERIES)
+def test_a_forgery_is_named_even_with_a_new_chain(events, words):
+    FORGERIES[words](events)
+    rechain(events)
+    result = verify(events)
+    assert (result.returncode, result.stderr) == (1, "")
+    assert words in result.stdout
+
+
+def test_the_chain_catches_what_the_dice_cannot(events):
+    head = events[4]["hash"]
+    events[0]["rules"]["seats"].reverse()
+    assert "Event 1 does not match its hash" in verify(events).stdout
+    del events[2]
+    assert "Event 4 stands at place 3" in verify(events).stdout
+    rechain(events)
+    assert verify(events).returncode == 0
+    assert "rewritten" in verify(events, "--head", head).stdout
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_transcript_saved_on_windows_verifies(tmp_path, encoding):
+    saved = tmp_path / "room.json"
+    saved.write_text(TRANSCRIPT.read_text(encoding="utf-8"), encoding=encoding, newline="\r\n")
+    assert run_command("verify", saved).stdout == run_command("verify", TRANSCRIPT).stdout != ""
+
+
+@pytest.mark.parametrize("text", ["", "[]", "{", '{"format": 1}', "[" * 9000], ids=range(5))
+def test_what_is_no_transcript_gets_one_line(text):
+    result = run_command("verify", "-", input=text)
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert "not a room's transcript" in result.stderr

@@ -1,0 +1,111 @@
+import json
+import tomllib
+import unicodedata
+
+import jsonschema
+import pytest
+
+from rollwright.rules.catalog import BUILT_IN_PACKS, load_catalog
+from rollwright.rules.loader import load_system
+from rollwright.rules.pack import PackError, pack_schema
+from rollwright.shapes import plain
+from tests.support.server import ROOT
+
+PACK = (ROOT / "tests/fixtures/lantern.toml").read_text(encoding="utf-8")
+
+
+def edited(old, new):
+    assert old in PACK
+    return PACK.replace(old, new).encode()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        edited("\n", "\r\n"),
+        PACK.encode("utf-8-sig"),
+        unicodedata.normalize("NFD", PACK).encode(),
+        edited('"1-2"', '"1–2"'),
+        edited('"3-4"', '"3 - 4"'),
+        edited('"-1"', '"−1"'),
+        edited('"+1"', "+1"),
+        edited('"+1"', '" +1 "'),
+        edited("min_score = 1", 'min_score = "+1"'),
+        edited("max_score = 6", 'max_score = "6"'),
+        edited('kind = "roll"', 'kind = "Roll"'),
+        edited('at_least = "4"', "at_least = 4"),
+        edited("2d6kh1", " 2D6K1"),
+        edited("[credit]", "# A remark\n[credit]"),
+    ],
+    ids=range(14),
+)
+def test_a_pack_as_people_save_it_loads_as_the_clean_one(content):
+    assert plain(load_system(content)) == plain(load_system(PACK.encode()))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (edited('"3-4"', '"4"'), "tables.edge.rows: There is a gap: nothing covers 3."),
+        (edited('"3-4"', '"2-5"'), "tables.edge.rows: There is an overlap at 2, 5."),
+        (edited('"3-4" =', '"1–2" = ["0", "1%"]\n"3-4" ='), "overlap at 1 to 2"),
+        (edited('"5-6"', '"5-9"'), "leaves out 7 to 9"),
+        (edited('"5-6"', '"6-5"'), "runs backwards"),
+        (edited('"5-6"', '"high"'), "rows.'high': Name a row by a score"),
+        (edited(', "25%"', ""), "rows.'3-4': It has 1 cells for 2 columns"),
+        (edited('"25%"', '"250%"'), "must be 0% to 100%"),
+        (edited('"0"', '"lots"'), "Edge cannot be 'lots'"),
+        (edited('"0"', '"1,5"'), "Edge cannot be '1,5'"),
+        (edited("is_bonus", "is_bonsu"), "tables.edge.columns.edge: Object contains unknown field"),
+        (edited('name = "Lantern"\n', ""), "top level: Object missing required field `name`"),
+        (edited("/ 2)", "/ 2"), "derived.nerve: "),
+        (edited("@elan)", "@guard)"), "derived: There is a cycle"),
+        (edited("@elan)", "@charm)"), "derived.nerve: @charm is neither"),
+        (edited("/ 2)", "/ (@grit - 3))"), "derived.nerve: "),
+        (edited("@grit.edge", "1d4"), "derived.guard: A derived value has no dice"),
+        (edited("2d6kh1", "2d6"), "methods.roll: 2d6 can give 2 to 12"),
+        (edited("2d6kh1", "2d6r1"), "methods.roll.formula: "),
+        (edited('formula = "2d6kh1"', "budget = 7"), "methods.roll: A method of kind roll needs"),
+        (edited("@with.edge", "@with.bite"), "checks.dare.stages.#1: Grit has no column bite"),
+        (edited('at_least = "4"', 'at_least = "1d4"'), "A target has no dice"),
+        (edited('key = "elan"', 'key = "grit"'), "The key grit is taken"),
+        (edited('["edge"]', '["egde"]'), "attributes.grit: There is no table egde"),
+        (edited('"Lantern"', "“Lantern”"), "straight quotes"),
+        (edited('"Lantern"', '"Lan\\u001btern"'), "control character"),
+        (edited("format = 1", "format = 2"), "format: "),
+        (PACK.encode("cp1252"), "line 9: The file is not UTF-8"),
+        (PACK.encode("utf-16"), "not UTF-8"),
+        (b"a = " + b"[" * 5000, "nests too deeply"),
+        (b" " * 2_000_000, "larger than"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_fault_is_reported_with_its_place(content, message):
+    with pytest.raises(PackError) as caught:
+        load_system(content)
+    assert message in str(caught.value)
+
+
+def test_a_changed_cell_changes_the_revision():
+    assert load_system(edited('"50%"', '"51%"')).revision != load_system(PACK.encode()).revision
+
+
+def test_a_folder_adds_games_and_one_broken_pack_spoils_it(tmp_path):
+    (tmp_path / "Lantern.TOML").write_text(PACK, encoding="utf-8")
+    (tmp_path / "._Lantern.toml").write_bytes(b"\x00\x05\x16\x07")
+    assert list(load_catalog(tmp_path))[-1] == "lantern"
+    (tmp_path / "twin.toml").write_text(PACK, encoding="utf-8")
+    with pytest.raises(PackError, match=r"twin\.toml: id: Lantern\.TOML already has"):
+        load_catalog(tmp_path)
+    (tmp_path / "twin.toml").write_bytes(edited('"3-4"', '"4"'))
+    with pytest.raises(PackError, match=r"twin\.toml: tables\.edge\.rows"):
+        load_catalog(tmp_path)
+
+
+def test_the_json_schema_takes_the_packs_and_catches_a_typo():
+    schema = json.loads((ROOT / "docs/pack.schema.json").read_text(encoding="utf-8"))
+    assert schema == json.loads(json.dumps(pack_schema())), "Run scripts/generate."
+    for path in BUILT_IN_PACKS.glob("*.toml"):
+        jsonschema.validate(tomllib.loads(path.read_text(encoding="utf-8")), schema)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(tomllib.loads(edited("is_bonus", "is_bonsu").decode()), schema)

@@ -1,0 +1,31 @@
+import subprocess
+import sys
+
+import httpx
+import pytest
+
+from tests.support.server import ROOT, Server, scores_of
+
+
+def run(*command):
+    subprocess.run(list(map(str, command)), check=True, capture_output=True)
+
+
+def wheel(folder):
+    run(sys.executable, "-m", "build", "--outdir", folder, ROOT)
+    return next(folder.glob("*.whl"))
+
+
+@pytest.mark.parametrize("source", [wheel, lambda _: f"git+{ROOT.as_uri()}"], ids=["wheel", "git"])
+def test_an_installed_copy_rolls_a_character(tmp_path, source):
+    run(sys.executable, "-m", "venv", tmp_path / "venv")
+    programs = tmp_path / "venv/bin"
+    pins = ROOT / "requirements.txt"
+    run(programs / "pip", "install", "--no-compile", "-c", pins, source(tmp_path / "dist"))
+    with Server(tmp_path, command=[programs / "rollwright"]) as server:
+        character = server.graphql.rollCharacter(system="gist", seed="tavern")["session"][
+            "character"
+        ]
+        assert scores_of(character) == [6, 5, 9, 12]
+        for path in ("/", "/client.js", "/graphiql", "/openapi.json"):
+            assert server.http.get(path).status_code == httpx.codes.OK
