@@ -38,7 +38,7 @@ def bounds_of(node: Node, *, in_practice: bool) -> Bounds | None:
     if isinstance(node, Call):
         arguments = [bounds_of(each, in_practice=in_practice) for each in node.arguments]
         known = [bounds for bounds in arguments if bounds]
-        return _of_call(node.function, known) if len(known) == len(arguments) else None
+        return called(node.function, known) if len(known) == len(arguments) else None
     bounds = bounds_of(node.first, in_practice=in_practice)
     for link in node.links:
         operand = bounds_of(link.operand, in_practice=in_practice)
@@ -81,7 +81,7 @@ def _of_pool(pool: Pool, in_practice: bool) -> Bounds:
     return -math.inf if lowest < 0 else lowest, math.inf if highest > 0 else highest
 
 
-def _of_call(function: str, arguments: list[Bounds]) -> Bounds:
+def called(function: str, arguments: list[Bounds]) -> Bounds:
     lows, highs = zip(*arguments, strict=True)
     if function == "min":
         return min(lows), min(highs)

@@ -1,0 +1,114 @@
+"""Exact odds of each total."""
+
+import operator
+from collections import defaultdict
+from collections.abc import Callable
+from fractions import Fraction
+from functools import reduce
+from itertools import accumulate
+from math import lcm
+from typing import Any
+
+from msgspec import Struct
+
+from rollwright.dice.odds import costs
+from rollwright.dice.odds.sums import power
+
+
+class Distribution(Struct, frozen=True):
+    """Each total's probability is its weight over the denominator.
+
+    Totals ascend, and no weight is 0. Where exploding dice were cut short, the weights add up to
+    a little less than the denominator. The methods refuse work that would pass the limit on cost.
+    """
+
+    weights: dict[int, int]
+    denominator: int
+
+    def chance(self, predicate: Callable[[int], bool]) -> Fraction:
+        favourable = sum(weight for total, weight in self.weights.items() if predicate(total))
+        return Fraction(favourable, self.denominator)
+
+    def map(self, function: Callable[[int], int]) -> "Distribution":
+        return in_order(mapped(self, function))
+
+    def plus(self, other: "Distribution") -> "Distribution":
+        """The sum of two independent totals."""
+        pairs = len(self.weights) * len(other.weights)
+        size = min(pairs, _span(self) + _span(other) + 1)
+        work = pairs * costs.product_cost(_bits(self), _bits(other))
+        costs.require_affordable(work + costs.holding_cost(size, _bits(self) + _bits(other)))
+        return in_order(combined(self, other, operator.add))
+
+    def repeated(self, count: int) -> "Distribution":
+        """The sum of `count` independent totals."""
+        size = len(self.weights)
+        if count < 2 or _span(self) > size**2:
+            # The recurrence visits every total in the range, which is slow if few of them occur.
+            return reduce(Distribution.plus, [self] * count, certain(0))
+        totals, bits = _span(self) * count + 1, _bits(self) * count
+        work = costs.power_cost(totals, min(3 * size, _span(self) + 2), bits, _bits(self))
+        costs.require_affordable(work + costs.listing_cost(totals, bits))
+        weights = power(self.weights, count, max(self.weights) * count)
+        return Distribution(weights, self.denominator**count)
+
+    def best_of(self, count: int) -> "Distribution":
+        """The highest of `count` independent totals, for a `count` of at least 1."""
+        costs.require_affordable(costs.listing_cost(len(self.weights), _bits(self) * count))
+        weights = {}
+        below = 0
+        for total, running in zip(self.weights, accumulate(self.weights.values()), strict=True):
+            at_most = running**count
+            weights[total] = at_most - below
+            below = at_most
+        return Distribution(weights, self.denominator**count)
+
+
+def certain(total: int) -> Distribution:
+    return Distribution({total: 1}, 1)
+
+
+def in_order(odds: Distribution) -> Distribution:
+    return Distribution(
+        {total: odds.weights[total] for total in sorted(odds.weights)}, odds.denominator
+    )
+
+
+# The steps below are for work that has been priced. They leave totals out of order, and between a
+# division and its rounding the totals are fractions.
+
+
+def mapped(odds: Distribution, function: Callable[[Any], Any]) -> Distribution:
+    weights: defaultdict[int, int] = defaultdict(int)
+    for total, weight in odds.weights.items():
+        weights[function(total)] += weight
+    return Distribution(weights, odds.denominator)
+
+
+def combined(
+    left: Distribution, right: Distribution, operation: Callable[[Any, Any], Any]
+) -> Distribution:
+    weights: defaultdict[int, int] = defaultdict(int)
+    for left_total, left_weight in left.weights.items():
+        for right_total, right_weight in right.weights.items():
+            weights[operation(left_total, right_total)] += left_weight * right_weight
+    return Distribution(weights, left.denominator * right.denominator)
+
+
+def either(one: Distribution, other: Distribution) -> Distribution:
+    """Joins the odds of two cases that exclude each other."""
+    denominator = lcm(one.denominator, other.denominator)
+    weights: defaultdict[int, int] = defaultdict(int)
+    for case in (one, other):
+        scale = denominator // case.denominator
+        for total, weight in case.weights.items():
+            weights[total] += weight * scale
+    return Distribution(weights, denominator)
+
+
+def _span(odds: Distribution) -> int:
+    return max(odds.weights, default=0) - min(odds.weights, default=0)
+
+
+def _bits(odds: Distribution) -> int:
+    return odds.denominator.bit_length()

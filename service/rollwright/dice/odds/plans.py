@@ -1,0 +1,82 @@
+"""A plan is work not yet done: its price, and enough about its result to price what follows."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from rollwright.dice.modifiers import spanning
+from rollwright.dice.odds import costs
+from rollwright.dice.odds.distribution import Distribution, certain, combined, either, mapped
+
+_STEP = 2.0
+
+
+class Plan(Struct, frozen=True):
+    values: range
+    """Holds every total."""
+    size: float
+    """The most totals that there can be."""
+    bits: float
+    """The length of the denominator."""
+    cost: float
+    run: Callable[[], Distribution]
+    is_whole: bool = True
+
+
+def planned(
+    values: range,
+    size: float,
+    bits: float,
+    work: float,
+    run: Callable[[], Distribution],
+    is_whole: bool = True,
+) -> Plan:
+    """`work` includes that of earlier steps. The price of holding the result is added here."""
+    size = min(size, len(values) if is_whole else costs.BEYOND_COUNTING)
+    return Plan(values, size, bits, work + _STEP + costs.holding_cost(size, bits), run, is_whole)
+
+
+def constant(total: int) -> Plan:
+    return Plan(range(total, total + 1), 1, 0, _STEP, lambda: certain(total))
+
+
+def mapping(plan: Plan, function: Callable[[Any], Any], values: range, is_whole: bool) -> Plan:
+    work = plan.cost + plan.size * (0.5 if plan.is_whole else costs.FRACTION)
+    return planned(
+        values, plan.size, plan.bits, work, lambda: mapped(plan.run(), function), is_whole
+    )
+
+
+def combining(
+    left: Plan,
+    right: Plan,
+    operation: Callable[[Any, Any], Any],
+    values: range,
+    fraction_cost: float = 0,
+) -> Plan:
+    """`fraction_cost` is the price of the operation, if its results may be fractions."""
+    pairs = left.size * right.size
+    each = costs.product_cost(left.bits, right.bits) + fraction_cost
+    return planned(
+        values,
+        pairs,
+        left.bits + right.bits,
+        left.cost + right.cost + pairs * each,
+        lambda: combined(left.run(), right.run(), operation),
+        is_whole=not fraction_cost,
+    )
+
+
+def adding(left: Plan, right: Plan) -> Plan:
+    values = range(left.values.start + right.values.start, left.values.stop + right.values.stop - 1)
+    return combining(left, right, operator.add, values)
+
+
+def joining(one: Plan, other: Plan) -> Plan:
+    """For cases where one denominator divides the other."""
+    size, bits = one.size + other.size, max(one.bits, other.bits)
+    work = one.cost + other.cost + size * costs.product_cost(bits, min(one.bits, other.bits))
+    values = spanning(one.values, other.values)
+    return planned(values, size, bits, work, lambda: either(one.run(), other.run()))

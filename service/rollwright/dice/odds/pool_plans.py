@@ -1,0 +1,112 @@
+"""Chooses the quickest exact way to a pool's odds."""
+
+from collections.abc import Sequence
+from functools import reduce
+from itertools import takewhile
+
+from rollwright.dice.modifiers import (
+    Clamp,
+    Count,
+    Explode,
+    Keep,
+    Modifier,
+    Reroll,
+    inside,
+    values_after,
+)
+from rollwright.dice.odds import costs
+from rollwright.dice.odds.distribution import Distribution
+from rollwright.dice.odds.hand_plans import following_hands
+from rollwright.dice.odds.keeping import keeping
+from rollwright.dice.odds.plans import Plan, constant, planned
+from rollwright.dice.odds.single_die import DieModifier, SingleDie, fair_die, replacements
+from rollwright.dice.odds.sums import power
+from rollwright.dice.pool_bounds import NEGLIGIBLE, expected_draws, pool_range
+from rollwright.dice.syntax import Pool
+
+# Each pool may lose one part in this. A formula has room for fewer than 100 exploding pools.
+_TAIL = 10**14
+
+
+def pool_plan(pool: Pool) -> Plan:
+    lowest, highest, _ = pool_range(pool)
+    if lowest == highest:
+        return constant(lowest)
+    totals = range(lowest, highest + 1)
+    plan = _whole_plan(pool, totals)
+    if not any(isinstance(each, Explode) and not each.once for each in pool.modifiers):
+        return plan
+    values = inside(plan.values, totals)
+    return planned(values, plan.size, plan.bits, plan.cost, lambda: _cut(plan.run(), totals))
+
+
+def _whole_plan(pool: Pool, totals: range) -> Plan:
+    modifiers = pool.modifiers
+    if not any(isinstance(modifier, Keep) for modifier in modifiers):
+        return _summing(pool, _one_die(pool, modifiers), totals)
+    opening = tuple(takewhile(lambda each: isinstance(each, Reroll | Clamp), modifiers))
+    die, rest = _one_die(pool, opening), modifiers[len(opening) :]
+    if any(isinstance(modifier, Reroll | Explode) for modifier in rest):
+        return following_hands(pool, die, rest, totals)
+    # Clamps keep dice in their order, and a count comes last, so both can wait for the keeping.
+    ranks = _kept_ranks(pool.count, rest)
+    scoring = [modifier for modifier in rest if isinstance(modifier, Clamp | Count)]
+    if len(ranks) == pool.count:
+        return _summing(pool, _one_die(pool, (*opening, *scoring)), totals)
+
+    def score(value: int) -> int:
+        for modifier in scoring:
+            value = modifier.value_of(value)
+        return value
+
+    scores = reduce(lambda values, each: values_after(each, values, pool.faces), rest, die.values)
+    return keeping(die, pool.count, ranks, score, scores)
+
+
+def _one_die(pool: Pool, modifiers: Sequence[Modifier]) -> Plan:
+    steps: list[DieModifier] = [each for each in modifiers if not isinstance(each, Keep)]
+    if not steps:
+        return fair_die([pool.faces])
+    faces = [pool.faces]
+    if isinstance(first := steps[0], Reroll) and not first.once:
+        # The same as a fair die with fewer faces, which has a smaller denominator.
+        faces, steps = replacements(first, pool.faces), steps[1:]
+    return SingleDie(pool.faces, NEGLIGIBLE / expected_draws(pool)).through(steps, fair_die(faces))
+
+
+def _kept_ranks(dice: int, modifiers: Sequence[Modifier]) -> range:
+    ranks = range(dice)
+    for modifier in modifiers:
+        if isinstance(modifier, Keep):
+            kept = modifier.kept(len(ranks))
+            ranks = ranks[:kept] if modifier.keeps_highest else ranks[len(ranks) - kept :]
+    return ranks
+
+
+def _summing(pool: Pool, die: Plan, totals: range) -> Plan:
+    dice = pool.count
+    if dice == 1:
+        return die
+
+    def run() -> Distribution:
+        odds = die.run()
+        return Distribution(power(odds.weights, dice, totals[-1]), odds.denominator**dice)
+
+    values = range(die.values[0] * dice, min(die.values[-1] * dice, totals[-1]) + 1)
+    explodes = any(isinstance(modifier, Explode) for modifier in pool.modifiers)
+    terms = min(len(die.values) + 1, 3 * die.size if explodes else 3 + 4 * len(pool.modifiers))
+    bits = die.bits * dice
+    work = die.cost + die.size + costs.power_cost(len(values), terms, bits, die.bits)
+    return planned(values, len(values), bits, work, run)
+
+
+def _cut(odds: Distribution, totals: range) -> Distribution:
+    """Drops the highest totals of exploding dice, for as long as next to nothing is lost."""
+    weights = {total: weight for total, weight in odds.weights.items() if total in totals}
+    spare = odds.denominator // _TAIL - (odds.denominator - sum(weights.values()))
+    for total in sorted(weights, reverse=True):
+        spare -= weights[total]
+        if spare < 0:
+            break
+        del weights[total]
+    return Distribution(weights, odds.denominator)
