@@ -11,6 +11,7 @@ _DICE = pattern(r"(\d*)d(\d+|%|f)?")
 _DIGITS = pattern(r"\d+")
 # A minus sign needs a comparison before it: `1d6x-1` is a subtraction.
 _TARGET = pattern(r"(<=|>=|<|>|=)(-?\d+)?|(\d+)")
+_BARE_COMPARISON = pattern(r"(<=|>=|<|>|=)\s*(\d{1,9})?")
 _BEYOND = limits.TOTAL + 2
 _KEEP_SPELLINGS = {"k": "kh", "d": "dl"}
 
@@ -46,7 +47,7 @@ def _read_modifiers(scanner: Scanner, faces: range) -> tuple[Modifier, ...]:
             problem = f"{modifier.text} follows {modifiers[-1].text}: count once, and last."
             raise invalid_formula(position, problem)
         modifiers.append(modifier)
-    _refuse_bare_comparison(scanner, faces)
+    _refuse_bare_comparison(scanner)
     if len(modifiers) > limits.TERM_MODIFIERS:
         raise limit_exceeded(f"A term has too many modifiers: use at most {limits.TERM_MODIFIERS}.")
     if sum(isinstance(modifier, Explode) for modifier in modifiers) > limits.TERM_EXPLOSIONS:
@@ -113,13 +114,11 @@ def _target(comparison: str, number: int) -> tuple[str, range]:
     return f"{sign}{number}", range(start, stop)
 
 
-def _refuse_bare_comparison(scanner: Scanner, faces: range) -> None:
-    if scanner.peek() not in ("<", ">", "="):
+def _refuse_bare_comparison(scanner: Scanner) -> None:
+    if not (scanner.peek() and (found := scanner.sees(_BARE_COMPARISON))):
         return
-    position = scanner.position
-    spelling, _ = _read_target(scanner) or _target("=", faces[-1])
-    raise invalid_formula(
-        position,
+    spelling = found[1] + (found[2] or "3")
+    raise scanner.error(
         f"a bare comparison means different things in different tools: write cs{spelling} to "
         f"count successes, or rr{spelling} to re-roll. To test the total, ask for the odds.",
     )

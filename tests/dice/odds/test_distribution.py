@@ -1,0 +1,48 @@
+import pytest
+
+from rollwright.dice import Distribution, distribution, parse
+from rollwright.errors import Code
+from tests.dice.support import refusal
+
+
+def odds(text):
+    return distribution(parse(text))
+
+
+@pytest.mark.parametrize(
+    ("made", "text"),
+    [
+        (lambda: odds("1d6").plus(odds("-1d4")), "1d6 - 1d4"),
+        (lambda: odds("1d6").map(lambda total: -(total // 2)), "-floor(1d6 / 2)"),
+        (lambda: odds("1d20").best_of(3), "3d20kh1"),
+        (lambda: odds("2d6").best_of(1), "2d6"),
+        (lambda: odds("3d6rr1").repeated(8), "24d6rr1"),
+        (lambda: odds("3d4kh2 - 9").repeated(2), "3d4kh2 + 3d4kh2 - 18"),
+        (lambda: odds("1d6 * 3").repeated(4), "4d6 * 3"),
+        (lambda: odds("1d6 * 1000000").repeated(4), "4d6 * 1000000"),
+        (lambda: odds("7").repeated(3), "21"),
+        (lambda: odds("1d6").repeated(1), "1d6"),
+        (lambda: odds("1d6").repeated(0), "0"),
+    ],
+)
+def test_operations_equal_the_formula_that_says_the_same(made, text):
+    result = made()
+    assert result == odds(text)
+    assert list(result.weights) == sorted(result.weights)
+
+
+def test_a_part_of_a_distribution_stays_a_part():
+    part = Distribution({1: 1, 2: 1}, 6).plus(odds("1d2"))
+    assert part == Distribution({2: 1, 3: 2, 4: 1}, 12)
+
+
+def test_a_set_of_exploding_rolls_still_loses_next_to_nothing():
+    for total in (odds("3d6x").repeated(6), odds("3d6x").best_of(20)):
+        assert 0 < 1 - total.chance(lambda _: True) < 1e-12
+
+
+def test_operations_refuse_too_much_work():
+    wide = odds("1d20000")
+    refusal(wide.plus, wide, code=Code.LIMIT_EXCEEDED)
+    refusal(wide.repeated, 1000, code=Code.LIMIT_EXCEEDED)
+    refusal(wide.best_of, 1000, code=Code.LIMIT_EXCEEDED)

@@ -1,0 +1,90 @@
+"""Seeded random formulas, loaded dice, and odds by brute force."""
+
+import random
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+
+from rollwright.dice import distribution, parse, roll
+from rollwright.dice.stream import OutOfFacesError, Replay
+from rollwright.errors import Code, RollwrightError
+
+TARGETED = ("rr", "ro", "x", "xo")
+FINITE = ("ro", "xo", "kh", "kl", "dh", "dl", "min", "max")
+MODIFIERS = (*FINITE, "rr", "x")
+
+
+def rolled(text, *faces):
+    """A roll on exactly these faces."""
+    result = roll(parse(text), Replay([face - 1 for face in faces]))
+    assert [die.face for die in result.dice] == list(faces)
+    return result
+
+
+def refusal(action, *arguments, code=Code.INVALID_FORMULA):
+    with pytest.raises(RollwrightError) as caught:
+        action(*arguments)
+    assert caught.value.code is code, caught.value.message
+    return caught.value
+
+
+def chances(text):
+    odds = distribution(parse(text))
+    return {total: Fraction(weight, odds.denominator) for total, weight in odds.weights.items()}
+
+
+def brute_force(formula, rarest):
+    """Each total's chance by every path through the roller, and the chance of paths not taken."""
+    paths = Counter()
+    pending = [((), 1)]
+    while pending:
+        drawn, one_in = pending.pop()
+        try:
+            paths[roll(formula, Replay(drawn)).total, one_in] += 1
+        except OutOfFacesError as error:
+            (sides,) = error.args
+            if one_in * sides <= rarest:
+                pending += [((*drawn, face), one_in * sides) for face in range(sides)]
+    found = Counter()
+    for (total, one_in), number in paths.items():
+        found[total] += Fraction(number, one_in)
+    return dict(found), 1 - sum(found.values())
+
+
+def random_pool(rng, dice=3, sides=(1, 2, 3, 4, "F"), words=MODIFIERS, modifiers=3):
+    faces = rng.choice(sides)
+    top = 1 if faces == "F" else faces
+
+    def target():
+        return f"{rng.choice(['=', '=', '<', '<=', '>', '>='])}{rng.randint(0, top)}"
+
+    text = f"{rng.randint(0 if rng.random() < 0.1 else 1, dice)}d{faces}"
+    for word in rng.choices(words, k=rng.randint(0, modifiers)):
+        largest = top + 1 if word in ("min", "max") else dice
+        text += word + (target() if word in TARGETED else str(rng.randint(0, largest)))
+    return text + (f"cs{target()}" if rng.random() < 0.15 else "")
+
+
+def random_expression(rng, pool=random_pool, depth=2):
+    if not depth or rng.random() < 0.2:
+        leaf = pool(rng) if rng.random() < 0.7 else str(rng.randint(0, 9))
+        return leaf + rng.choice(["", "", "", "[fire]", " [cold − ½]"])
+    shape = rng.choice(
+        [
+            *("{} + {}", "{}-{}", "{} * {}", "({} − {})", "-({})×+{}"),
+            *("floor({} / {})", "CEIL(({})/2 + {}/3)", "min({}, {})", "max({},{}, 2)[best]"),
+        ]
+    )
+    return shape.format(*(random_expression(rng, pool, depth - 1) for _ in range(2)))
+
+
+def valid_formulas(make, count, seed=0):
+    rng = random.Random(seed)
+    while count:
+        try:
+            formula = parse(make(rng))
+        except RollwrightError:
+            continue
+        count -= 1
+        yield formula
