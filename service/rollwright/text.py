@@ -104,7 +104,7 @@ class Names(dict[str, Item], Generic[Item]):
     def _unknown(self, name: str) -> RollwrightError:
         message = f"There is no {self._what} {quoted(name)}."
         details: dict[str, object] = {"candidates": list(self)}
-        if close := get_close_matches(folded(name), self._spellings, n=1):
+        if close := get_close_matches(folded(name)[:_QUOTED_LENGTH], self._spellings, n=1):
             details["nearest"] = nearest = min(self._spellings[close[0]])
             message += f" Did you mean {nearest}?"
         choices = f" Choose from {listed(self)}." if self else " There are none to choose from."

@@ -17,7 +17,7 @@ def test_a_bomb_is_refused_before_any_of_it_runs(server, name):
 
 
 def test_huge_variables_are_refused(server):
-    query = 'query($o: [ID!]) { lookup(system: "gist", attribute: "mind", score: 9, options: $o) { rank } }'
+    query = 'query($o: [ID!]) { sheet(system: "gist", scores: [], options: $o) { __typename } }'
     for options in ([1] * 100_000, ["a"] * 50_000):
         assert server.query(query, o=options)["errors"][0]["extensions"]["code"] == "LIMIT_EXCEEDED"
 

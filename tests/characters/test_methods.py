@@ -150,7 +150,14 @@ def test_method_odds(api):
     odds = api.methodOdds(system="gist")
     reaching_30 = [each["fraction"] for each in odds["total"]["outcomes"] if each["total"] >= 30]
     assert sum(map(Fraction, reaching_30)) == Fraction(638543, 1679616)
-    assert [rank["fraction"] for rank in odds["ranks"]] == "1/12 7/36 4/9 7/36 1/12 0/1".split()
+    assert [rank["fraction"] for rank in odds["ranks"]] == [
+        "1/12",
+        "7/36",
+        "4/9",
+        "7/36",
+        "1/12",
+        "0/1",
+    ]
     assert Fraction(odds["best"]["outcomes"][-1]["fraction"]) == 1 - Fraction(35, 36) ** 4
     assert api.methodOdds(system="gaianar", formula="3d6ro1")["score"]["mean"] == 11.75
     bought = api.methodOdds(system="gist", method="point-buy")

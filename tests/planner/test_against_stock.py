@@ -333,8 +333,9 @@ async def test_the_real_schema(catalog, capacity):
     "text",
     [
         get_introspection_query(True, True, True, True, True),
-        """query($n: String! = "Die", $s: [ScoreInput!]! = []) { ...F sheet(system: "gist", scores: $s)
-        { __typename } } fragment F on Query { t: __type(name: $n) { fields { name } } }""",
+        """query($n: String! = "Die", $s: [ScoreInput!]! = []) {
+        ...F sheet(system: "gist", scores: $s) { __typename } }
+        fragment F on Query { t: __type(name: $n) { fields { name } } }""",
     ],
     ids=["whole", "mixed"],
 )

@@ -95,11 +95,12 @@ def test_a_socket_has_the_limits_and_errors_of_http(server):
     ids=range(10),
 )
 def test_a_malformed_message_closes_its_socket(server, message, code):
+    log = server.log
     with graphql_socket(server) as listener, pytest.raises(ConnectionClosed) as closed:
         listener.connection.send(message)
         listener.receive()
     assert closed.value.rcvd.code == code
-    assert '"error"' not in server.log
+    assert '"error"' not in server.log.removeprefix(log)
 
 
 def test_a_listener_that_stops_reading_is_dropped_and_frees_its_place(tmp_path):
@@ -110,7 +111,8 @@ def test_a_listener_that_stops_reading_is_dropped_and_frees_its_place(tmp_path):
         with graphql_socket(server, **options) as listener:
             with pytest.raises(InvalidStatus, match="503"), graphql_socket(server):
                 pass
-            party = 'rollParty(input: {system: "gaianar"}, size: 1000) { rolls { dice { face status } } }'
+            party = 'rollParty(input: {system: "gaianar"}, size: 1000)'
+            party += " { rolls { dice { face status } } }"
             for number in range(8):
                 listener.subscribe(f"mutation {{ a: {party} b: {party} }}", id=str(number))
 

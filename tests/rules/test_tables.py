@@ -151,10 +151,11 @@ def test_gaianar_derived_values_round_up_except_bms(api):
     scores = score_inputs(faith=12, str=9, int=11, wis=15, dex=13, con=10, cha=15, com=14)
     sheet = api.sheet(system="gaianar", scores=scores)
     assert [row["attribute"] for row in sheet["attributes"]] == list(COLUMNS)
-    assert {value["key"]: value["value"] for value in sheet["derived"]} == {
-        **dict(endurance=10, skill=12, perception=13, knowledge=12, influence=15, willpower=14),
-        **dict(panic=13, bms=12.375, spiritual_powers_save=0, item_price=-20),
-    }
+    derived = " ".join(f"{value['key']}={value['value']:g}" for value in sheet["derived"])
+    assert derived == (
+        "endurance=10 skill=12 perception=13 knowledge=12 influence=15 willpower=14 panic=13"
+        " bms=12.375 spiritual_powers_save=0 item_price=-20"
+    )
 
 
 def test_a_partial_sheet_leaves_out_what_it_cannot_derive(api):

@@ -29,20 +29,22 @@ def _mutation(field, count=1):
 
 
 _TABLES = "systems { attributes { table { modifiers { text note } } } }"
+_TABLES_FRAGMENT = _TABLES.replace("systems", "fragment T on GameSystem")
+_OUTCOMES = aliases("outcomes { fraction }", 500)
 _DICE = "{ rolls { dice { face } } }"
 
 BOMBS = {
     "fragments that multiply": _multiplied(),
     "fragments that double": _doubled(40),
-    "aliased tables": f"{{ {aliases('systems { ...T }', 400)} }} fragment T on GameSystem {_TABLES[8:]}",
-    "one field 999 times": "{" + 'system(id: "gist") { id } ' * 800 + "}",
+    "aliased tables": f"{{ {aliases('systems { ...T }', 400)} }} {_TABLES_FRAGMENT}",
+    "one field 800 times": "{" + 'system(id: "gist") { id } ' * 800 + "}",
     "too many tokens": f"{{ {aliases('__typename', 9000)} }}",
     "deep selections": "{ a " * 3000 + "}" * 3000,
     "deep values": "{ system(id: " + "[" * 3000 + "]" * 3000 + ") { id } }",
     "a long alias": "{" + _TABLES.replace("text", "a" * 100_000 + ": text") + "}",
     "aliased introspection": f"{{ {aliases('__schema { types { fields { name } } }', 500)} }}",
     "aliased odds": "{" + aliases('odds(formula: "100d100") { mean }', 300) + "}",
-    "aliased outcomes": f'{{ odds(formula: "100d100") {{ {aliases("outcomes { fraction }", 500)} }} }}',
+    "aliased outcomes": f'{{ odds(formula: "100d100") {{ {_OUTCOMES} }} }}',
     "aliased writes": _mutation('rollCharacter(input: {system: "gist"}) { editKey }', 400),
     "aliased rooms": "{" + aliases('room(id: "0") { id }', 100) + "}",
     "aliased parties": _mutation(f'rollParty(input: {{system: "gist"}}, size: 1000) {_DICE}', 99),

@@ -10,13 +10,16 @@ from rollwright.characters.method_odds import MethodOddsInput, set_cost
 from rollwright.characters.methods import RollCharacterInput
 from rollwright.dice import odds_cost, parse
 from rollwright.planner import Prices
+from rollwright.play.rooms import OpenedRoom
 from rollwright.play.service import Service
+from rollwright.rooms.events import Transcript
+from rollwright.rooms.room import Room
 from rollwright.rules.catalog import Catalog
 
 Estimate = tuple[int, int]
 """Further work, and the number of values that the selection is applied to."""
 
-LOOKUP = 10
+LOOKUP = 100
 SHEET = 500
 DICE = 500
 EVENT = 2_000
@@ -129,3 +132,19 @@ def of_method_odds(service: Service, input: MethodOddsInput) -> Estimate:
 def of_entities(_service: Service, representations: list[Any]) -> Estimate:
     count = len(representations) if len(representations) <= limits.ENTITIES else 0
     return count * SESSION, count
+
+
+def share_of_room(room: Room) -> float:
+    return sum(1 if seat.rolled or seat.submission else 0.02 for seat in room.seats) / limits.SEATS
+
+
+def share_of_opening(opened: OpenedRoom) -> float:
+    return share_of_room(opened.room)
+
+
+def share_of_events(updates: Sized) -> float:
+    return len(updates) / limits.SEATS
+
+
+def share_of_transcript(transcript: Transcript) -> float:
+    return len(transcript.events) / limits.LOG_ENTRIES

@@ -115,8 +115,9 @@ class Plan:
                     outage = error
                 answer.fail(root, error)
                 continue
-            if cost > HEAVY_COST:
-                await self._capacity.run(cost, partial(answer.settle, root, value))
+            needed = cost - int(root.cost * (1 - root.share(value))) if root.share else cost
+            if needed > HEAVY_COST:
+                await self._capacity.run(needed, partial(answer.settle, root, value))
             else:
                 answer.settle(root, value)
         return answer

@@ -14,10 +14,11 @@ from rollwright.planner.selections import Prices, Selected
 
 
 class Root:
-    """Reads three optional keys of a Strawberry field's metadata.
+    """Reads four optional keys of a Strawberry field's metadata.
 
     `work` is the cost of resolving it, `estimate(root, **arguments)` gives further work and the
-    number of values, and `is_cacheable` says that equal arguments give an equal, public answer.
+    number of values, `share(value)` tells what part of its cost a stored value turned out to need,
+    and `is_cacheable` says that equal arguments give an equal, public answer.
     """
 
     def __init__(
@@ -41,6 +42,7 @@ class Root:
         self.waits = iscoroutinefunction(self.resolve)
         self.is_cacheable: bool = metadata.get("is_cacheable", False)
         self.estimate: Callable[..., tuple[int, int]] | None = metadata.get("estimate")
+        self.share: Callable[[Any], float] | None = metadata.get("share")
         # Work stands for the parts whose size only the arguments or the store know.
         self.cost: int = self._value_cost + metadata.get("work", 0) * self._repeats
 

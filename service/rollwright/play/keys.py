@@ -37,7 +37,7 @@ class Attempt:
 
     __slots__ = ("_request_key", "fingerprint", "operation", "salt")
 
-    def __init__(self, request_key: str | None, *request: object) -> None:
+    def __init__(self, kind: str, request_key: str | None, *request: object) -> None:
         self._request_key = request_key
         if request_key is None:
             self.operation = token_bytes(_BYTES)
@@ -48,7 +48,7 @@ class Attempt:
             raise invalid_input(
                 f"A requestKey has {lengths[0]} to {lengths[-1]} characters. Use a random UUID."
             )
-        self.operation = sha256(b"rw1-request:" + request_key.encode()).digest()[:_BYTES]
+        self.operation = sha256(f"rw1-{kind}:{request_key}".encode()).digest()[:_BYTES]
         self.fingerprint = sha256(_encode(request)).digest()[:_BYTES]
         self.salt = token_bytes(_BYTES)
 

@@ -53,10 +53,11 @@ class Rooms:
 
     async def room_events(self, room: RoomId, after: Cursor = None) -> Sequence[RoomUpdate]:
         """A room's feed so far, for polling."""
+        logs, after = self.room_logs, after or 0
+        if after > 0 and len(await logs.store.read(logs.key(logs.clean_id(room)), after - 1)) == 1:
+            return []  # Most polls find nothing new, and need not read the whole log.
         log = await self._room_log(room)
-        check_cursor(after := after or 0, len(log))
-        if after == len(log):
-            return []
+        check_cursor(after, len(log))
         updates = updates_after(self.catalog, None, log, is_shared=False)
         return [update for update, _ in updates][after:]
 
@@ -72,7 +73,7 @@ class Rooms:
         self, input: Annotated[OpenRoomInput, "The room's rules."], request_key: RequestKey = None
     ) -> OpenedRoom:
         """Fixes a room's rules and secret, and publishes the commitment to that secret."""
-        logs, attempt, secret = self.room_logs, Attempt(request_key, "room", input), new_secret()
+        logs, attempt, secret = self.room_logs, Attempt("room", request_key, input), new_secret()
         try:
             event = opening_event(self.catalog[input.system], input, attempt.log_id, secret)
         except RollwrightError:

@@ -1,6 +1,7 @@
 """The use cases that open, read and edit sessions."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, TypeVar
 
 from msgspec.structs import replace
@@ -35,6 +36,7 @@ from rollwright.shapes import Id, Input, Int, Value
 from rollwright.store import Entry
 
 Wish = TypeVar("Wish")
+_attempt = partial(Attempt, "session")
 
 
 class StartedSession(Value, frozen=True):
@@ -72,19 +74,19 @@ class Sessions(Stateless):
         """Rolls a character, and opens a session for it."""
         if request_key is not None and input.seed is not None:
             input = replace(input, seed=clean_seed(input.seed))
-        return await self._start(Attempt(request_key, "roll", input), self.roll_unstored, input)
+        return await self._start(_attempt(request_key, "roll", input), self.roll_unstored, input)
 
     async def build_character(
         self, input: Annotated[BuildCharacterInput, "The build."], request_key: RequestKey = None
     ) -> StartedSession:
         """Makes a character by point-buy or from an array, and opens a session for it."""
-        return await self._start(Attempt(request_key, "build", input), self._built, input)
+        return await self._start(_attempt(request_key, "build", input), self._built, input)
 
     async def restore_session(
         self, receipt: Receipt, request_key: RequestKey = None
     ) -> StartedSession:
         """Opens a new session for the character that a receipt stands for."""
-        return await self._start(Attempt(request_key, "restore", receipt), self.replay, receipt)
+        return await self._start(_attempt(request_key, "restore", receipt), self.replay, receipt)
 
     async def reroll_scores(self, edit: Edit) -> Session:
         """Takes the game's one general re-roll. The first set stays in the history."""
@@ -173,7 +175,7 @@ class Sessions(Stateless):
         self, edit: SessionEdit, ask: Callable[[Progress], AnyStep], *request: object
     ) -> Session:
         logs = self.session_logs
-        attempt = Attempt(edit.request_key, edit.if_version, *request)
+        attempt = _attempt(edit.request_key, edit.if_version, *request)
         session_id = logs.clean_id(edit.session)
 
         def decide(entries: list[Entry]) -> Decision[Session]:

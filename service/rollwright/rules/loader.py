@@ -11,7 +11,7 @@ from rollwright.dice import Roller, parse
 from rollwright.errors import Code
 from rollwright.rules.attributes import Attribute
 from rollwright.rules.derived import Derivation, build_derivations
-from rollwright.rules.format import DerivedRule, Keyed, Method
+from rollwright.rules.format import Credit, DerivedRule, Keyed, Method
 from rollwright.rules.pack import Pack, Problems, read_pack
 from rollwright.rules.system import GameSystem
 from rollwright.rules.tables import build_attributes, tidy_table
@@ -42,8 +42,7 @@ def load_system(content: bytes) -> GameSystem:
 
 def absent_system(system_id: str) -> GameSystem:
     """Stands in for a game that this server lacks, so that its characters still open."""
-    no_credit = None
-    pack = Pack(1, system_id, system_id, 0, 0, no_credit, (), ())  # type: ignore[arg-type]
+    pack = Pack(1, system_id, system_id, 0, 0, Credit("", "", ""), (), ())
     return _system(pack, [], Problems())
 
 

@@ -35,7 +35,7 @@ class GameSystem(Value, frozen=True, eq=False):
     name: Annotated[str, "The name to show."]
     revision: Annotated[str, "A hash of the pack's content."]
     description: Annotated[str, "A line about the game."]
-    credit: Annotated[Credit | None, "Source and licence, to show with the game's data."]
+    credit: Annotated[Credit, "Source and licence, to show with the game's data."]
     attributes: Annotated[Sequence[Attribute], "In the order in which they are rolled."]
     methods: Annotated[Sequence[Method], "The ways to get scores."]
     options: Annotated[Sequence[Option], "Switches that calls may turn on."]

@@ -31,10 +31,8 @@ from rollwright.server.gate import Gate
 from rollwright.server.health import Health
 from rollwright.server.metrics import Metrics
 from rollwright.server.pages import page_endpoints
-from rollwright.server.settings import Settings
+from rollwright.server.settings import HANDOVER_VARIABLE, Settings
 from rollwright.store import open_store
-
-HANDOVER_VARIABLE = "ROLLWRIGHT_WORKER_HANDOVER"
 
 
 def make_planner(service: Service, capacity: Capacity) -> Planner:

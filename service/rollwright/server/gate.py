@@ -139,12 +139,13 @@ async def _read_body(asked: dict[bytes, bytes], receive: Receive) -> bytes:
     declared = asked.get(b"content-length", b"")
     if len(declared) > 5 and int(declared) > limits.BODY_BYTES:
         raise _TooLargeError
-    body: bytes = b""
+    body = b""
     while True:
         message = await receive()
         if message["type"] == "http.disconnect":
             raise invalid_input("The connection closed before the body was whole.")
-        body += message["body"]
+        chunk: bytes = message["body"]
+        body += chunk
         if len(body) > limits.BODY_BYTES:
             raise _TooLargeError
         if not message.get("more_body"):

@@ -14,9 +14,8 @@ from uvicorn.supervisors import Multiprocess
 
 from rollwright import limits
 from rollwright.rules.catalog import load_catalog
-from rollwright.server.app import HANDOVER_VARIABLE
 from rollwright.server.logs import LOG_CONFIG
-from rollwright.server.settings import SettingError, Settings
+from rollwright.server.settings import HANDOVER_VARIABLE, SettingError, Settings
 from rollwright.store import check_store_url, default_store_url
 
 # Longer than the 60 s after which common balancers drop an idle connection, to avoid their 502s.

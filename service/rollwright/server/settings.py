@@ -11,6 +11,9 @@ from msgspec import Meta
 from rollwright.shapes import Value, public_fields
 from rollwright.text import quoted
 
+HANDOVER_VARIABLE = "ROLLWRIGHT_WORKER_HANDOVER"
+"""Carries the checked settings to the worker processes."""
+
 Positive = Annotated[int, Meta(ge=1, le=1_000_000)]
 Seconds = Annotated[int, Meta(ge=0, le=86_400)]
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://[^/\s*]+|\*")

@@ -5,9 +5,10 @@ from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing, suppress
 from datetime import timedelta
 from json import JSONDecodeError
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import msgspec
+from graphql import GraphQLError
 from starlette.types import Message, Receive, Scope, Send
 from starlette.websockets import WebSocketDisconnect
 from strawberry.asgi import GraphQL
@@ -26,9 +27,20 @@ SLOWEST_SEND_SECONDS = 10
 
 
 class _Frame(msgspec.Struct):
-    type: str
-    id: str | None = None
+    type: Literal["connection_init", "ping", "pong", "subscribe", "complete"]
+    # A close reason may quote it, and has room for 123 bytes.
+    id: Annotated[str, msgspec.Meta(pattern=r"^[ -~]{1,90}$")] | None = None
     payload: msgspec.Raw = msgspec.Raw(b"null")
+
+
+class _SocketError(GraphQLError):
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(fault.error.message)
+        self._fault = fault
+
+    @property
+    def formatted(self) -> Any:
+        return self._fault.formatted
 
 
 class _Socket:
@@ -65,18 +77,17 @@ class _PlannedSchema:
                 async for answer in answers:
                     yield self._result(plan.only_field, answer)
         except Exception as error:
-            faults: Any = (
-                error.faults if isinstance(error, RequestError) else [Fault(masked(error))]
-            )
-            self._observe(None, [fault.error.code for fault in faults])
-            yield PreExecutionError(None, faults)
+            faults = error.faults if isinstance(error, RequestError) else [Fault(masked(error))]
+            yield PreExecutionError(None, self._observed(None, faults))
         finally:
             socket.operations -= 1
 
     def _result(self, operation: str | None, answer: Answer) -> ExecutionResult:
-        faults: Any = answer.faults
+        return ExecutionResult(answer.data, self._observed(operation, answer.faults))
+
+    def _observed(self, operation: str | None, faults: Sequence[Fault]) -> list[GraphQLError]:
         self._observe(operation, [fault.error.code for fault in faults])
-        return ExecutionResult(answer.data, faults)
+        return [_SocketError(fault) for fault in faults]
 
 
 class GraphQLOverWebSocket(GraphQL[_Socket, None]):
