@@ -1,0 +1,21 @@
+# kubectl apply -k deploy
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+
+resources:
+  - kubernetes/rollwright.yaml
+  - kubernetes/redis.yaml
+
+images:
+  # Set newName to where you pushed the image.
+  - name: rollwright
+    newTag: 0.1.0
+
+configMapGenerator:
+  - name: rollwright-redis
+    files: [redis.conf]
+
+secretGenerator:
+  # A secret, because the URL of a Redis of your own holds its password.
+  - name: rollwright-store
+    literals: ["ROLLWRIGHT_STORE=redis://rollwright-redis:6379"]
