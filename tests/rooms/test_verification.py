@@ -1,4 +1,5 @@
 import json
+import unicodedata
 from hashlib import sha256
 
 import pytest
@@ -89,9 +90,10 @@ def test_the_chain_catches_what_the_dice_cannot(events):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_transcript_saved_on_windows_verifies(tmp_path, encoding):
+def test_a_transcript_saved_by_another_tool_verifies(tmp_path, encoding):
     saved = tmp_path / "room.json"
-    saved.write_text(TRANSCRIPT.read_text(encoding="utf-8"), encoding=encoding, newline="\r\n")
+    text = unicodedata.normalize("NFD", TRANSCRIPT.read_text(encoding="utf-8"))
+    saved.write_text(text, encoding=encoding, newline="\r\n")
     assert run_command("verify", saved).stdout == run_command("verify", TRANSCRIPT).stdout != ""
 
 

@@ -72,6 +72,7 @@ def test_a_pack_as_people_save_it_loads_as_the_clean_one(content):
         (edited('["edge"]', '["egde"]'), "attributes.grit: There is no table egde"),
         (edited('"Lantern"', "“Lantern”"), "straight quotes"),
         (edited('"Lantern"', '"Lan\\u001btern"'), "control character"),
+        (edited('key = "dare"', 'key = "Dare"'), "checks.Dare.key: Write it in lower-case"),
         (edited("format = 1", "format = 2"), "format: "),
         (PACK.encode("cp1252"), "line 9: The file is not UTF-8"),
         (PACK.encode("utf-16"), "not UTF-8"),

@@ -1,6 +1,7 @@
 """Checks a transcript offline, by making each of its moves again."""
 
 import json
+import unicodedata
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
@@ -28,9 +29,11 @@ from rollwright.text import listed
 def read_transcript(content: bytes) -> Transcript:
     try:
         # The standard reader, because it takes the UTF-16 and the marks that Windows tools write.
-        transcript = msgspec.convert(json.loads(content), Transcript)
-        msgspec.json.encode(transcript)  # Refuses lone surrogates, which cannot be hashed.
-    except (ValueError, msgspec.ValidationError, RecursionError) as error:
+        text = json.dumps(json.loads(content), ensure_ascii=False)
+        # A room's texts are all NFC, so this undoes what an editor did, and nothing else.
+        text = unicodedata.normalize("NFC", text)
+        transcript = msgspec.json.decode(text, type=Transcript, strict=False)
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise invalid_input(f"This is not a room's transcript: {str(error)!r}.") from None
     if transcript.format != TRANSCRIPT_FORMAT:
         raise invalid_input(f"This transcript has format {transcript.format}. Upgrade Rollwright.")

@@ -119,6 +119,8 @@ def read_pack(content: bytes) -> Pack:
         return msgspec.convert(document, Pack, strict=False)
     except msgspec.ValidationError as error:
         message, _, path = str(error).partition(" - at `$")
+        if "regex '^[a-z" in message:
+            message = "Write it in lower-case a to z, digits and _, starting with a letter"
         raise PackError(f"{_place(document, path)}: {message}.") from None
 
 
