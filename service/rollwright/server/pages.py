@@ -1,7 +1,79 @@
 """Serves the page, the JavaScript client and the API explorers."""
 
-from rollwright.api.messages import Endpoint
+import gzip
+from functools import cache
+from pathlib import Path
+
+from rollwright.api.messages import Call, Endpoint, Reply
+from rollwright.errors import Code, RollwrightError
+
+_WEB = Path(__file__).parents[1] / "web"
+_FOLDERS = ("client", "page", "styles", "explorers", "vendor")
+_CONTENT_TYPES = {
+    ".css": b"text/css; charset=utf-8",
+    ".html": b"text/html; charset=utf-8",
+    ".js": b"text/javascript; charset=utf-8",
+    ".svg": b"image/svg+xml",
+}
+_OWN_FILES_ONLY = b"default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'; "
+_PAGE_POLICY = _OWN_FILES_ONLY + b"require-trusted-types-for 'script'"
+# The explorers write style attributes, and their style sheets hold their fonts and icons.
+_EXPLORER_POLICY = (
+    _OWN_FILES_ONLY + b"style-src 'self' 'unsafe-inline'; font-src data:; img-src 'self' data:"
+)
 
 
 def page_endpoints() -> list[Endpoint]:
-    return []
+    return [
+        _file_endpoint("/", "index.html"),
+        _file_endpoint("/client.js", "client.js"),
+        _file_endpoint("/graphiql", "graphiql.html", _EXPLORER_POLICY),
+        _file_endpoint("/docs", "docs.html", _EXPLORER_POLICY),
+        *map(_folder_endpoint, _FOLDERS),
+    ]
+
+
+def _file_endpoint(path: str, name: str, policy: bytes = _PAGE_POLICY) -> Endpoint:
+    async def answer(call: Call) -> Reply:
+        return _reply(call, _WEB / name, policy)
+
+    return Endpoint(path, "other", {"GET": answer})
+
+
+def _folder_endpoint(folder: str) -> Endpoint:
+    async def answer(call: Call) -> Reply:
+        file = _files_in(folder).get(call.path_values["name"])
+        if file is None:
+            raise RollwrightError(Code.NOT_FOUND, f"There is no such file in /{folder}.")
+        return _reply(call, file, _PAGE_POLICY)
+
+    return Endpoint(f"/{folder}/{{name}}", "other", {"GET": answer})
+
+
+@cache
+def _files_in(folder: str) -> dict[str, Path]:
+    return {_served_name(file): file for file in (_WEB / folder).iterdir()}
+
+
+def _served_name(file: Path) -> str:
+    return file.name.removesuffix(".gz")
+
+
+@cache
+def _content(file: Path, unpack: bool) -> bytes:
+    return gzip.decompress(file.read_bytes()) if unpack else file.read_bytes()
+
+
+def _reply(call: Call, file: Path, policy: bytes) -> Reply:
+    headers = [
+        (b"content-security-policy", policy),
+        (b"x-content-type-options", b"nosniff"),
+        (b"referrer-policy", b"no-referrer"),
+    ]
+    is_packed = file.suffix == ".gz"
+    takes_packed = b"gzip" in call.headers.get(b"accept-encoding", b"")
+    if is_packed and takes_packed:
+        headers.append((b"content-encoding", b"gzip"))
+    body = _content(file, is_packed and not takes_packed)
+    content_type = _CONTENT_TYPES.get(Path(_served_name(file)).suffix, b"text/plain; charset=utf-8")
+    return Reply(body, 200, content_type, b"no-cache", headers=headers)

@@ -1,0 +1,111 @@
+// A room's live feed: a WebSocket while one can be had, and polling while it cannot.
+
+import { fromGraphQL, isPassing } from "./errors.js";
+import { backoff, pause } from "./retries.js";
+import { FEED } from "./routes.js";
+
+/** @import { Calls, RoomUpdate } from "./types.js" */
+
+const HANDSHAKE = 5_000;
+const HEARTBEAT = 15_000;
+
+/**
+ * @typedef {object} FeedOptions
+ * @property {number} [after] The last cursor seen.
+ * @property {AbortSignal} [signal] Ends the feed.
+ * @property {(state: "live" | "polling" | "offline") => void} [onState]
+ * @property {number} [pollInterval] In milliseconds; 2,000 by default.
+ */
+
+/**
+ * Gives each update after the cursor, once and in order, until the signal aborts.
+ * Rejects on a lasting failure, such as a room that has expired.
+ * @param {URL} base @param {Calls} calls
+ * @param {string} room @param {(update: RoomUpdate) => void} onUpdate @param {FeedOptions} [options]
+ */
+export async function followRoom(base, calls, room, onUpdate, options = {}) {
+  const { signal, onState = () => {}, pollInterval = 2_000 } = options;
+  let after = options.after ?? 0;
+  let failures = 0;
+  let nextSocket = 0;
+
+  /** @param {RoomUpdate} update */
+  function deliver(update) {
+    if (update.cursor <= after || signal?.aborted) return;
+    after = update.cursor;
+    onUpdate(update);
+  }
+
+  while (!signal?.aborted) {
+    try {
+      if (globalThis.WebSocket && Date.now() >= nextSocket) {
+        const started = Date.now();
+        await listen(base, { room, after }, deliver, () => onState("live"), signal);
+        failures = Date.now() - started > HEARTBEAT ? 0 : failures + 1;
+        nextSocket = Date.now() + backoff(failures);
+      }
+      (await calls.roomEvents({ room, after }, { signal })).forEach(deliver);
+      onState("polling");
+    } catch (error) {
+      if (signal?.aborted) return;
+      if (!isPassing(error)) throw error;
+      onState("offline");
+    }
+    await pause(pollInterval, signal);
+  }
+}
+
+/**
+ * Speaks graphql-transport-ws until the socket closes or falls silent.
+ * @param {URL} base @param {{room: string, after: number}} variables
+ * @param {(update: RoomUpdate) => void} deliver @param {() => void} onLive @param {AbortSignal} [signal]
+ * @returns {Promise<void>}
+ */
+function listen(base, variables, deliver, onLive, signal) {
+  return new Promise((resolve, reject) => {
+    const address = new URL("graphql", base).href.replace(/^http/, "ws");
+    const socket = new WebSocket(address, "graphql-transport-ws");
+    const send = (/** @type {object} */ message) => socket.send(JSON.stringify(message));
+    let timer = setTimeout(end, HANDSHAKE);
+
+    function end() {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", end);
+      socket.onmessage = socket.onclose = null;
+      socket.close();
+      resolve();
+    }
+
+    // A phone that changes network leaves a socket that looks open and hears nothing.
+    function probe() {
+      send({ type: "ping" });
+      timer = setTimeout(end, HANDSHAKE);
+    }
+
+    /** @param {{type: string, payload?: any}} message */
+    function receive({ type, payload }) {
+      const errors = type === "error" ? payload : payload?.errors;
+      if (errors?.length) throw fromGraphQL(errors[0]);
+      if (type === "next") deliver(payload.data.roomEvents);
+      if (type === "ping") send({ type: "pong" });
+      if (type === "complete") end();
+      if (type !== "connection_ack") return;
+      send({ type: "subscribe", id: "feed", payload: { query: FEED, variables } });
+      onLive();
+    }
+
+    signal?.addEventListener("abort", end);
+    socket.onclose = end;
+    socket.onopen = () => send({ type: "connection_init" });
+    socket.onmessage = ({ data }) => {
+      clearTimeout(timer);
+      timer = setTimeout(probe, HEARTBEAT);
+      try {
+        receive(JSON.parse(data));
+      } catch (error) {
+        if (!isPassing(error)) reject(error);
+        end();
+      }
+    };
+  });
+}

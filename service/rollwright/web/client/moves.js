@@ -1,0 +1,134 @@
+// Makes each of a room's moves again, from the rules and the secret alone.
+
+import { same } from "./chain.js";
+import { rollFormula } from "./formulas.js";
+import { hmac } from "./hashes.js";
+import { hex } from "./random.js";
+import { readReceipt } from "./receipts.js";
+import { openStream } from "./stream.js";
+
+/** @import { RoomEvent, RoomRules } from "./types.js" */
+/**
+ * @typedef {object} SeatState
+ * @property {number} number
+ * @property {string} name
+ * @property {RoomEvent[]} rolled
+ * @property {ReturnType<typeof rollFormula>[][]} attempts Each set, as rolled again here.
+ * @property {number[]} scores In the order of the room's attributes, as rolled or handed in.
+ * @property {boolean} rerollAllowed
+ * @property {string[]} receipts Those handed in.
+ * @property {string | null} unchecked What could not be checked, if anything.
+ *
+ * @typedef {{rules: RoomRules, secret: string | null, isClosed: boolean, isRevealed: boolean, seats: SeatState[]}} RoomState
+ */
+
+const MOST_SUBMISSIONS = 5;
+const [ARRANGED, DETAILS, SKILLS] = [2, 6, 7];
+
+export class Fault extends Error {}
+
+/** @param {unknown} condition @param {string} otherwise @returns {asserts condition} */
+function insist(condition, otherwise) {
+  if (!condition) throw new Fault(otherwise);
+}
+
+/** Throws a Fault if the event cannot be right. @param {RoomState} room @param {RoomEvent} event */
+export function makeAgain(room, event) {
+  const { number, kind, hash } = event;
+  insist(same(event, { number, kind, hash, ...move(room, event) }), "it holds something that cannot be right");
+}
+
+/** Gives the fields that the event must have. @param {RoomState} room @param {RoomEvent} event */
+function move(room, event) {
+  if (event.kind === "CLOSED") {
+    insist(!room.isClosed, "the room closes a second time");
+    room.isClosed = true;
+    return {};
+  }
+  if (event.kind === "REVEALED") {
+    insist(room.isClosed && !room.isRevealed, "the secret is published once, after the closing");
+    room.isRevealed = true;
+    return { secret: room.secret };
+  }
+  const seat = room.seats.find((each) => each.number === event.seat);
+  insist(seat, "it concerns no seat of this room");
+  if (event.kind === "SUBMITTED") return submit(room.rules, seat, event.receipt ?? "");
+  insist(!room.isClosed, "it comes after the closing");
+  if (event.kind === "ROLLED") return roll(room, seat, event);
+  insist(event.kind === "REROLL_ALLOWED", "it is no move that a room has");
+  insist(room.rules.hasReroll && seat.rolled.length && !seat.rerollAllowed, "this re-roll cannot be granted");
+  seat.rerollAllowed = true;
+  return { seat: seat.number };
+}
+
+/** @param {RoomState} room @param {SeatState} seat @param {RoomEvent} event */
+function roll({ rules, secret }, seat, event) {
+  const attempt = seat.rolled.length;
+  insist(attempt === 0 || (attempt === 1 && seat.rerollAllowed), "the seat rolls again without a grant");
+  insist(attempt || !seat.receipts.length, "the seat rolls after handing in a build");
+  const { method, entropy } = seat.rolled[0] ?? event;
+  const formula = rules.methods.find((each) => each.key === method)?.formula;
+  insist(formula, "its method is no roll that the room allows");
+  const { seed } = event;
+  insist(typeof seed === "string" && typeof entropy === "string", "it lacks its seed or its entropy");
+  insist(
+    secret === null || seed === hex(hmac(secret, `rw1-seat:${seat.number}:${attempt}:${entropy}`)),
+    "its seed does not follow from the secret, the seat and the entropy",
+  );
+  seat.rolled.push(event);
+  const fields = { seat: seat.number, attempt, method, entropy, seed, faces: event.faces, scores: event.scores };
+  const drawFace = openStream(seed, "scores/0");
+  let rolls;
+  try {
+    rolls = rules.attributes.map(() => rollFormula(formula, drawFace));
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    seat.unchecked = `Its dice and scores were not checked: this client cannot roll ${formula}, as ${error.message}.`;
+    seat.scores = event.scores ?? [];
+    return fields;
+  }
+  seat.attempts.push(rolls);
+  seat.scores = rolls.map((each) => each.total);
+  insist(same(event.faces, rolls.map((each) => each.dice.map((die) => die.face))), "its dice do not follow from its seed");
+  insist(same(event.scores, seat.scores), "its scores do not follow from its dice");
+  return fields;
+}
+
+/** @param {RoomRules} rules @param {SeatState} seat @param {string} receipt */
+function submit(rules, seat, receipt) {
+  insist(seat.receipts.push(receipt) <= MOST_SUBMISSIONS, "the seat hands in too many characters");
+  let character;
+  try {
+    character = readReceipt(receipt);
+  } catch {
+    throw new Fault("its receipt is damaged");
+  }
+  const { steps, bought, ...origin } = character;
+  const method = rules.methods.find((each) => each.key === origin.method);
+  const latest = seat.rolled.at(-1);
+  if (latest) {
+    const { system, revision, attributes, options } = rules;
+    const claim = [rules.room, seat.number, latest.attempt];
+    const rolled = { system, revision, attributes, options, method: latest.method, seed: latest.seed, seat: claim };
+    insist(!bought && same(origin, { ...rolled, formula: method?.formula }), "its character does not come from the seat's latest roll");
+  } else {
+    const isSameGame = origin.system === rules.system && same(origin.attributes, rules.attributes);
+    const hasRoomsOptions = origin.options.every((/** @type {string} */ key) => rules.options.includes(key));
+    const isBuild = bought?.length === rules.attributes.length && method && !method.formula;
+    insist(isBuild && isSameGame && hasRoomsOptions, "its character is no build that the room allows");
+    seat.unchecked = "Built, not rolled: only the server has checked these scores against the game's rules.";
+  }
+  seat.scores = arranged(latest?.scores ?? bought, steps);
+  return { seat: seat.number, receipt };
+}
+
+/** @param {number[]} totals @param {[number, any][]} steps */
+function arranged(totals, steps) {
+  let scores = totals;
+  for (const [tag, content] of steps) {
+    insist([ARRANGED, DETAILS, SKILLS].includes(tag), "its character has a re-roll, bonus or drop of its own");
+    if (tag === ARRANGED) scores = content;
+  }
+  insist(same([...scores].sort(), [...totals].sort()), "its character's scores are not the ones that it started with");
+  return scores;
+}

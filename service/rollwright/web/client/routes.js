@@ -1,0 +1,59 @@
+// Generated from the API by `python -m tests.web.declarations`.
+
+/** @type {Record<string, {method: string, path: string, drawn?: string}>} */
+export const ROUTES = {
+  lookup: { method: "GET", path: "v1/systems/{system}/attributes/{attribute}/{score}" },
+  sheet: { method: "POST", path: "v1/systems/{system}/sheet" },
+  rollCharacter: { method: "POST", path: "v1/sessions", drawn: "requestKey" },
+  session: { method: "GET", path: "v1/sessions/{id}" },
+  rollDice: { method: "POST", path: "v1/rolls", drawn: "seed" },
+  rollCheck: { method: "POST", path: "v1/checks", drawn: "seed" },
+  systems: { method: "GET", path: "v1/systems" },
+  system: { method: "GET", path: "v1/systems/{id}" },
+  methodOdds: { method: "GET", path: "v1/systems/{system}/odds" },
+  odds: { method: "POST", path: "v1/odds" },
+  replay: { method: "POST", path: "v1/replays" },
+  rollParty: { method: "POST", path: "v1/parties", drawn: "seed" },
+  previewBuild: { method: "POST", path: "v1/build-previews" },
+  buildCharacter: { method: "POST", path: "v1/builds", drawn: "requestKey" },
+  restoreSession: { method: "POST", path: "v1/restorations", drawn: "requestKey" },
+  rerollScores: { method: "POST", path: "v1/sessions/{session}/reroll", drawn: "requestKey" },
+  arrangeScores: { method: "POST", path: "v1/sessions/{session}/arrangement", drawn: "requestKey" },
+  writeDetails: { method: "POST", path: "v1/sessions/{session}/details", drawn: "requestKey" },
+  chooseSkills: { method: "POST", path: "v1/sessions/{session}/skills", drawn: "requestKey" },
+  raiseScore: { method: "POST", path: "v1/sessions/{session}/bonuses", drawn: "requestKey" },
+  dropRank: { method: "POST", path: "v1/sessions/{session}/drops", drawn: "requestKey" },
+  recoverScores: { method: "POST", path: "v1/sessions/{session}/recoveries", drawn: "requestKey" },
+  openRoom: { method: "POST", path: "v1/rooms", drawn: "requestKey" },
+  room: { method: "GET", path: "v1/rooms/{id}" },
+  roomEvents: { method: "GET", path: "v1/rooms/{room}/events" },
+  roomTranscript: { method: "GET", path: "v1/rooms/{room}/transcript" },
+  rollSeat: { method: "POST", path: "v1/rooms/{room}/roll" },
+  allowReroll: { method: "POST", path: "v1/rooms/{room}/reroll-grants" },
+  rerollSeat: { method: "POST", path: "v1/rooms/{room}/reroll" },
+  submitSeat: { method: "POST", path: "v1/rooms/{room}/submissions" },
+  revealRoom: { method: "POST", path: "v1/rooms/{room}/reveal" },
+};
+
+export const FEED = `
+subscription($room: ID! $after: Int) { roomEvents(room: $room after: $after) { cursor event { number
+kind hash rules { room commitment system revision attributes methods { key kind formula budget
+houseRule } options hasReroll seats } seat attempt method entropy seed faces scores receipt secret }
+seat { id number name entropy rerollAllowed character { system seed rolls { formula total dice {
+sides face value status exploded } terms { kind depth text operator function number sides modifiers
+label total dice { sides face value status exploded }}} receipt sheet { attributes { attribute score
+rank modifiers { key name kind text number dice chance note }} derived { key name value note }
+scores { attribute base current }} departures method options houseRule seat { room seat attempt }
+unspentPoints total percentile percentileFraction canReroll rerollSuggested details { key name
+values } skills { name level levelName } missing notes history { number kind summary scores rolls {
+formula total dice { sides face value status exploded } terms { kind depth text operator function
+number sides modifiers label total dice { sides face value status exploded }}}}} attempts { system
+seed rolls { formula total dice { sides face value status exploded } terms { kind depth text
+operator function number sides modifiers label total dice { sides face value status exploded }}}
+receipt sheet { attributes { attribute score rank modifiers { key name kind text number dice chance
+note }} derived { key name value note } scores { attribute base current }} departures method options
+houseRule seat { room seat attempt } unspentPoints total percentile percentileFraction canReroll
+rerollSuggested details { key name values } skills { name level levelName } missing notes history {
+number kind summary scores rolls { formula total dice { sides face value status exploded } terms {
+kind depth text operator function number sides modifiers label total dice { sides face value status
+exploded }}}}} isSubmitted }} }`;

@@ -1,0 +1,504 @@
+// Generated from the API by `python -m tests.web.declarations`.
+
+export interface ActorInput {
+  receipt?: string | null;
+  system?: string | null;
+  scores?: Array<ScoreInput> | null;
+  options?: Array<string> | null;
+}
+export interface Addition {
+  name: string;
+  formula: string;
+  penaltyNeeds: string | null;
+}
+export interface Attribute {
+  key: string;
+  name: string;
+  description: string;
+  minScore: number;
+  maxScore: number;
+  columns: Array<Column>;
+  table: Array<AttributeScore>;
+  optionalTable: Array<AttributeScore>;
+}
+export interface AttributeScore {
+  attribute: string;
+  score: number;
+  rank: string | null;
+  modifiers: Array<ModifierValue>;
+}
+export interface BonusRule {
+  name: string;
+  cap: number;
+  note: string | null;
+}
+export interface BuildCharacterInput {
+  system: string;
+  scores: Array<ScoreInput>;
+  method?: string | null;
+  budget?: number | null;
+  options?: Array<string> | null;
+}
+export interface BuildPreview {
+  method: string;
+  budget: number | null;
+  spent: number | null;
+  remaining: number | null;
+  houseRule: string | null;
+  violations: Array<string>;
+  sheet: Sheet;
+}
+export interface Character {
+  system: string;
+  seed: string | null;
+  rolls: Array<Roll>;
+  receipt: string;
+  sheet: Sheet;
+  departures: Array<string>;
+  method: string;
+  options: Array<string>;
+  houseRule: string | null;
+  seat: SeatClaim | null;
+  unspentPoints: number | null;
+  total: number;
+  percentile: number | null;
+  percentileFraction: string | null;
+  canReroll: boolean;
+  rerollSuggested: boolean;
+  details: Array<Detail>;
+  skills: Array<Skill>;
+  missing: Array<string>;
+  notes: Array<string>;
+  history: Array<HistoryEntry>;
+}
+export interface Check {
+  key: string;
+  name: string;
+  stages: Array<Stage>;
+  inputs: Array<CheckInput>;
+  note: string | null;
+}
+export interface CheckInput {
+  key: string;
+  name: string;
+  kind: InputKind;
+  description: string;
+  min: number;
+  max: number;
+  default: number | null;
+  choices: Array<string>;
+}
+export interface CheckResult {
+  check: string;
+  seed: string;
+  success: boolean | null;
+  total: number | null;
+  chance: number;
+  fraction: string;
+  stages: Array<StageResult>;
+}
+export interface CheckValueInput {
+  key: string;
+  value: string;
+}
+export interface Column {
+  key: string;
+  name: string;
+  description: string;
+  kind: ColumnKind;
+  isBonus: boolean;
+  lowerIsBetter: boolean;
+}
+export type ColumnKind = "NUMBER" | "CHANCE" | "PERCENT_CHANGE";
+export interface Contribution {
+  name: string;
+  value: number;
+  roll: Roll | null;
+  note: string | null;
+}
+export interface Credit {
+  source: string;
+  licence: string;
+  attribution: string;
+  url: string | null;
+}
+export type Critical = "SUCCESS" | "FAILURE";
+export interface DerivedRule {
+  key: string;
+  name: string;
+  formula: string;
+  note: string | null;
+}
+export interface DerivedValue {
+  key: string;
+  name: string;
+  value: number;
+  note: string | null;
+}
+export interface Detail {
+  key: string;
+  name: string;
+  values: Array<string>;
+}
+export interface DetailInput {
+  key: string;
+  values: Array<string>;
+}
+export interface DetailRule {
+  key: string;
+  name: string;
+  required: boolean;
+  count: number;
+  isNumber: boolean;
+  skillLevel: number | null;
+  suggestions: Array<string>;
+  note: string | null;
+}
+export interface Die {
+  sides: number;
+  face: number;
+  value: number;
+  status: DieStatus;
+  exploded: boolean;
+}
+export type DieStatus = "KEPT" | "DROPPED" | "REROLLED";
+export interface DropRule {
+  note: string | null;
+}
+export interface GameSystem {
+  id: string;
+  name: string;
+  revision: string;
+  description: string;
+  credit: Credit;
+  attributes: Array<Attribute>;
+  methods: Array<Method>;
+  options: Array<Option>;
+  ranks: Array<Rank>;
+  derived: Array<DerivedRule>;
+  reroll: RerollRule | null;
+  bonuses: BonusRule | null;
+  drops: DropRule | null;
+  details: Array<DetailRule>;
+  skills: SkillRule | null;
+  checks: Array<Check>;
+}
+export interface HistoryEntry {
+  number: number;
+  kind: StepKind;
+  summary: string;
+  scores: Array<number>;
+  rolls: Array<Roll>;
+}
+export type InputKind = "NUMBER" | "FLAG" | "DICE" | "ATTRIBUTE" | "DERIVED" | "SKILL";
+export interface Method {
+  key: string;
+  name: string;
+  kind: MethodKind;
+  note: string | null;
+  inOrder: boolean;
+  formula: string | null;
+  budget: number | null;
+  minBudget: number | null;
+  maxBudget: number | null;
+  costs: Array<ScoreCost>;
+  scores: Array<number>;
+}
+export type MethodKind = "ROLL" | "POINT_BUY" | "ARRAY";
+export interface MethodOdds {
+  method: string;
+  houseRule: string | null;
+  fixedScores: Array<number>;
+  score: Odds;
+  ranks: Array<RankOdds>;
+  best: Odds;
+  total: Odds;
+}
+export interface MethodOddsInput {
+  system: string;
+  method?: string | null;
+  formula?: string | null;
+  budget?: number | null;
+  options?: Array<string> | null;
+}
+export type ModifierKind = "NUMBER" | "DICE" | "CHANCE" | "PERCENT_CHANGE" | "ONLY_ON_CRITICAL_SUCCESS" | "UNLESS_CRITICAL_FAILURE" | "NOT_AVAILABLE";
+export interface ModifierValue {
+  key: string;
+  name: string;
+  kind: ModifierKind;
+  text: string;
+  number: number | null;
+  dice: string | null;
+  chance: number | null;
+  note: string | null;
+}
+export interface Odds {
+  formula: string;
+  mean: number;
+  deviation: number;
+  lowest: number;
+  highest: number;
+  remainder: number;
+  percentiles: Array<Percentile>;
+  outcomes: Array<Outcome>;
+}
+export interface OpenRoomInput {
+  system: string;
+  seats: Array<string>;
+  methods?: Array<string> | null;
+  formula?: string | null;
+  budget?: number | null;
+  options?: Array<string> | null;
+}
+export interface OpenedRoom {
+  room: Room;
+  hostKey: string;
+  tickets: Array<string>;
+}
+export interface Option {
+  key: string;
+  name: string;
+  description: string;
+  maxScore: number | null;
+  allowsArranging: boolean;
+}
+export interface Outcome {
+  total: number;
+  probability: number;
+  atLeast: number;
+  fraction: string;
+}
+export interface Percentile {
+  percent: number;
+  total: number;
+}
+export interface Rank {
+  name: string;
+  minScore: number;
+  maxScore: number;
+}
+export interface RankOdds {
+  rank: string;
+  probability: number;
+  fraction: string;
+}
+export interface RerollRule {
+  note: string | null;
+  suggestedBelowAverage: number | null;
+}
+export interface Roll {
+  formula: string;
+  total: number;
+  dice: Array<Die>;
+  terms: Array<Term>;
+}
+export interface RollCharacterInput {
+  system: string;
+  seed?: string | number | null;
+  method?: string | null;
+  formula?: string | null;
+  options?: Array<string> | null;
+}
+export interface Room {
+  id: string;
+  commitment: string;
+  rules: RoomRules;
+  seats: Array<Seat>;
+  head: string;
+  cursor: number;
+  expiresAt: string;
+  isClosed: boolean;
+  secret: string | null;
+}
+export interface RoomEvent {
+  number: number;
+  kind: RoomEventKind;
+  hash: string;
+  rules: RoomRules | null;
+  seat: number | null;
+  attempt: number | null;
+  method: string | null;
+  entropy: string | null;
+  seed: string | null;
+  faces: Array<Array<number>> | null;
+  scores: Array<number> | null;
+  receipt: string | null;
+  secret: string | null;
+}
+export type RoomEventKind = "OPENED" | "ROLLED" | "REROLL_ALLOWED" | "SUBMITTED" | "CLOSED" | "REVEALED";
+export interface RoomMethod {
+  key: string;
+  kind: MethodKind;
+  formula: string | null;
+  budget: number | null;
+  houseRule: string | null;
+}
+export interface RoomRules {
+  room: string;
+  commitment: string;
+  system: string;
+  revision: string;
+  attributes: Array<string>;
+  methods: Array<RoomMethod>;
+  options: Array<string>;
+  hasReroll: boolean;
+  seats: Array<string>;
+}
+export interface RoomUpdate {
+  cursor: number;
+  event: RoomEvent;
+  seat: Seat | null;
+}
+export interface ScoreCost {
+  score: number;
+  points: number;
+}
+export interface ScoreInput {
+  attribute: string;
+  score: number;
+}
+export interface Seat {
+  id: string;
+  number: number;
+  name: string;
+  entropy: string | null;
+  rerollAllowed: boolean;
+  character: Character | null;
+  attempts: Array<Character>;
+  isSubmitted: boolean;
+}
+export interface SeatClaim {
+  room: string;
+  seat: number;
+  attempt: number;
+}
+export interface SeededRoll {
+  seed: string;
+  roll: Roll;
+}
+export interface Session {
+  id: string;
+  version: number;
+  expiresAt: string;
+  character: Character;
+}
+export interface SessionEdit {
+  session: string;
+  editKey: string;
+  ifVersion?: number | null;
+  requestKey?: string | null;
+}
+export interface Sheet {
+  attributes: Array<AttributeScore>;
+  derived: Array<DerivedValue>;
+  scores: Array<SheetScore>;
+}
+export interface SheetScore {
+  attribute: string;
+  base: number;
+  current: number;
+}
+export interface Skill {
+  name: string;
+  level: number;
+  levelName: string | null;
+}
+export interface SkillInput {
+  name: string;
+  level: number;
+}
+export interface SkillLevel {
+  level: number;
+  name: string;
+}
+export interface SkillRule {
+  count: number;
+  points: number;
+  minLevel: number;
+  maxLevel: number;
+  unskilledLevel: number;
+  levels: Array<SkillLevel>;
+  suggestions: Array<string>;
+  advisedTotal: string | null;
+  advice: string;
+}
+export interface Stage {
+  name: string;
+  roll: string;
+  add: Array<Addition>;
+  atLeast: string | null;
+  atMost: string | null;
+  succeedsOn: Array<number>;
+  failsOn: Array<number>;
+  minimum: number | null;
+}
+export interface StageResult {
+  name: string;
+  note: string | null;
+  success: boolean | null;
+  roll: Roll | null;
+  contributions: Array<Contribution>;
+  total: number | null;
+  target: number | null;
+  critical: Critical | null;
+}
+export interface StartedSession {
+  session: Session;
+  editKey: string;
+}
+export type StepKind = "ROLLED" | "BUILT" | "REROLLED" | "ARRANGED" | "BONUS" | "DROP" | "RECOVERY" | "DETAILS" | "SKILLS";
+export interface Term {
+  kind: TermKind;
+  depth: number;
+  text: string;
+  operator: string | null;
+  function: string | null;
+  number: number | null;
+  sides: number | null;
+  modifiers: Array<string>;
+  label: string | null;
+  total: number | null;
+  dice: Array<Die>;
+}
+export type TermKind = "DICE" | "FATE_DICE" | "NUMBER" | "OPERATOR" | "PARENTHESES" | "FUNCTION" | "COMMA";
+export interface Transcript {
+  format: number;
+  events: Array<RoomEvent>;
+}
+export type link__Purpose = "SECURITY" | "EXECUTION";
+export interface CallOptions {
+  signal?: AbortSignal;
+}
+export interface Calls {
+  lookup(values: { system: string; attribute: string; score: number; options?: Array<string> | null; }, options?: CallOptions): Promise<AttributeScore>;
+  sheet(values: { system: string; scores: Array<ScoreInput>; options?: Array<string> | null; }, options?: CallOptions): Promise<Sheet>;
+  rollCharacter(values: { system: string; seed?: string | number | null; method?: string | null; formula?: string | null; options?: Array<string> | null; requestKey?: string | null; }, options?: CallOptions): Promise<StartedSession>;
+  session(values: { id: string; }, options?: CallOptions): Promise<Session>;
+  rollDice(values: { formula: string; seed?: string | number | null; actor?: ActorInput | null; }, options?: CallOptions): Promise<SeededRoll>;
+  rollCheck(values: { check: string; actor: ActorInput; inputs?: Array<CheckValueInput> | null; seed?: string | number | null; }, options?: CallOptions): Promise<CheckResult>;
+  systems(values?: {}, options?: CallOptions): Promise<Array<Pick<GameSystem, "id" | "name" | "revision" | "description" | "credit">>>;
+  system(values: { id: string; }, options?: CallOptions): Promise<GameSystem>;
+  methodOdds(values: { system: string; method?: string | null; formula?: string | null; budget?: number | null; options?: Array<string> | null; }, options?: CallOptions): Promise<MethodOdds>;
+  odds(values: { formula: string; actor?: ActorInput | null; }, options?: CallOptions): Promise<Odds>;
+  replay(values: { receipt: string; }, options?: CallOptions): Promise<Character>;
+  rollParty(values: { system: string; seed?: string | number | null; method?: string | null; formula?: string | null; options?: Array<string> | null; size: number; }, options?: CallOptions): Promise<Array<Character>>;
+  previewBuild(values: { system: string; scores: Array<ScoreInput>; method?: string | null; budget?: number | null; options?: Array<string> | null; }, options?: CallOptions): Promise<BuildPreview>;
+  buildCharacter(values: { system: string; scores: Array<ScoreInput>; method?: string | null; budget?: number | null; options?: Array<string> | null; requestKey?: string | null; }, options?: CallOptions): Promise<StartedSession>;
+  restoreSession(values: { receipt: string; requestKey?: string | null; }, options?: CallOptions): Promise<StartedSession>;
+  rerollScores(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; }, options?: CallOptions): Promise<Session>;
+  arrangeScores(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; scores: Array<ScoreInput>; }, options?: CallOptions): Promise<Session>;
+  writeDetails(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; details: Array<DetailInput>; }, options?: CallOptions): Promise<Session>;
+  chooseSkills(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; skills: Array<SkillInput>; }, options?: CallOptions): Promise<Session>;
+  raiseScore(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; attribute: string; amount: number; }, options?: CallOptions): Promise<Session>;
+  dropRank(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; attribute: string; ranks?: number | null; }, options?: CallOptions): Promise<Session>;
+  recoverScores(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; attribute?: string | null; }, options?: CallOptions): Promise<Session>;
+  openRoom(values: { system: string; seats: Array<string>; methods?: Array<string> | null; formula?: string | null; budget?: number | null; options?: Array<string> | null; requestKey?: string | null; }, options?: CallOptions): Promise<OpenedRoom>;
+  room(values: { id: string; }, options?: CallOptions): Promise<Room>;
+  roomEvents(values: { room: string; after?: number | null; }, options?: CallOptions): Promise<Array<RoomUpdate>>;
+  roomTranscript(values: { room: string; }, options?: CallOptions): Promise<Transcript>;
+  rollSeat(values: { room: string; ticket: string; entropy?: string | null; method?: string | null; }, options?: CallOptions): Promise<Seat>;
+  allowReroll(values: { room: string; hostKey: string; seat: number; }, options?: CallOptions): Promise<Seat>;
+  rerollSeat(values: { room: string; ticket: string; }, options?: CallOptions): Promise<Seat>;
+  submitSeat(values: { room: string; ticket: string; receipt: string; }, options?: CallOptions): Promise<Seat>;
+  revealRoom(values: { room: string; hostKey: string; }, options?: CallOptions): Promise<Room>;
+}

@@ -1,0 +1,103 @@
+// Checks a room's transcript. It makes no call, and takes the server's word for nothing.
+
+import { chainFaults, hashOf } from "./chain.js";
+import { Fault, makeAgain } from "./moves.js";
+
+/** @import { RoomEvent, RoomRules, Transcript } from "./types.js" */
+/** @import { RoomState, SeatState } from "./moves.js" */
+/**
+ * @typedef {"waiting" | "consistent" | "verified" | "unchecked" | "failed"} SeatStatus
+ * @typedef {Pick<SeatState, "number" | "name" | "attempts" | "scores" | "unchecked"> & {status: SeatStatus}} SeatVerdict
+ *
+ * @typedef {object} Verdict
+ * @property {"consistent" | "verified" | "unchecked" | "failed"} status
+ * @property {string[]} faults
+ * @property {string | null} head The last event's hash.
+ * @property {SeatVerdict[]} seats
+ */
+
+const FORMAT = 1;
+const MOST_EVENTS = 1_000;
+
+/**
+ * @param {Transcript} transcript
+ * @param {{head?: string | null, room?: string}} [known] A head seen earlier, and the room's id.
+ * @returns {Verdict}
+ */
+export function verifyTranscript(transcript, known = {}) {
+  try {
+    return verify(transcript, known);
+  } catch (error) {
+    // A transcript is a stranger's JSON, so any member may have the wrong type.
+    if (!(error instanceof TypeError)) throw error;
+    return refused("This is not a room's transcript.");
+  }
+}
+
+/** @param {string} fault @returns {Verdict} */
+const refused = (fault) => ({ status: "failed", faults: [fault], head: null, seats: [] });
+
+/** @param {Transcript} transcript @param {{head?: string | null, room?: string}} known @returns {Verdict} */
+function verify({ format, events }, { head, room: id }) {
+  if (format !== FORMAT) return refused(`This client reads transcripts of format ${FORMAT} only.`);
+  if (events.length > MOST_EVENTS) return refused(`A room has at most ${MOST_EVENTS} events.`);
+  const rules = events[0]?.kind === "OPENED" && events[0].rules;
+  if (!rules) return refused("The transcript does not start with a room's rules.");
+  const room = opened(rules, events.find((event) => event.kind === "REVEALED"));
+  const faults = [...chainFaults(events)];
+  if (id && id.trim().toLowerCase() !== rules.room) faults.push("This is the transcript of another room.");
+  if (new Set(rules.methods.map((method) => method.key)).size < rules.methods.length) {
+    faults.push("The room's rules give one method twice.");
+  }
+  if (room.secret !== null && hashOf(`rw1-commit:${room.secret}`) !== rules.commitment) {
+    faults.push("The secret does not match the commitment.");
+  }
+  if (head && !events.some((event) => event.hash === head.trim().toLowerCase())) {
+    faults.push("No event has the head seen earlier: the transcript was rewritten or cut short.");
+  }
+  faults.push(...moveFaults(room, events.slice(1)));
+
+  /** @param {boolean} isUnchecked */
+  function statusOf(isUnchecked) {
+    if (faults.length) return "failed";
+    if (isUnchecked) return "unchecked";
+    return room.isRevealed ? "verified" : "consistent";
+  }
+  return {
+    status: statusOf(room.seats.some((seat) => seat.rolled.length && seat.unchecked)),
+    faults,
+    head: events[events.length - 1].hash,
+    seats: room.seats.map(({ number, name, attempts, scores, unchecked }) => {
+      const status = scores.length || faults.length ? statusOf(Boolean(unchecked)) : "waiting";
+      return { number, name, status, attempts, scores, unchecked };
+    }),
+  };
+}
+
+/** @param {RoomRules} rules @param {RoomEvent} [reveal] @returns {RoomState} */
+function opened(rules, reveal) {
+  const seats = rules.seats.map((name, index) => ({
+    number: index + 1,
+    name,
+    rolled: [],
+    attempts: [],
+    scores: [],
+    rerollAllowed: false,
+    receipts: [],
+    unchecked: null,
+  }));
+  return { rules, seats, secret: reveal ? (reveal.secret ?? "") : null, isClosed: false, isRevealed: false };
+}
+
+/** Stops at the first, since later moves rest on it. @param {RoomState} room @param {RoomEvent[]} events */
+function moveFaults(room, events) {
+  for (const event of events) {
+    try {
+      makeAgain(room, event);
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+      return [`Event ${event.number}${event.seat ? ` (seat ${event.seat})` : ""}: ${error.message}.`];
+    }
+  }
+  return [];
+}

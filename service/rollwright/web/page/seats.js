@@ -1,0 +1,43 @@
+// A room's seats. Their dice and scores are the verifier's own, not the server's.
+
+import { fragment } from "./address.js";
+import { tray } from "./dice.js";
+import { html, note, pairs, warning } from "./dom.js";
+import { form } from "./forms.js";
+import { client, nameOf } from "./service.js";
+import { caveats, characterName } from "./summary.js";
+
+const { a, h3, header, li, span } = html;
+
+const BADGES = {
+  waiting: "Waiting",
+  consistent: "Rolled, awaiting the reveal",
+  verified: "Verified in this browser",
+  unchecked: "Not verified",
+  failed: "Failed",
+};
+
+/** `seat` is what the server says of it, if anything has happened there. */
+export function seatItem(game, rules, verdict, seat, { hostKey, isClosed }) {
+  const { number, name, status, attempts, scores, unchecked } = verdict;
+  const names = rules.attributes.map((key) => nameOf(game.attributes, key));
+  const character = seat?.character;
+  const mayGrant = hostKey && rules.hasReroll && !isClosed && seat?.attempts.length === 1 && !seat.rerollAllowed;
+  const grant = () => client.allowReroll({ room: rules.room, hostKey, seat: number });
+  const remarks = [
+    seat?.isSubmitted && "Handed in.",
+    seat?.rerollAllowed && attempts.length === 1 && "A re-roll is granted.",
+    character?.rerollSuggested && "The game suggests a re-roll for a set this low.",
+    scores.length > 0 && `Total ${scores.reduce((sum, score) => sum + score, 0)}.`,
+  ];
+  return li(
+    { class: "seat", "aria-label": `Seat ${number}` },
+    header(h3(name), span({ class: `badge ${status}` }, status === "waiting" && isClosed ? "Did not roll" : BADGES[status])),
+    character && caveats(character).map((text) => warning(text)),
+    attempts.map((rolls, index) => [attempts.length > 1 && note(index ? "Re-roll" : "First roll"), tray(rolls)]),
+    pairs("derived", scores.map((score, index) => [names[index], score])),
+    note(unchecked),
+    character && note(remarks.filter(Boolean).join(" "), " ", a({ href: fragment({ receipt: character.receipt }) }, `Open ${characterName(character) || "the sheet"}`)),
+    mayGrant && form("Allow a re-roll", grant, [], { isQuiet: true, name: `Allow a re-roll for ${name}` }),
+  );
+}

@@ -1,0 +1,82 @@
+"""Real Chromium, whose pages fail a test on any console error, CSP violation or outside request."""
+
+import shutil
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+# Browsers count loopback as secure, but not a name: pages there are as on a plain-HTTP LAN.
+LAN_NAME = "table.test"
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--no-proxy-server",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation",
+    (event) => console.error("CSP", event.violatedDirective, event.blockedURI))"""
+
+
+def program(name):
+    return shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+def on_lan(url):
+    return url.replace("127.0.0.1", LAN_NAME)
+
+
+@contextmanager
+def chromium():
+    path = program("chromium")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
+        yield browser
+        browser.close()
+
+
+class Visitors:
+    """Each call opens a page in a browser profile of its own."""
+
+    def __init__(self, browser):
+        self._browser = browser
+        self._contexts = []
+        self._expected = []
+        self.faults = []
+        self.urls = []
+
+    def __call__(self, url=None, width=1280, **options):
+        context = self._browser.new_context(viewport={"width": width, "height": 800}, **options)
+        self._contexts.append(context)
+        context.set_default_timeout(15_000)
+        context.add_init_script(REPORT_VIOLATIONS)
+        context.on("console", self._hear)
+        context.on("weberror", lambda event: self.faults.append(event.error.stack))
+        context.on("request", self._see)
+        page = context.new_page()
+        if url:
+            page.goto(url)
+        return page
+
+    def expect_errors(self, *texts):
+        """Chromium itself logs each refused request, which some tests provoke."""
+        self._expected += texts
+
+    def _hear(self, message):
+        if message.type == "error" and not any(text in message.text for text in self._expected):
+            self.faults.append(message.text)
+
+    def _see(self, request):
+        self.urls.append(request.url)
+        if urlsplit(request.url).hostname not in (None, "127.0.0.1", LAN_NAME):
+            self.faults.append(f"A request left the machine: {request.url}")
+
+    def close(self):
+        for context in self._contexts:
+            context.close()
+        assert not self.faults

@@ -1,0 +1,96 @@
+"""The client's routes and types, from the API. Write them: python -m tests.web.declarations"""
+
+import json
+import textwrap
+
+from graphql import (
+    GraphQLEnumType,
+    GraphQLInputObjectType,
+    GraphQLList,
+    GraphQLNonNull,
+    GraphQLObjectType,
+    get_nullable_type,
+)
+
+from rollwright.api.graphql.schema import schema
+from rollwright.api.rest.routes import ROUTES
+from tests.support.server import ROOT, binding_of
+
+WEB = ROOT / "service/rollwright/web"
+HEADER = "// Generated from the API by `python -m tests.web.declarations`.\n"
+SCALARS = {"Int": "number", "Float": "number", "Boolean": "boolean", "Seed": "string | number"}
+SCALARS |= dict.fromkeys(["ID", "String", "DateTime"], "string")
+# A field's POST route where it has one, which keeps receipts out of URLs.
+BINDINGS = {route.field: binding_of(route.field) for route in ROUTES}
+
+
+def typescript(type_):
+    inner = get_nullable_type(type_)
+    is_list = isinstance(inner, GraphQLList)
+    text = f"Array<{typescript(inner.of_type)}>" if is_list else SCALARS.get(inner.name, inner.name)
+    return text if isinstance(type_, GraphQLNonNull) else f"{text} | null"
+
+
+def members(fields, is_input):
+    for name, field in fields.items():
+        mark = "?" if is_input and not isinstance(field.type, GraphQLNonNull) else ""
+        yield f"{name}{mark}: {typescript(field.type)};"
+
+
+def declared_types():
+    for name, type_ in sorted(schema._schema.type_map.items()):
+        if name.startswith("_") or name in ("Query", "Mutation", "Subscription"):
+            continue
+        if isinstance(type_, GraphQLEnumType):
+            yield f"export type {name} = {' | '.join(map(json.dumps, type_.values))};"
+        elif isinstance(type_, GraphQLObjectType | GraphQLInputObjectType):
+            lines = members(type_.fields, isinstance(type_, GraphQLInputObjectType))
+            yield f"export interface {name} {{\n" + "".join(f"  {x}\n" for x in lines) + "}"
+
+
+def declared_call(field, binding):
+    values = " ".join(members(binding.in_path | binding.others, True))
+    result = typescript(binding.field.type).removesuffix(" | null")
+    if only := binding.route.only:
+        item = result.removeprefix("Array<").removesuffix(">")
+        result = f"Array<Pick<{item}, {' | '.join(map(json.dumps, only))}>>"
+    parameter = f"values: {{ {values} }}" if values else "values?: {}"
+    return f"  {field}({parameter}, options?: CallOptions): Promise<{result}>;"
+
+
+def types_file():
+    calls = [declared_call(field, binding) for field, binding in BINDINGS.items()]
+    options = "export interface CallOptions {\n  signal?: AbortSignal;\n}"
+    return "\n".join(
+        [HEADER, *declared_types(), options, "export interface Calls {", *calls, "}\n"]
+    )
+
+
+def route_line(field, binding):
+    route = {"method": binding.route.method, "path": f"v1{binding.route.path}"}
+    # Either makes a retry give the first answer.
+    for name in ("requestKey", "seed"):
+        if name in binding.others:
+            route.setdefault("drawn", name)
+    return f"  {field}: {{ {', '.join(f'{k}: {json.dumps(v)}' for k, v in route.items())} }},"
+
+
+def routes_file():
+    subscription = BINDINGS["roomEvents"].operation.replace("query", "subscription", 1)
+    return "\n".join(
+        [
+            HEADER,
+            "/** @type {Record<string, {method: string, path: string, drawn?: string}>} */",
+            "export const ROUTES = {",
+            *(route_line(field, binding) for field, binding in BINDINGS.items()),
+            "};\n",
+            f"export const FEED = `\n{textwrap.fill(' '.join(subscription.split()), 100)}`;\n",
+        ]
+    )
+
+
+FILES = {WEB / "client/types.d.ts": types_file, WEB / "client/routes.js": routes_file}
+
+if __name__ == "__main__":
+    for path, make in FILES.items():
+        path.write_text(make())
