@@ -11,12 +11,6 @@ from tests.support.sockets import graphql_socket
 ROW = "/v1/systems/gist/attributes/mind/9"
 
 
-@pytest.fixture
-def gateway(replicas):
-    with Gateway(*(replica.port for replica in replicas)) as running:
-        yield running
-
-
 def refusal_of(response):
     """The status, code and Retry-After of a refusal that a browser can read."""
     assert response.headers["access-control-allow-origin"] == "*"

@@ -75,3 +75,10 @@ class Gateway:
         mark = response.headers["x-request-id"]
         wait_until(lambda: mark in self.log, "the log line")
         return json.loads(next(line for line in self.log.splitlines() if mark in line))
+
+
+@pytest.fixture
+def gateway(replicas):
+    """A new one for each test, with an empty cache and unspent rate limits."""
+    with Gateway(*(replica.port for replica in replicas)) as running:
+        yield running

@@ -1,0 +1,3 @@
+from tests.support.nginx import gateway
+
+__all__ = ["gateway"]
