@@ -1,0 +1,1 @@
+"""Rollwright beside other GraphQL servers that do the same work."""
