@@ -1,0 +1,68 @@
+"""A client of one connection, which makes any call through GraphQL or REST."""
+
+import json
+from functools import cache
+from http.client import HTTPConnection
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from benchmarks.machine import BenchmarkError
+from benchmarks.peers.workloads import HEADERS, Request
+from rollwright.api.rest.bindings import Binding
+from rollwright.api.rest.routes import Route
+from tests.support.server import binding_of
+
+Values = dict[str, Any]
+_binding = cache(Binding)
+
+
+@cache
+def operation_of(field: str) -> str:
+    """Selects every field, as REST does."""
+    return binding_of(field).operation
+
+
+def graphql_request(**body: object) -> Request:
+    return Request("POST", "/graphql", json.dumps(body))
+
+
+def rest_request(route: Route, values: Values) -> Request:
+    in_path = _binding(route).in_path
+    path = "/v1" + route.path.format(
+        **{name: quote(_as_text(values[name]), "") for name in in_path}
+    )
+    others = {name: value for name, value in values.items() if name not in in_path}
+    if route.method == "POST":
+        return Request("POST", path, json.dumps(others))
+    query = urlencode({name: _as_text(value) for name, value in others.items()})
+    return Request("GET", f"{path}?{query}".removesuffix("?"))
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, list):
+        return ",".join(map(_as_text, value))
+    return f"{value['attribute']}:{value['score']}" if isinstance(value, dict) else str(value)
+
+
+class Client:
+    def __init__(self, connection: HTTPConnection) -> None:
+        self._connection = connection
+        self.requests = 0
+
+    def send(self, request: Request) -> bytes:
+        """Any error fails the run."""
+        self._connection.request(request.method, request.path, request.body or None, HEADERS)
+        response = self._connection.getresponse()
+        body = response.read()
+        self.requests += 1
+        if response.status not in (200, 201) or b'"errors":' in body:
+            raise BenchmarkError(f"{request!s:.600} gave {response.status} {body[-600:]!r}.")
+        return body
+
+    def call(self, field: str, selection: str = "", /, **values: Any) -> Any:
+        """By GraphQL. A small selection keeps the setting-up of a case quick."""
+        query = operation_of(field)
+        if selection:
+            query = f"{query[: query.rindex(')') + 1]} {{ {selection} }} }}"
+        answer = self.send(graphql_request(query=query, variables=values))
+        return json.loads(answer)["data"][field]
