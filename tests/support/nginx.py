@@ -1,6 +1,7 @@
 """A real nginx with deploy/nginx.conf, in which only addresses and paths are changed."""
 
 import json
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -43,7 +44,9 @@ class Gateway:
         (self._directory / "nginx.conf").write_text(text)
 
     def __enter__(self):
-        command = ["nginx", "-e", "stderr", "-g", "daemon off;"]
+        # Some builds default to a group that Debian lacks.
+        user = "user daemon;" if os.geteuid() == 0 else ""
+        command = ["nginx", "-e", "stderr", "-g", f"daemon off; {user}"]
         with (self._directory / "error.log").open("a") as log:
             self.process = subprocess.Popen(
                 [*command, "-c", self._directory / "nginx.conf"], stdout=log, stderr=log
