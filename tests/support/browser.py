@@ -1,11 +1,12 @@
 """Real Chromium, whose pages fail a test on any console error, CSP violation or outside request."""
 
+import re
 import shutil
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 # Browsers count loopback as secure, but not a name: pages there are as on a plain-HTTP LAN.
 LAN_NAME = "table.test"
@@ -79,4 +80,26 @@ class Visitors:
     def close(self):
         for context in self._contexts:
             context.close()
-        assert not self.faults
+        assert not self.faults, self.faults
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def unfold(page, title):
+    page.locator("summary", has_text=title).click()
+
+
+def type_in(page, **texts):
+    """An underscore in a label stands for a space."""
+    for label, text in texts.items():
+        page.get_by_label(re.compile(f"^{re.escape(label.replace('_', ' '))}")).fill(text)
+
+
+def expect_scores(page, scores):
+    expect(page.locator(".sheet .score")).to_have_text(list(map(str, scores)))
+
+
+def fits_the_screen(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")

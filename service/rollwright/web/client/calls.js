@@ -6,17 +6,27 @@ import { retrying } from "./retries.js";
 import { ROUTES } from "./routes.js";
 
 /** @import { CallOptions, Calls } from "./types.js" */
-/** @typedef {{base: URL, headers: Record<string, string>, retries: number, timeout: number}} Link */
+/**
+ * @typedef {{base: URL, headers: Record<string, string>, retries: number, timeout: number}} Link
+ */
 
 /** @param {Link} link */
 export function createCalls(link) {
-  const methods = Object.entries(ROUTES).map(([field, route]) => [field, call.bind(null, link, route)]);
-  return { .../** @type {Calls} */ (Object.fromEntries(methods)), graphql: graphql.bind(null, link) };
+  const methods = Object.entries(ROUTES).map(([field, route]) => [
+    field,
+    call.bind(null, link, route),
+  ]);
+  return {
+    .../** @type {Calls} */ (Object.fromEntries(methods)),
+    graphql: graphql.bind(null, link),
+  };
 }
 
 /**
- * @param {Link} link @param {typeof ROUTES[string]} route
- * @param {Record<string, any>} [given] @param {CallOptions} [options]
+ * @param {Link} link
+ * @param {typeof ROUTES[string]} route
+ * @param {Record<string, any>} [given]
+ * @param {CallOptions} [options]
  */
 async function call(link, { method, path, drawn }, given = {}, { signal } = {}) {
   const values = { ...given };
@@ -24,7 +34,8 @@ async function call(link, { method, path, drawn }, given = {}, { signal } = {}) 
   const filled = path.replace(/\{(\w+)\}/g, (_, name) => {
     const text = String(values[name] ?? "");
     // A URL would swallow these, and the call would reach another route.
-    if (/^\.{0,2}$/.test(text)) throw new RollwrightError("INVALID_INPUT", `Give a value for ${name}.`);
+    if (/^\.{0,2}$/.test(text))
+      throw new RollwrightError("INVALID_INPUT", `Give a value for ${name}.`);
     delete values[name];
     return encodeURIComponent(text);
   });
@@ -34,13 +45,19 @@ async function call(link, { method, path, drawn }, given = {}, { signal } = {}) 
       for (const item of [value ?? []].flat()) url.searchParams.append(name, item);
     }
   }
-  return retrying(() => send(link, url, method === "GET" ? null : values, signal), link.retries, signal);
+  return retrying(
+    () => send(link, url, method === "GET" ? null : values, signal),
+    link.retries,
+    signal,
+  );
 }
 
 /**
  * Runs any operation, and gives its `data`. A mutation is tried once, as it may lack a request key.
- * @param {Link} link @param {string} query
- * @param {Record<string, unknown>} [variables] @param {CallOptions} [options]
+ * @param {Link} link
+ * @param {string} query
+ * @param {Record<string, unknown>} [variables]
+ * @param {CallOptions} [options]
  * @returns {Promise<any>}
  */
 function graphql(link, query, variables = {}, { signal } = {}) {
@@ -57,7 +74,9 @@ async function send({ headers, timeout }, url, body, signal) {
     method: body ? "POST" : "GET",
     headers: body ? { "content-type": "application/json", ...headers } : headers,
     body: body && JSON.stringify(body),
-    signal: signal ? AbortSignal.any([signal, AbortSignal.timeout(timeout)]) : AbortSignal.timeout(timeout),
+    signal: signal
+      ? AbortSignal.any([signal, AbortSignal.timeout(timeout)])
+      : AbortSignal.timeout(timeout),
   };
   let response, text;
   try {
@@ -65,7 +84,10 @@ async function send({ headers, timeout }, url, body, signal) {
     text = await response.text();
   } catch {
     signal?.throwIfAborted();
-    throw new RollwrightError("NETWORK", `${url.host} does not answer. Check the connection, and try again.`);
+    throw new RollwrightError(
+      "NETWORK",
+      `${url.host} does not answer. Check the connection, and try again.`,
+    );
   }
   return readAnswer(response, text);
 }
@@ -81,6 +103,11 @@ function readAnswer({ ok, status, headers }, text) {
   }
   if (answer?.errors?.length) throw fromGraphQL(answer.errors[0], http);
   if (ok && answer) return answer;
-  if (answer?.code && answer.detail) throw new RollwrightError(answer.code, answer.detail, { ...http, details: answer });
-  throw new RollwrightError("HTTP", `Something other than Rollwright answered, with status ${status}.`, http);
+  if (answer?.code && answer.detail)
+    throw new RollwrightError(answer.code, answer.detail, { ...http, details: answer });
+  throw new RollwrightError(
+    "HTTP",
+    `Something other than Rollwright answered, with status ${status}.`,
+    http,
+  );
 }

@@ -29,5 +29,8 @@ export const isPassing = (error) => error instanceof RollwrightError && error.is
  * @param {{status?: number, retryAfter?: number}} [http]
  */
 export function fromGraphQL({ message, extensions = {} }, http) {
-  return new RollwrightError(extensions.code ?? "INTERNAL", message, { ...http, details: extensions });
+  return new RollwrightError(extensions.code ?? "INTERNAL", message, {
+    ...http,
+    details: extensions,
+  });
 }

@@ -20,8 +20,11 @@ const HEARTBEAT = 15_000;
 /**
  * Gives each update after the cursor, once and in order, until the signal aborts.
  * Rejects on a lasting failure, such as a room that has expired.
- * @param {URL} base @param {Calls} calls
- * @param {string} room @param {(update: RoomUpdate) => void} onUpdate @param {FeedOptions} [options]
+ * @param {URL} base
+ * @param {Calls} calls
+ * @param {string} room
+ * @param {(update: RoomUpdate) => void} onUpdate
+ * @param {FeedOptions} [options]
  */
 export async function followRoom(base, calls, room, onUpdate, options = {}) {
   const { signal, onState = () => {}, pollInterval = 2_000 } = options;
@@ -57,8 +60,11 @@ export async function followRoom(base, calls, room, onUpdate, options = {}) {
 
 /**
  * Speaks graphql-transport-ws until the socket closes or falls silent.
- * @param {URL} base @param {{room: string, after: number}} variables
- * @param {(update: RoomUpdate) => void} deliver @param {() => void} onLive @param {AbortSignal} [signal]
+ * @param {URL} base
+ * @param {{room: string, after: number}} variables
+ * @param {(update: RoomUpdate) => void} deliver
+ * @param {() => void} onLive
+ * @param {AbortSignal} [signal]
  * @returns {Promise<void>}
  */
 function listen(base, variables, deliver, onLive, signal) {

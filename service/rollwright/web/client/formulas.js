@@ -33,7 +33,8 @@ const FUNCTIONS = {
 
 /**
  * Throws a RangeError for a formula that it cannot work out in full.
- * @param {string} formula @param {(sides: number) => number} drawFace
+ * @param {string} formula
+ * @param {(sides: number) => number} drawFace
  */
 export function rollFormula(formula, drawFace) {
   if (formula.length > LONGEST_FORMULA) throw new RangeError("it is too long");
@@ -59,7 +60,7 @@ export function rollFormula(formula, drawFace) {
   /** @param {RegExp} operator @param {() => Exact} operand */
   function chain(operator, operand) {
     let value = operand();
-    for (let match; (match = take(operator)); ) value = OPERATORS[match[1]](value, operand());
+    for (let match; (match = take(operator));) value = OPERATORS[match[1]](value, operand());
     return value;
   }
 

@@ -3,13 +3,16 @@
 /** @import { Die, Roll, Term } from "./types.js" */
 
 /** Our `ro` is Foundry's `r`. A label's text stays as it is. @param {string} text */
-const respelled = (text) => text.replace(/\[[^\]]*\]|ro(?=[\d<>=])/g, (found) => (found === "ro" ? "r" : found));
+const respelled = (text) =>
+  text.replace(/\[[^\]]*\]|ro(?=[\d<>=])/g, (found) => (found === "ro" ? "r" : found));
 
 /** @param {Term} term */
 const isDice = ({ kind }) => kind === "DICE" || kind === "FATE_DICE";
 
-/** Parentheses and functions become their values. Their dice go in `dice`, to be shown all the same.
- * @param {Pick<Roll, "formula" | "total" | "terms">} roll */
+/**
+ * Parentheses and functions become their values. Their dice go in `dice`, to be shown all the same.
+ * @param {Pick<Roll, "formula" | "total" | "terms">} roll
+ */
 export function toFoundryRoll({ formula, total, terms }) {
   return {
     class: "Roll",
@@ -25,7 +28,8 @@ export function toFoundryRoll({ formula, total, terms }) {
 /** @param {Term} term */
 function toTerm(term) {
   const common = { options: term.label ? { flavor: term.label } : {}, evaluated: true };
-  if (term.kind === "OPERATOR") return { class: "OperatorTerm", ...common, operator: term.operator };
+  if (term.kind === "OPERATOR")
+    return { class: "OperatorTerm", ...common, operator: term.operator };
   if (!isDice(term)) return { class: "NumericTerm", ...common, number: term.total };
   return {
     class: term.kind === "FATE_DICE" ? "FateDie" : "Die",

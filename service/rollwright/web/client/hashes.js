@@ -58,6 +58,7 @@ export function hmac(key, message) {
   const block = new Uint8Array(BLOCK);
   block.set(bytes.length > BLOCK ? sha256(bytes) : bytes);
   /** @param {number} pad @param {Uint8Array} rest */
-  const keyed = (pad, rest) => sha256(Uint8Array.from([...block.map((byte) => byte ^ pad), ...rest]));
+  const keyed = (pad, rest) =>
+    sha256(Uint8Array.from([...block.map((byte) => byte ^ pad), ...rest]));
   return keyed(0x5c, keyed(0x36, utf8(message)));
 }

@@ -35,7 +35,10 @@ function insist(condition, otherwise) {
 /** Throws a Fault if the event cannot be right. @param {RoomState} room @param {RoomEvent} event */
 export function makeAgain(room, event) {
   const { number, kind, hash } = event;
-  insist(same(event, { number, kind, hash, ...move(room, event) }), "it holds something that cannot be right");
+  insist(
+    same(event, { number, kind, hash, ...move(room, event) }),
+    "it holds something that cannot be right",
+  );
 }
 
 /** Gives the fields that the event must have. @param {RoomState} room @param {RoomEvent} event */
@@ -56,7 +59,10 @@ function move(room, event) {
   insist(!room.isClosed, "it comes after the closing");
   if (event.kind === "ROLLED") return roll(room, seat, event);
   insist(event.kind === "REROLL_ALLOWED", "it is no move that a room has");
-  insist(room.rules.hasReroll && seat.rolled.length && !seat.rerollAllowed, "this re-roll cannot be granted");
+  insist(
+    room.rules.hasReroll && seat.rolled.length && !seat.rerollAllowed,
+    "this re-roll cannot be granted",
+  );
   seat.rerollAllowed = true;
   return { seat: seat.number };
 }
@@ -64,19 +70,33 @@ function move(room, event) {
 /** @param {RoomState} room @param {SeatState} seat @param {RoomEvent} event */
 function roll({ rules, secret }, seat, event) {
   const attempt = seat.rolled.length;
-  insist(attempt === 0 || (attempt === 1 && seat.rerollAllowed), "the seat rolls again without a grant");
+  insist(
+    attempt === 0 || (attempt === 1 && seat.rerollAllowed),
+    "the seat rolls again without a grant",
+  );
   insist(attempt || !seat.receipts.length, "the seat rolls after handing in a build");
   const { method, entropy } = seat.rolled[0] ?? event;
   const formula = rules.methods.find((each) => each.key === method)?.formula;
   insist(formula, "its method is no roll that the room allows");
   const { seed } = event;
-  insist(typeof seed === "string" && typeof entropy === "string", "it lacks its seed or its entropy");
+  insist(
+    typeof seed === "string" && typeof entropy === "string",
+    "it lacks its seed or its entropy",
+  );
   insist(
     secret === null || seed === hex(hmac(secret, `rw1-seat:${seat.number}:${attempt}:${entropy}`)),
     "its seed does not follow from the secret, the seat and the entropy",
   );
   seat.rolled.push(event);
-  const fields = { seat: seat.number, attempt, method, entropy, seed, faces: event.faces, scores: event.scores };
+  const fields = {
+    seat: seat.number,
+    attempt,
+    method,
+    entropy,
+    seed,
+    faces: event.faces,
+    scores: event.scores,
+  };
   const drawFace = openStream(seed, "scores/0");
   let rolls;
   try {
@@ -89,13 +109,20 @@ function roll({ rules, secret }, seat, event) {
   }
   seat.attempts.push(rolls);
   seat.scores = rolls.map((each) => each.total);
-  insist(same(event.faces, rolls.map((each) => each.dice.map((die) => die.face))), "its dice do not follow from its seed");
+  insist(
+    same(
+      event.faces,
+      rolls.map((each) => each.dice.map((die) => die.face)),
+    ),
+    "its dice do not follow from its seed",
+  );
   insist(same(event.scores, seat.scores), "its scores do not follow from its dice");
   return fields;
 }
 
 /** @param {RoomRules} rules @param {SeatState} seat @param {string} receipt */
 function submit(rules, seat, receipt) {
+  insist(receipt !== seat.receipts.at(-1), "the seat hands in the same character twice");
   insist(seat.receipts.push(receipt) <= MOST_SUBMISSIONS, "the seat hands in too many characters");
   let character;
   try {
@@ -109,14 +136,31 @@ function submit(rules, seat, receipt) {
   if (latest) {
     const { system, revision, attributes, options } = rules;
     const claim = [rules.room, seat.number, latest.attempt];
-    const rolled = { system, revision, attributes, options, method: latest.method, seed: latest.seed, seat: claim };
-    insist(!bought && same(origin, { ...rolled, formula: method?.formula }), "its character does not come from the seat's latest roll");
+    const rolled = {
+      system,
+      revision,
+      attributes,
+      options,
+      method: latest.method,
+      seed: latest.seed,
+      seat: claim,
+    };
+    insist(
+      !bought && same(origin, { ...rolled, formula: method?.formula }),
+      "its character does not come from the seat's latest roll",
+    );
   } else {
     const isSameGame = origin.system === rules.system && same(origin.attributes, rules.attributes);
-    const hasRoomsOptions = origin.options.every((/** @type {string} */ key) => rules.options.includes(key));
+    const hasRoomsOptions = origin.options.every((/** @type {string} */ key) =>
+      rules.options.includes(key),
+    );
     const isBuild = bought?.length === rules.attributes.length && method && !method.formula;
-    insist(isBuild && isSameGame && hasRoomsOptions, "its character is no build that the room allows");
-    seat.unchecked = "Built, not rolled: only the server has checked these scores against the game's rules.";
+    insist(
+      isBuild && isSameGame && hasRoomsOptions,
+      "its character is no build that the room allows",
+    );
+    seat.unchecked =
+      "Built, not rolled: only the server has checked these scores against the game's rules.";
   }
   seat.scores = arranged(latest?.scores ?? bought, steps);
   return { seat: seat.number, receipt };
@@ -126,9 +170,15 @@ function submit(rules, seat, receipt) {
 function arranged(totals, steps) {
   let scores = totals;
   for (const [tag, content] of steps) {
-    insist([ARRANGED, DETAILS, SKILLS].includes(tag), "its character has a re-roll, bonus or drop of its own");
+    insist(
+      [ARRANGED, DETAILS, SKILLS].includes(tag),
+      "its character has a re-roll, bonus or drop of its own",
+    );
     if (tag === ARRANGED) scores = content;
   }
-  insist(same([...scores].sort(), [...totals].sort()), "its character's scores are not the ones that it started with");
+  insist(
+    same([...scores].sort(), [...totals].sort()),
+    "its character's scores are not the ones that it started with",
+  );
   return scores;
 }

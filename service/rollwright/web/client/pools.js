@@ -29,7 +29,13 @@ export function rollPool([, count, kind, modifiers], drawFace) {
 /** @param {Die[]} dice */
 const kept = (dice) => dice.filter((die) => die.status === "KEPT");
 
-/** @param {Die[]} dice @param {string} word @param {string} comparison @param {number} number @param {() => void} draw */
+/**
+ * @param {Die[]} dice
+ * @param {string} word
+ * @param {string} comparison
+ * @param {number} number
+ * @param {() => void} draw
+ */
 function modify(dice, word, comparison, number, draw) {
   const matches = (/** @type {Die} */ { value }) =>
     comparison.includes(value < number ? "<" : value > number ? ">" : "=");

@@ -6,7 +6,8 @@ export function readReceipt(receipt) {
   const text = atob(receipt.slice(2).replaceAll("-", "+").replaceAll("_", "/"));
   const bytes = Uint8Array.from(text, (character) => character.charCodeAt(0));
   const payload = bytes.slice(0, -4);
-  if (crc32(payload) !== new DataView(bytes.buffer).getUint32(payload.length)) throw new RangeError("damaged");
+  if (crc32(payload) !== new DataView(bytes.buffer).getUint32(payload.length))
+    throw new RangeError("damaged");
   const [origin, steps] = unpack(payload);
   const [system, revision, attributes, method, options, formula, seed, seat, bought] = origin;
   return { system, revision, attributes, method, options, formula, seed, seat, bought, steps };
@@ -22,8 +23,10 @@ function crc32(bytes) {
   return ~sum >>> 0;
 }
 
-/** The part of MessagePack that receipts use. A map comes back as a flat list.
- * @param {Uint8Array} bytes */
+/**
+ * The part of MessagePack that receipts use. A map comes back as a flat list.
+ * @param {Uint8Array} bytes
+ */
 function unpack(bytes) {
   let index = 0;
 
@@ -32,8 +35,10 @@ function unpack(bytes) {
     if (index + count > bytes.length) throw new RangeError("cut short");
     return bytes.subarray(index, (index += count));
   }
-  const unsigned = (/** @type {number} */ width) => take(width).reduce((sum, byte) => 256 * sum + byte, 0);
-  const signed = (/** @type {number} */ width) => Number(BigInt.asIntN(8 * width, BigInt(unsigned(width))));
+  const unsigned = (/** @type {number} */ width) =>
+    take(width).reduce((sum, byte) => 256 * sum + byte, 0);
+  const signed = (/** @type {number} */ width) =>
+    Number(BigInt.asIntN(8 * width, BigInt(unsigned(width))));
   const text = (/** @type {number} */ length) => new TextDecoder().decode(take(length));
   const list = (/** @type {number} */ length) => Array.from({ length }, value);
 

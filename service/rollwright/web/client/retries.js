@@ -3,13 +3,19 @@ import { isPassing } from "./errors.js";
 const FIRST_WAIT = 250;
 const LONGEST_WAIT = 30_000;
 
-/** Grows with each failure, with jitter so that clients do not come back together.
- * @param {number} failures */
+/**
+ * Grows with each failure, with jitter so that clients do not come back together.
+ * @param {number} failures
+ */
 export const backoff = (failures) =>
   Math.min(LONGEST_WAIT, FIRST_WAIT * 2 ** failures) * (0.5 + Math.random() / 2);
 
-/** Ends early if the signal aborts.
- * @param {number} milliseconds @param {AbortSignal} [signal] @returns {Promise<void>} */
+/**
+ * Ends early if the signal aborts.
+ * @param {number} milliseconds
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<void>}
+ */
 export function pause(milliseconds, signal) {
   return new Promise((resolve) => {
     const timer = setTimeout(end, signal?.aborted ? 0 : milliseconds);
@@ -22,14 +28,20 @@ export function pause(milliseconds, signal) {
   });
 }
 
-/** @template T @param {() => Promise<T>} attempt @param {number} retries @param {AbortSignal} [signal] */
+/**
+ * @template T
+ * @param {() => Promise<T>} attempt
+ * @param {number} retries
+ * @param {AbortSignal} [signal]
+ */
 export async function retrying(attempt, retries, signal) {
   for (let failures = 0; ; failures++) {
     signal?.throwIfAborted();
     try {
       return await attempt();
     } catch (error) {
-      if (!isPassing(error) || failures >= retries || 1000 * error.retryAfter > LONGEST_WAIT) throw error;
+      if (!isPassing(error) || failures >= retries || 1000 * error.retryAfter > LONGEST_WAIT)
+        throw error;
       await pause(1000 * error.retryAfter + backoff(failures), signal);
     }
   }

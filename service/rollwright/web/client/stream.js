@@ -5,8 +5,11 @@ import { hmac } from "./hashes.js";
 /** Far above what a room's formula draws. It stops a forged one that would never end. */
 const MOST_DRAWS = 10_000;
 
-/** Gives a function that draws the next face of a die with so many sides.
- * @param {string} seed @param {string} label */
+/**
+ * Gives a function that draws the next face of a die with so many sides.
+ * @param {string} seed
+ * @param {string} label
+ */
 export function openStream(seed, label) {
   /** @type {number[]} */
   let unread = [];

@@ -37,15 +37,23 @@ export function verifyTranscript(transcript, known = {}) {
 /** @param {string} fault @returns {Verdict} */
 const refused = (fault) => ({ status: "failed", faults: [fault], head: null, seats: [] });
 
-/** @param {Transcript} transcript @param {{head?: string | null, room?: string}} known @returns {Verdict} */
+/**
+ * @param {Transcript} transcript
+ * @param {{head?: string | null, room?: string}} known
+ * @returns {Verdict}
+ */
 function verify({ format, events }, { head, room: id }) {
   if (format !== FORMAT) return refused(`This client reads transcripts of format ${FORMAT} only.`);
   if (events.length > MOST_EVENTS) return refused(`A room has at most ${MOST_EVENTS} events.`);
   const rules = events[0]?.kind === "OPENED" && events[0].rules;
   if (!rules) return refused("The transcript does not start with a room's rules.");
-  const room = opened(rules, events.find((event) => event.kind === "REVEALED"));
+  const room = opened(
+    rules,
+    events.find((event) => event.kind === "REVEALED"),
+  );
   const faults = [...chainFaults(events)];
-  if (id && id.trim().toLowerCase() !== rules.room) faults.push("This is the transcript of another room.");
+  if (id && id.trim().toLowerCase() !== rules.room)
+    faults.push("This is the transcript of another room.");
   if (new Set(rules.methods.map((method) => method.key)).size < rules.methods.length) {
     faults.push("The room's rules give one method twice.");
   }
@@ -86,17 +94,29 @@ function opened(rules, reveal) {
     receipts: [],
     unchecked: null,
   }));
-  return { rules, seats, secret: reveal ? (reveal.secret ?? "") : null, isClosed: false, isRevealed: false };
+  return {
+    rules,
+    seats,
+    secret: reveal ? (reveal.secret ?? "") : null,
+    isClosed: false,
+    isRevealed: false,
+  };
 }
 
-/** Stops at the first, since later moves rest on it. @param {RoomState} room @param {RoomEvent[]} events */
+/**
+ * Stops at the first, since later moves rest on it.
+ * @param {RoomState} room
+ * @param {RoomEvent[]} events
+ */
 function moveFaults(room, events) {
   for (const event of events) {
     try {
       makeAgain(room, event);
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
-      return [`Event ${event.number}${event.seat ? ` (seat ${event.seat})` : ""}: ${error.message}.`];
+      return [
+        `Event ${event.number}${event.seat ? ` (seat ${event.seat})` : ""}: ${error.message}.`,
+      ];
     }
   }
   return [];

@@ -10,8 +10,10 @@ import { verifyTranscript } from "./verifier.js";
 /** A burst of events is verified once. */
 const SETTLE = 30;
 
-/** Stands in where storage is refused, as in some frames, or absent, as in Node.js.
- * @type {Map<string, string>} */
+/**
+ * Stands in where storage is refused, as in some frames, or absent, as in Node.js.
+ * @type {Map<string, string>}
+ */
 const unsaved = new Map();
 
 /** @param {Heads | undefined} heads @param {string} room */
@@ -40,8 +42,11 @@ function memoryOf(heads, room) {
   return { recall, remember };
 }
 
-/** Call this before fetching, so that the head is never newer than the events.
- * @param {Heads | undefined} heads @param {string} room */
+/**
+ * Call this before fetching, so that the head is never newer than the events.
+ * @param {Heads | undefined} heads
+ * @param {string} room
+ */
 function witness(heads, room) {
   const memory = memoryOf(heads, room);
   const head = memory.recall().hash;
@@ -52,8 +57,12 @@ function witness(heads, room) {
   };
 }
 
-/** Fetches a room's transcript and verifies it.
- * @param {Calls} calls @param {Heads | undefined} heads @param {string} room */
+/**
+ * Fetches a room's transcript and verifies it.
+ * @param {Calls} calls
+ * @param {Heads | undefined} heads
+ * @param {string} room
+ */
 export async function verifyRoom(calls, heads, room) {
   const verify = witness(heads, room);
   const { events, format } = await calls.roomTranscript({ room });
@@ -83,5 +92,7 @@ export async function watchRoom(calls, follow, heads, room, onChange, options = 
     clearTimeout(timer);
     timer = setTimeout(report, SETTLE);
   };
-  await follow(room, onUpdate, { ...options, after: updates.length }).finally(() => clearTimeout(timer));
+  await follow(room, onUpdate, { ...options, after: updates.length }).finally(() =>
+    clearTimeout(timer),
+  );
 }

@@ -4,9 +4,14 @@ export function examples(games) {
   const game = games.find(({ methods }) => methods.some(({ kind }) => kind === "ROLL"));
   const { key, minScore, maxScore } = games[0].attributes[0];
   const always = [
-    `# Run this with Ctrl+Enter. The other tabs hold more examples.
+    `# Run this with Ctrl+Enter.
+# The other tabs hold more examples.
 query Lookup {
-  lookup(system: "${games[0].id}", attribute: "${key}", score: ${Math.ceil((minScore + 3 * maxScore) / 4)}) {
+  lookup(
+    system: "${games[0].id}"
+    attribute: "${key}"
+    score: ${Math.ceil((minScore + 3 * maxScore) / 4)}
+  ) {
     score
     rank
     modifiers { name text number }
@@ -59,7 +64,10 @@ mutation Character {
   }
 }
 `,
-    `# Then follow it: subscription { roomEvents(room: "…") { cursor event { kind seat scores } } }
+    `# Then follow it in a new tab:
+#   subscription Feed {
+#     roomEvents(room: "…") { event { kind seat scores } }
+#   }
 mutation Room {
   openRoom(input: { system: "${game.id}", seats: ["North", "South"] }) {
     room { id commitment }

@@ -3,7 +3,9 @@ import { examples } from "./examples.js";
 
 const url = new URL("graphql", location.href).href;
 const wsClient = graphqlWs.createClient({ url: url.replace(/^http/, "ws") });
-const { systems } = await createClient().graphql("{ systems { id attributes { key minScore maxScore } methods { kind } } }");
+const { systems } = await createClient().graphql(
+  "{ systems { id attributes { key minScore maxScore } methods { kind } } }",
+);
 
 ReactDOM.createRoot(document.getElementById("graphiql")).render(
   React.createElement(GraphiQL, {

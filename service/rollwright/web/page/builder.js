@@ -6,7 +6,8 @@ import { scoreGrid, scoreInputs, swappingSelects } from "./scores.js";
 import { client } from "./service.js";
 
 function buyingSelects(game, { costs }, budget) {
-  const fair = costs.findLast(({ points }) => points * game.attributes.length <= budget) ?? costs[0];
+  const fair =
+    costs.findLast(({ points }) => points * game.attributes.length <= budget) ?? costs[0];
   const choices = costs.map(({ score, points }) => [score, `${score} (${points} pt)`]);
   return game.attributes.map(() => select(choices, fair.score));
 }
@@ -15,7 +16,9 @@ function buyingSelects(game, { costs }, budget) {
 export function buildForm(game, method, { options, fixedBudget, onStarted }) {
   const isBought = method.kind === "POINT_BUY";
   const usualBudget = fixedBudget ?? method.budget;
-  const controls = isBought ? buyingSelects(game, method, usualBudget) : swappingSelects(method.scores);
+  const controls = isBought
+    ? buyingSelects(game, method, usualBudget)
+    : swappingSelects(method.scores);
   const budget = numberInput({ value: usualBudget, min: 0, max: 1_000_000, required: true });
   const tally = html.div({ class: "tally", role: "status" });
   const wish = () => ({
@@ -34,12 +37,16 @@ export function buildForm(game, method, { options, fixedBudget, onStarted }) {
     if (mine === previews) fill(tally, content);
   }
 
-  const element = form("Build character", async () => onStarted(await client.buildCharacter(wish())), [
-    note(method.note),
-    scoreGrid(game, controls),
-    isBought && fixedBudget == null && field("Budget", budget),
-    isBought && tally,
-  ]);
+  const element = form(
+    "Build character",
+    async () => onStarted(await client.buildCharacter(wish())),
+    [
+      note(method.note),
+      scoreGrid(game, controls),
+      isBought && fixedBudget == null && field("Budget", budget),
+      isBought && tally,
+    ],
+  );
   element.addEventListener("input", preview);
   preview();
   return element;
@@ -47,8 +54,16 @@ export function buildForm(game, method, { options, fixedBudget, onStarted }) {
 
 function describe({ budget, spent, remaining, houseRule, violations }) {
   return [
-    html.p(html.b(`${spent} of ${budget}`), ` points spent, ${Math.abs(remaining)} ${remaining < 0 ? "over" : "left"}`),
-    html.progress({ value: spent, max: budget || 1, class: remaining < 0 && "over", "aria-hidden": "true" }),
+    html.p(
+      html.b(`${spent} of ${budget}`),
+      ` points spent, ${Math.abs(remaining)} ${remaining < 0 ? "over" : "left"}`,
+    ),
+    html.progress({
+      value: spent,
+      max: budget || 1,
+      class: remaining < 0 && "over",
+      "aria-hidden": "true",
+    }),
     [houseRule, ...violations].map((text) => text && warning(text)),
   ];
 }

@@ -18,7 +18,14 @@ function rollForm(game, method, { options, onStarted }) {
   const formula = codeInput({ placeholder: method.formula });
   async function roll() {
     const typed = { seed: seed.value.trim() || null, formula: formula.value.trim() || null };
-    onStarted(await client.rollCharacter({ system: game.id, method: method.key, options: options(), ...typed }));
+    onStarted(
+      await client.rollCharacter({
+        system: game.id,
+        method: method.key,
+        options: options(),
+        ...typed,
+      }),
+    );
   }
   return form("Roll character", roll, [
     div({ class: "grid" }, field("Seed", seed), field("House formula", formula)),
@@ -32,7 +39,13 @@ function maker(game, chosenMethod, onStarted) {
   const holder = div();
   function showMethod() {
     const method = game.methods[methods.selectedIndex];
-    fill(holder, (method.kind === "ROLL" ? rollForm : buildForm)(game, method, { options: options.keys, onStarted }));
+    fill(
+      holder,
+      (method.kind === "ROLL" ? rollForm : buildForm)(game, method, {
+        options: options.keys,
+        onStarted,
+      }),
+    );
   }
   showMethod();
   return card("New character", field("Method", methods), options.elements, holder);
@@ -51,7 +64,8 @@ function welcome(game) {
 
 function recentCharacters(current) {
   const others = (recall("characters") ?? []).filter(({ id }) => id !== current);
-  const item = ({ id, name, detail }) => li(a({ href: fragment({ receipt: id }) }, name), small(detail));
+  const item = ({ id, name, detail }) =>
+    li(a({ href: fragment({ receipt: id }) }, name), small(detail));
   return others.length > 0 && fold("Recent characters", ul({ class: "links" }, others.map(item)));
 }
 
@@ -67,7 +81,11 @@ export function characterView({ game, character, signal }) {
     current = draft;
     draft.watch((now) => {
       const detail = `${game.name}: ${now.sheet.scores.map((each) => each.current).join(", ")}`;
-      rememberRecent("characters", { id: now.receipt, name: characterName(now) || "Unnamed", detail }, former);
+      rememberRecent(
+        "characters",
+        { id: now.receipt, name: characterName(now) || "Unnamed", detail },
+        former,
+      );
       former = now.receipt;
       if (signal.aborted || draft !== current) return;
       settle({ receipt: now.receipt });
@@ -79,7 +97,9 @@ export function characterView({ game, character, signal }) {
 
   function onStarted(started) {
     open(new Draft(started.session.character, started));
-    announce(`New scores: ${started.session.character.sheet.scores.map((each) => each.current).join(", ")}.`);
+    announce(
+      `New scores: ${started.session.character.sheet.scores.map((each) => each.current).join(", ")}.`,
+    );
     // On a phone the sheet is below the form.
     if (stage.getBoundingClientRect().top > innerHeight / 2) stage.scrollIntoView();
   }

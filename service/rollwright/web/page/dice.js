@@ -3,7 +3,14 @@
 import { html, svg } from "./dom.js";
 
 const MOST_SHOWN = 200;
-const CORNERS = [[12, 12], [28, 28], [28, 12], [12, 28], [12, 20], [28, 20]];
+const CORNERS = [
+  [12, 12],
+  [28, 28],
+  [28, 12],
+  [12, 28],
+  [12, 20],
+  [28, 20],
+];
 const OUTLINES = {
   4: "20,3 38,35 2,35",
   8: "20,1.5 38.5,20 20,38.5 1.5,20",
@@ -34,9 +41,16 @@ function die({ sides, face, value, status, exploded }, isFate) {
   const name = [`d${isFate ? "F" : sides}: ${natural}`, ...remarks.filter(Boolean)].join(", ");
   const outline = OUTLINES[sides];
   return svg.svg(
-    { class: `die ${status.toLowerCase()}${exploded ? " exploded" : ""}`, viewBox: "0 0 40 40", role: "img", "aria-label": name },
+    {
+      class: `die ${status.toLowerCase()}${exploded ? " exploded" : ""}`,
+      viewBox: "0 0 40 40",
+      role: "img",
+      "aria-label": name,
+    },
     svg.title(name),
-    outline ? svg.polygon({ class: "body", points: outline }) : svg.rect({ class: "body", x: 2, y: 2, width: 36, height: 36, rx: 8 }),
+    outline
+      ? svg.polygon({ class: "body", points: outline })
+      : svg.rect({ class: "body", x: 2, y: 2, width: 36, height: 36, rx: 8 }),
     sides === 6 ? pips(face) : numeral(shown, sides),
     status !== "KEPT" && svg.path({ class: "strike", d: "M5 35 35 5" }),
   );
@@ -54,6 +68,16 @@ export function diceOf({ dice, terms = [] }) {
 /** Rolls on a cloth, each with its total and, if given, a caption. */
 export function tray(rolls, captions = []) {
   const item = (roll, index) =>
-    html.li(diceOf(roll), html.span({ class: "sum" }, captions[index] && html.small(captions[index]), html.b(roll.total)));
-  return rolls.length > 0 && html.ol({ class: "tray", "aria-label": "Dice, in the order rolled" }, rolls.map(item));
+    html.li(
+      diceOf(roll),
+      html.span(
+        { class: "sum" },
+        captions[index] && html.small(captions[index]),
+        html.b(roll.total),
+      ),
+    );
+  return (
+    rolls.length > 0 &&
+    html.ol({ class: "tray", "aria-label": "Dice, in the order rolled" }, rolls.map(item))
+  );
 }

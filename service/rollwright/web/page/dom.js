@@ -6,13 +6,23 @@ function build(element, parts) {
   const hasAttributes = parts[0]?.constructor === Object;
   for (const [name, value] of Object.entries(hasAttributes ? parts.shift() : {})) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (value != null && value !== false) element.setAttribute(name, value === true ? "" : value);
+    else if (value != null && value !== false)
+      element.setAttribute(name, value === true ? "" : value);
   }
   element.append(...present(parts));
   return element;
 }
 
-const builders = (create) => new Proxy({}, { get: (_, tag) => (...parts) => build(create(tag), parts) });
+const builders = (create) =>
+  new Proxy(
+    {},
+    {
+      get:
+        (_, tag) =>
+        (...parts) =>
+          build(create(tag), parts),
+    },
+  );
 
 /** `html.p({ class: "note" }, "Text", child)`. Children that are null or false are left out. */
 export const html = builders((tag) => document.createElement(tag));
@@ -45,7 +55,11 @@ export const card = (title, ...content) => html.section({ class: "card" }, html.
 export const row = (...content) => html.div({ class: "row" }, content);
 
 export function fold(title, content, isOpen = false) {
-  return html.details({ class: "fold", open: isOpen }, html.summary(title), html.div({ class: "stack" }, content));
+  return html.details(
+    { class: "fold", open: isOpen },
+    html.summary(title),
+    html.div({ class: "stack" }, content),
+  );
 }
 
 /** The first cell of each row heads it. A wide table scrolls, by keyboard too. */
@@ -55,12 +69,25 @@ export function table(name, headings, rows) {
     { class: "scroller", tabindex: 0, role: "group", "aria-label": name },
     html.table(
       thead(tr(headings.map((heading) => th({ scope: "col" }, heading)))),
-      tbody(rows.map(([first, ...rest]) => tr(th({ scope: "row" }, first), rest.map((cell) => td(cell))))),
+      tbody(
+        rows.map(([first, ...rest]) =>
+          tr(
+            th({ scope: "row" }, first),
+            rest.map((cell) => td(cell)),
+          ),
+        ),
+      ),
     ),
   );
 }
 
 export function pairs(className, entries) {
   const { dl, div, dt, dd } = html;
-  return entries.length > 0 && dl({ class: className }, entries.map(([name, value]) => div(dt(name), dd(value))));
+  return (
+    entries.length > 0 &&
+    dl(
+      { class: className },
+      entries.map(([name, value]) => div(dt(name), dd(value))),
+    )
+  );
 }

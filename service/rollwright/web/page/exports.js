@@ -8,14 +8,20 @@ const escaped = (text) => String(text).replace(/[\\`*_[\]<>|~&#@$]|:(?=\S)|\.(?=
 
 const listed = (cells) => cells.map((cell) => cell.join(" ")).join(", ");
 const scoreText = ({ score, remark }) => (remark ? `${score} (${remark})` : score);
-const paragraphs = (...blocks) => `${blocks.map((lines) => lines.join("\n")).filter(Boolean).join("\n\n")}\n`;
+const paragraphs = (...blocks) =>
+  `${blocks
+    .map((lines) => lines.join("\n"))
+    .filter(Boolean)
+    .join("\n\n")}\n`;
 
 export function asText(game, character) {
   const sheet = summarise(game, character);
   const line = (pair) => pair.join(": ");
   return paragraphs(
     [sheet.title, sheet.origin, ...sheet.caveats],
-    sheet.attributes.map((each) => [`${each.name} ${scoreText(each)}`, listed(each.cells)].filter(Boolean).join(": ")),
+    sheet.attributes.map((each) =>
+      [`${each.name} ${scoreText(each)}`, listed(each.cells)].filter(Boolean).join(": "),
+    ),
     sheet.derived.map(line),
     sheet.written.map(line),
     [...sheet.facts.map(line), linkTo({ receipt: character.receipt })],
@@ -26,7 +32,8 @@ export function asText(game, character) {
 export function asMarkdown(game, character) {
   const sheet = summarise(game, character);
   const item = ([name, value]) => `- **${escaped(name)}:** ${escaped(value)}`;
-  const tableRow = (each) => `| ${[each.name, scoreText(each), listed(each.cells)].map(escaped).join(" | ")} |`;
+  const tableRow = (each) =>
+    `| ${[each.name, scoreText(each), listed(each.cells)].map(escaped).join(" | ")} |`;
   return paragraphs(
     [`# ${escaped(sheet.title)}`],
     [`*${escaped(sheet.origin)}*`],

@@ -8,13 +8,18 @@ const { button, div, input, label, option, span } = html;
 export const field = (name, control, hint) =>
   label({ class: "field" }, span(name), control, hint && html.small(hint));
 
-export const textInput = (attributes = {}) => input({ type: "text", autocomplete: "off", ...attributes });
-export const codeInput = (attributes) => textInput({ autocapitalize: "none", spellcheck: "false", ...attributes });
+export const textInput = (attributes = {}) =>
+  input({ type: "text", autocomplete: "off", ...attributes });
+export const codeInput = (attributes) =>
+  textInput({ autocapitalize: "none", spellcheck: "false", ...attributes });
 export const numberInput = (attributes) => input({ type: "number", step: 1, ...attributes });
 
 /** `choices` are `[value, text]`. */
 export function select(choices, chosen, attributes = {}) {
-  return html.select(attributes, choices.map(([value, text]) => option({ value, selected: value === chosen }, text)));
+  return html.select(
+    attributes,
+    choices.map(([value, text]) => option({ value, selected: value === chosen }, text)),
+  );
 }
 
 export const named = (items) => items.map(({ key, name }) => [key, name]);
@@ -24,7 +29,9 @@ export const tick = (name, control, hint) =>
 
 /** Checkboxes for items with a key and a name. */
 export function ticks(items, chosenKeys = []) {
-  const boxes = items.map(({ key }) => input({ type: "checkbox", value: key, checked: chosenKeys.includes(key) }));
+  const boxes = items.map(({ key }) =>
+    input({ type: "checkbox", value: key, checked: chosenKeys.includes(key) }),
+  );
   return {
     elements: items.map((item, index) => tick(item.name, boxes[index], item.description)),
     keys: () => boxes.filter((box) => box.checked).map((box) => box.value),
@@ -37,7 +44,12 @@ let lists = 0;
 export function suggest(control, ideas) {
   const list = html.datalist({ id: `ideas-${++lists}` });
   control.setAttribute("list", list.id);
-  control.addEventListener("focus", () => fill(list, ideas().map((value) => option({ value }))));
+  control.addEventListener("focus", () =>
+    fill(
+      list,
+      ideas().map((value) => option({ value })),
+    ),
+  );
   return list;
 }
 
@@ -71,11 +83,15 @@ export function form(verb, submit, content = [], { isQuiet = false, name } = {})
   return element;
 }
 
-export const action = (text, onclick, name) => button({ type: "button", class: "quiet", onclick, "aria-label": name }, text);
+export const action = (text, onclick, name) =>
+  button({ type: "button", class: "quiet", onclick, "aria-label": name }, text);
 
 export function copyButton(text, content, name) {
   async function copy({ currentTarget }) {
-    const isCopied = await navigator.clipboard?.writeText(content()).then(() => true, () => false);
+    const isCopied = await navigator.clipboard?.writeText(content()).then(
+      () => true,
+      () => false,
+    );
     announce(isCopied || copyBySelecting(content()) ? "Copied." : "The browser refused to copy.");
     currentTarget.focus();
   }

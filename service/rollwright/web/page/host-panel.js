@@ -19,15 +19,22 @@ export function hostKeys({ room, host, tickets = "" }) {
 }
 
 export function hostPanel({ room, seats }, keys) {
-  const links = keys.tickets.split(",").filter(Boolean).map((ticket, index) => linkTo({ room, seat: index + 1, ticket }));
+  const links = keys.tickets
+    .split(",")
+    .filter(Boolean)
+    .map((ticket, index) => linkTo({ room, seat: index + 1, ticket }));
   const invitation = (link, index) =>
     html.div(
       { class: "invitation" },
-      field(seats[index], codeInput({ readonly: true, value: link, onfocus: ({ target }) => target.select() })),
+      field(
+        seats[index],
+        codeInput({ readonly: true, value: link, onfocus: ({ target }) => target.select() }),
+      ),
       copyButton("Copy", () => link, `Copy the link for ${seats[index]}`),
     );
   async function reveal() {
-    if (confirm("End all rolling in this room, and publish its secret?")) await client.revealRoom({ room, hostKey: keys.host });
+    if (confirm("End all rolling in this room, and publish its secret?"))
+      await client.revealRoom({ room, hostKey: keys.host });
   }
   const ending = html.div(form("End rolling and reveal", reveal));
   const element = card(
@@ -35,10 +42,14 @@ export function hostPanel({ room, seats }, keys) {
     note("Send each player their own link. Whoever holds it can roll that seat."),
     links.map(invitation),
     row(
-      copyButton("Copy all", () => links.map((link, index) => `${seats[index]}: ${link}`).join("\n")),
+      copyButton("Copy all", () =>
+        links.map((link, index) => `${seats[index]}: ${link}`).join("\n"),
+      ),
       copyButton("Copy host link", () => linkTo({ room, ...keys })),
     ),
-    note("The host link moves your rights and these tickets to another device. Keep it to yourself."),
+    note(
+      "The host link moves your rights and these tickets to another device. Keep it to yourself.",
+    ),
     ending,
   );
   return { element, update: ({ isRevealed }) => isRevealed && fill(ending) };

@@ -11,8 +11,14 @@ const { a, b, div, h1, li, ol, small, ul } = html;
 
 const STEPS = [
   ["The server commits.", "It draws a secret and publishes its hash before anyone rolls."],
-  ["Each player rolls once.", "A ticket link is good for one roll, which mixes the secret with the player's own text."],
-  ["The host reveals.", "Rolling ends, the secret comes out, and every browser works out every die again by itself."],
+  [
+    "Each player rolls once.",
+    "A ticket link is good for one roll, which mixes the secret with the player's own text.",
+  ],
+  [
+    "The host reveals.",
+    "Rolling ends, the secret comes out, and every browser works out every die again by itself.",
+  ],
 ];
 
 function openingForm(game) {
@@ -40,7 +46,11 @@ function openingForm(game) {
     field("Seats", seats, "One player's name a line."),
     html.fieldset(html.legend("Allowed methods"), methods.elements),
     game.options.length > 0 && html.fieldset(html.legend("Options"), options.elements),
-    div({ class: "grid" }, usual.formula && field("House formula", formula), bought && field("Budget", budget)),
+    div(
+      { class: "grid" },
+      usual.formula && field("House formula", formula),
+      bought && field("Budget", budget),
+    ),
   ]);
 }
 
@@ -49,11 +59,27 @@ export function hostingView({ game }) {
   const item = ({ at, name, detail }) => li(a({ href: fragment(at) }, name), small(detail));
   return div(
     { class: "desk" },
-    div({ class: "maker" }, card("Host a room", game.methods.length ? openingForm(game) : note("This game has no way to make a character."))),
+    div(
+      { class: "maker" },
+      card(
+        "Host a room",
+        game.methods.length ? openingForm(game) : note("This game has no way to make a character."),
+      ),
+    ),
     div(
       { class: "stage" },
-      div({ class: "card" }, h1("Rolls that nobody can shop for"), ol({ class: "steps" }, STEPS.map(([lead, rest]) => li(b(lead), " ", rest)))),
+      div(
+        { class: "card" },
+        h1("Rolls that nobody can shop for"),
+        ol(
+          { class: "steps" },
+          STEPS.map(([lead, rest]) => li(b(lead), " ", rest)),
+        ),
+      ),
     ),
-    div({ class: "aside" }, recent.length > 0 && fold("Recent rooms", ul({ class: "links" }, recent.map(item)), true)),
+    div(
+      { class: "aside" },
+      recent.length > 0 && fold("Recent rooms", ul({ class: "links" }, recent.map(item)), true),
+    ),
   );
 }

@@ -17,7 +17,9 @@ const VIEWS = new Map([
   ["odds", ["Odds", oddsView]],
   ["rooms", ["Rooms", hostingView]],
 ]);
-const [main, menu, chooser, credit] = ["main", "views", "game", "credit"].map((id) => document.getElementById(id));
+const [main, menu, chooser, credit] = ["main", "views", "game", "credit"].map((id) =>
+  document.getElementById(id),
+);
 
 let summaries;
 let leaving = new AbortController();
@@ -40,12 +42,25 @@ async function load(at) {
 
 function showFrame(current, game) {
   const link = ([view, [name]]) =>
-    html.a({ href: fragment({ view, game: game?.revision && game.id }), "aria-current": view === current && "page" }, name);
+    html.a(
+      {
+        href: fragment({ view, game: game?.revision && game.id }),
+        "aria-current": view === current && "page",
+      },
+      name,
+    );
   fill(menu, [...VIEWS].map(link));
-  fill(chooser, summaries?.map(({ id, name }) => html.option({ value: id }, name)));
+  fill(
+    chooser,
+    summaries?.map(({ id, name }) => html.option({ value: id }, name)),
+  );
   chooser.value = game?.id;
   const { attribution, licence, url } = game?.credit ?? {};
-  fill(credit, attribution && `${attribution} Licence: ${licence}. `, /^https?:/.test(url) && html.a({ href: url }, "Source"));
+  fill(
+    credit,
+    attribution && `${attribution} Licence: ${licence}. `,
+    /^https?:/.test(url) && html.a({ href: url }, "Source"),
+  );
   document.title = [VIEWS.get(current)[0], game?.name, "Rollwright"].filter(Boolean).join(" · ");
 }
 
@@ -59,7 +74,11 @@ async function show() {
   try {
     loaded = await load(at);
   } catch (error) {
-    content = card("This could not be opened", html.div({ class: "problem", role: "alert" }, refusal(error)), action("Try again", show));
+    content = card(
+      "This could not be opened",
+      html.div({ class: "problem", role: "alert" }, refusal(error)),
+      action("Try again", show),
+    );
   }
   if (signal.aborted) return;
   if (loaded) {

@@ -8,4 +8,5 @@ export function percent(share) {
   return `${Number((100 * share).toFixed(2))}%`;
 }
 
-export const range = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => first + index);
+export const range = (first, last) =>
+  Array.from({ length: last - first + 1 }, (_, index) => first + index);

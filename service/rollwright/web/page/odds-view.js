@@ -12,14 +12,23 @@ const { div, span } = html;
 
 const SLOTS = range(1, 4);
 const MOST_ROWS = 300;
-const MEASURES = [["probability", "Exactly this total"], ["atLeast", "This total or more"]];
+const MEASURES = [
+  ["probability", "Exactly this total"],
+  ["atLeast", "This total or more"],
+];
 /** An exploding die's long tail would squash the rest of the chart. */
 const LEAST_CHARTED_TAIL = 0.0005;
 
 function comparison(all, measure) {
-  const charted = ({ outcomes, remainder }) => outcomes.filter(({ atLeast }) => !remainder || atLeast >= LEAST_CHARTED_TAIL);
-  const series = all.map((odds) => ({ formula: odds.formula, points: charted(odds).map((each) => [each.total, each[measure]]) }));
-  const totals = [...new Set(series.flatMap(({ points }) => points.map(([total]) => total)))].sort((one, other) => one - other);
+  const charted = ({ outcomes, remainder }) =>
+    outcomes.filter(({ atLeast }) => !remainder || atLeast >= LEAST_CHARTED_TAIL);
+  const series = all.map((odds) => ({
+    formula: odds.formula,
+    points: charted(odds).map((each) => [each.total, each[measure]]),
+  }));
+  const totals = [...new Set(series.flatMap(({ points }) => points.map(([total]) => total)))].sort(
+    (one, other) => one - other,
+  );
   function share({ outcomes }, total) {
     const next = outcomes.find((each) => each.total >= total);
     return next && (next.total === total || measure === "atLeast") ? percent(next[measure]) : "—";
@@ -34,7 +43,14 @@ function comparison(all, measure) {
     chart(series),
     table("Summary", ["Formula", "Mean", "Deviation", "Range"], all.map(figures)),
     totals.length <= MOST_ROWS &&
-      fold("Every total", table("Totals", ["Total", ...all.map(({ formula }) => formula)], totals.map((total) => [total, ...all.map((odds) => share(odds, total))]))),
+      fold(
+        "Every total",
+        table(
+          "Totals",
+          ["Total", ...all.map(({ formula }) => formula)],
+          totals.map((total) => [total, ...all.map((odds) => share(odds, total))]),
+        ),
+      ),
   ];
 }
 
@@ -46,25 +62,41 @@ function roller(formula) {
     const rolled = await client.rollDice({ formula: typed.value, seed: seed.value.trim() || null });
     fill(result, tray([rolled.roll], [rolled.roll.formula]), note(`Seed: ${rolled.seed}`));
   }
-  return card("Roll dice", form("Roll dice", roll, [div({ class: "grid" }, field("Dice", typed), field("Seed", seed))], { isQuiet: true }), result);
+  return card(
+    "Roll dice",
+    form("Roll dice", roll, [div({ class: "grid" }, field("Dice", typed), field("Seed", seed))], {
+      isQuiet: true,
+    }),
+    result,
+  );
 }
 
 export function oddsView({ game, at, signal }) {
-  const usual = [...new Set([...game.methods.map(({ formula }) => formula).filter(Boolean), "3d6", "4d6kh3"])];
+  const usual = [
+    ...new Set([...game.methods.map(({ formula }) => formula).filter(Boolean), "3d6", "4d6kh3"]),
+  ];
   const hasOwn = SLOTS.some((slot) => at[`f${slot}`]);
-  const inputs = SLOTS.map((slot) => codeInput({ value: hasOwn ? at[`f${slot}`] : usual[slot - 1] }));
+  const inputs = SLOTS.map((slot) =>
+    codeInput({ value: hasOwn ? at[`f${slot}`] : usual[slot - 1] }),
+  );
   const problems = SLOTS.map(() => div({ class: "problem", role: "alert" }));
   const measure = select(MEASURES, null, { onchange: show });
   const result = div({ class: "stack" });
   let all = [];
 
   function show() {
-    fill(result, all.length ? comparison(all, measure.value) : note("Type a formula to see its odds."));
+    fill(
+      result,
+      all.length ? comparison(all, measure.value) : note("Type a formula to see its odds."),
+    );
   }
 
   async function oddsOf({ value }, index) {
     fill(problems[index]);
-    return value.trim() && client.odds({ formula: value }).catch((error) => fill(problems[index], refusal(error)));
+    return (
+      value.trim() &&
+      client.odds({ formula: value }).catch((error) => fill(problems[index], refusal(error)))
+    );
   }
 
   async function load() {
@@ -73,13 +105,23 @@ export function oddsView({ game, at, signal }) {
   }
 
   async function compare() {
-    if (!signal.aborted) settle({ view: "odds", game: game.id, ...Object.fromEntries(SLOTS.map((slot) => [`f${slot}`, inputs[slot - 1].value])) });
+    if (!signal.aborted)
+      settle({
+        view: "odds",
+        game: game.id,
+        ...Object.fromEntries(SLOTS.map((slot) => [`f${slot}`, inputs[slot - 1].value])),
+      });
     await load();
   }
 
   load();
-  const fields = SLOTS.map((slot) => [field(`Formula ${slot}`, inputs[slot - 1]), problems[slot - 1]]);
-  const help = note("kh3 keeps the highest three, rr1 re-rolls ones, x explodes, and cs>=5 counts successes.");
+  const fields = SLOTS.map((slot) => [
+    field(`Formula ${slot}`, inputs[slot - 1]),
+    problems[slot - 1],
+  ]);
+  const help = note(
+    "kh3 keeps the highest three, rr1 re-rolls ones, x explodes, and cs>=5 counts successes.",
+  );
   return div(
     { class: "desk" },
     div({ class: "maker" }, card("Compare formulas", form("Compare", compare, [fields, help]))),

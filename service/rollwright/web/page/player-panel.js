@@ -39,21 +39,44 @@ export function playerPanel(game, rules, at, signal) {
     const entropy = codeInput({ value: kept.entropy ?? randomKey() });
     async function roll() {
       keep({ entropy: entropy.value.trim().normalize() });
-      const seat = await client.rollSeat({ room, ticket, method: method.key, entropy: kept.entropy });
-      if (seat.number !== number) location.hash = new URLSearchParams({ room, seat: seat.number, ticket });
+      const seat = await client.rollSeat({
+        room,
+        ticket,
+        method: method.key,
+        entropy: kept.entropy,
+      });
+      if (seat.number !== number)
+        location.hash = new URLSearchParams({ room, seat: seat.number, ticket });
     }
-    const hint = "It is mixed into your roll, so that the server cannot choose your dice. Everyone will see it.";
-    return form("Roll my character", roll, [field("Your own random text", entropy, hint), note(`You roll once, with ${method.formula}.`)]);
+    const hint =
+      "It is mixed into your roll, so that the server cannot choose your dice. Everyone will see it.";
+    return form("Roll my character", roll, [
+      field("Your own random text", entropy, hint),
+      note(`You roll once, with ${method.formula}.`),
+    ]);
   }
 
   function starter(methods) {
     const holder = div();
-    const chooser = select(named(methods.map(({ key }) => ({ key, name: nameOf(game.methods, key) }))), null, { onchange: show });
+    const chooser = select(
+      named(methods.map(({ key }) => ({ key, name: nameOf(game.methods, key) }))),
+      null,
+      { onchange: show },
+    );
     function show() {
       const method = methods[chooser.selectedIndex];
       const onStarted = (started) => open(new Draft(started.session.character, started));
       const wishes = { options: () => rules.options, fixedBudget: method.budget, onStarted };
-      fill(holder, method.formula ? rollForm(method) : buildForm(game, game.methods.find(({ key }) => key === method.key), wishes));
+      fill(
+        holder,
+        method.formula
+          ? rollForm(method)
+          : buildForm(
+              game,
+              game.methods.find(({ key }) => key === method.key),
+              wishes,
+            ),
+      );
     }
     show();
     return [methods.length > 1 && field("Method", chooser), holder];
@@ -68,21 +91,37 @@ export function playerPanel(game, rules, at, signal) {
   function showControls() {
     const { seat, entropy, isClosed } = state;
     const attempts = seat?.attempts.length ?? 0;
-    const isOffered = ({ key, formula }) => (formula ? !isClosed && !seat?.isSubmitted : game.methods.some((each) => each.key === key));
+    const isOffered = ({ key, formula }) =>
+      formula ? !isClosed && !seat?.isSubmitted : game.methods.some((each) => each.key === key);
     const methods = attempts ? [] : rules.methods.filter(isOffered);
     const mayReroll = seat?.rerollAllowed && attempts === 1 && !isClosed;
-    const isHandedIn = Boolean(seat?.isSubmitted) && seat.character.receipt === draft?.character.receipt;
+    const isHandedIn =
+      Boolean(seat?.isSubmitted) && seat.character.receipt === draft?.character.receipt;
     const isForeign = attempts > 0 && entropy !== kept.entropy;
     const now = JSON.stringify([methods, mayReroll, Boolean(draft), isHandedIn, isForeign]);
     if (now === shown) return;
     shown = now;
     fill(
       controls,
-      isForeign && warning(`This browser did not send the text that this seat was rolled with: “${entropy}”. If you did not either, tell your table.`),
+      isForeign &&
+        warning(
+          `This browser did not send the text that this seat was rolled with: “${entropy}”. If you did not either, tell your table.`,
+        ),
       methods.length > 0 && starter(methods),
       !methods.length && !draft && !attempts && note("Rolling has ended."),
-      mayReroll && form("Take the re-roll", () => client.rerollSeat({ room, ticket }), [note("The host has granted a re-roll. It replaces your scores.")], { isQuiet: true }),
-      draft && (isHandedIn ? note("Your character is handed in.") : form("Hand in character", handIn, [note("Finish your character, then hand it in for the table to see.")])),
+      mayReroll &&
+        form(
+          "Take the re-roll",
+          () => client.rerollSeat({ room, ticket }),
+          [note("The host has granted a re-roll. It replaces your scores.")],
+          { isQuiet: true },
+        ),
+      draft &&
+        (isHandedIn
+          ? note("Your character is handed in.")
+          : form("Hand in character", handIn, [
+              note("Finish your character, then hand it in for the table to see."),
+            ])),
     );
   }
 
@@ -96,7 +135,11 @@ export function playerPanel(game, rules, at, signal) {
       if (!draft && fits(character)) open(new Draft(character));
     } catch (error) {
       // Opening the seat's plain roll instead would overwrite the work that is kept.
-      if (error.isPassing) return fill(sheet, div({ class: "problem", role: "alert" }, refusal(error), "Reload to go on."));
+      if (error.isPassing)
+        return fill(
+          sheet,
+          div({ class: "problem", role: "alert" }, refusal(error), "Reload to go on."),
+        );
     }
     isRestoring = false;
     showSeat();
@@ -110,12 +153,19 @@ export function playerPanel(game, rules, at, signal) {
 
   function update({ seats, events, isClosed }) {
     const isFirst = !state;
-    const entropy = events.find((event) => event.kind === "ROLLED" && event.seat === number)?.entropy;
+    const entropy = events.find(
+      (event) => event.kind === "ROLLED" && event.seat === number,
+    )?.entropy;
     state = { seat: seats.get(number), entropy, isClosed };
     const receipt = kept.receipt ?? at.receipt;
     if (isFirst && receipt) restore(receipt);
     showSeat();
   }
 
-  return { element: card(`Your seat: ${rules.seats[number - 1] ?? "unknown"}`, controls), sheet, tools, update };
+  return {
+    element: card(`Your seat: ${rules.seats[number - 1] ?? "unknown"}`, controls),
+    sheet,
+    tools,
+    update,
+  };
 }

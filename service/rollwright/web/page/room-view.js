@@ -14,13 +14,16 @@ const { code, div, ol, p, span } = html;
 const CONNECTIONS = { live: "Live", polling: "Live, by polling", offline: "Offline, trying again" };
 const VERDICTS = {
   consistent: "Consistent so far. Seeds can be checked once the host reveals the secret.",
-  verified: "Verified in this browser: the commitment, the chain of events, and every rolled seat's seed, dice and scores.",
+  verified:
+    "Verified in this browser: the commitment, the chain of events, and every rolled seat's seed, dice and scores.",
   unchecked: "The chain of events is consistent, but this browser could not check every roll.",
   failed: "This room fails verification. Do not trust its rolls.",
 };
 
 function download(events) {
-  const href = URL.createObjectURL(new Blob([JSON.stringify({ format: 1, events })], { type: "application/json" }));
+  const href = URL.createObjectURL(
+    new Blob([JSON.stringify({ format: 1, events })], { type: "application/json" }),
+  );
   html.a({ href, download: "transcript.json" }).click();
   URL.revokeObjectURL(href);
 }
@@ -29,8 +32,16 @@ function proof(events, head) {
   const [{ rules }] = events;
   const secret = events.find(({ kind }) => kind === "REVEALED")?.secret;
   return [
-    pairs("written", [["Commitment", code(rules.commitment)], ["Secret", secret ? code(secret) : "Sealed"], ["Head", code(head)]]),
-    note("This browser remembers the head, and so would notice a rewrite. To check without this page, save the transcript and run ", code("rollwright verify"), "."),
+    pairs("written", [
+      ["Commitment", code(rules.commitment)],
+      ["Secret", secret ? code(secret) : "Sealed"],
+      ["Head", code(head)],
+    ]),
+    note(
+      "This browser remembers the head, and so would notice a rewrite. To check without this page, save the transcript and run ",
+      code("rollwright verify"),
+      ".",
+    ),
     action("Save transcript", () => download(events)),
   ];
 }
@@ -43,7 +54,13 @@ function seatList(game, rules, hostKey) {
     const item = (each) => {
       const seat = seats.get(each.number);
       const known = drawn.get(each.number);
-      if (known && known.seat === seat && known.status === each.status && known.isClosed === isClosed) return known.element;
+      if (
+        known &&
+        known.seat === seat &&
+        known.status === each.status &&
+        known.isClosed === isClosed
+      )
+        return known.element;
       const made = seatItem(game, rules, each, seat, { hostKey, isClosed });
       drawn.set(each.number, { seat, status: each.status, isClosed, element: made });
       return made;
@@ -59,7 +76,12 @@ export function roomView({ game, rules, at, signal }) {
   if (at.host) settle(keepHostKeys(at));
   const role = at.ticket ? `Playing ${rules.seats[at.seat - 1]}` : keys ? "Hosting" : "Watching";
   const address = { room, seat: at.seat, ticket: at.ticket };
-  rememberRecent("rooms", { id: `${room}:${at.seat}`, at: address, name: rules.seats.join(", ").slice(0, 60), detail: `${game.name} · ${role}` });
+  rememberRecent("rooms", {
+    id: `${room}:${at.seat}`,
+    at: address,
+    name: rules.seats.join(", ").slice(0, 60),
+    detail: `${game.name} · ${role}`,
+  });
 
   const panel = at.ticket ? playerPanel(game, rules, at, signal) : keys && hostPanel(rules, keys);
   const list = seatList(game, rules, keys?.host);
@@ -70,11 +92,16 @@ export function roomView({ game, rules, at, signal }) {
   function onChange(verdict, updates) {
     const events = updates.map(({ event }) => event);
     const has = (kind) => events.some((event) => event.kind === kind);
-    const seats = new Map(updates.filter(({ seat }) => seat).map(({ seat }) => [seat.number, seat]));
+    const seats = new Map(
+      updates.filter(({ seat }) => seat).map(({ seat }) => [seat.number, seat]),
+    );
     const state = { verdict, events, seats, isClosed: has("CLOSED"), isRevealed: has("REVEALED") };
     if (finding.className !== `finding ${verdict.status}` || verdict.faults.length) {
       finding.className = `finding ${verdict.status}`;
-      fill(finding, [VERDICTS[verdict.status], ...verdict.faults].map((text) => p(text)));
+      fill(
+        finding,
+        [VERDICTS[verdict.status], ...verdict.faults].map((text) => p(text)),
+      );
     }
     fill(evidence, proof(events, verdict.head));
     list.update(state);
@@ -87,18 +114,29 @@ export function roomView({ game, rules, at, signal }) {
     finding.after(div({ class: "problem", role: "alert" }, refusal(error)));
   });
 
-  const allowed = [...rules.methods.map(({ key }) => nameOf(game.methods, key)), ...rules.options.map((key) => nameOf(game.options, key))];
+  const allowed = [
+    ...rules.methods.map(({ key }) => nameOf(game.methods, key)),
+    ...rules.options.map((key) => nameOf(game.options, key)),
+  ];
   return div(
     { class: "desk" },
-    div({ class: "maker" }, panel?.element ?? card("Watching", note("Players roll from the ticket links that their host sends them."))),
+    div(
+      { class: "maker" },
+      panel?.element ??
+        card("Watching", note("Players roll from the ticket links that their host sends them.")),
+    ),
     div(
       { class: "stage" },
+      finding,
       panel?.sheet,
       html.section(
         { class: panel?.sheet ? "card room unprinted" : "card room" },
-        html.header(p({ class: "eyebrow" }, [game.name, ...allowed].join(" · ")), html.h1("The table"), connection),
+        html.header(
+          p({ class: "eyebrow" }, [game.name, ...allowed].join(" · ")),
+          html.h1("The table"),
+          connection,
+        ),
         rules.methods.map(({ houseRule }) => houseRule && warning(houseRule)),
-        finding,
         list.element,
         fold("Proof", evidence),
         row(copyButton("Copy link for onlookers", () => linkTo({ room }))),

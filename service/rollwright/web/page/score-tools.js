@@ -9,7 +9,9 @@ const quiet = { isQuiet: true };
 export function arrangeTool(game, draft) {
   const { method, options, rolls, sheet } = draft.character;
   const isInOrder = game.methods.find(({ key }) => key === method)?.inOrder;
-  const isFreed = game.options.some(({ key, allowsArranging }) => allowsArranging && options.includes(key));
+  const isFreed = game.options.some(
+    ({ key, allowsArranging }) => allowsArranging && options.includes(key),
+  );
   const isWhole = game.attributes.length > 0 && sheet.scores.length === game.attributes.length;
   if (!rolls.length || !isWhole || (isInOrder && !isFreed)) return null;
   const holder = html.div();
@@ -33,8 +35,16 @@ export function rerollTool(game, draft) {
   const holder = html.div();
   const element = fold("Re-roll", holder, draft.character.rerollSuggested);
   draft.watch(({ canReroll, rerollSuggested }) => {
-    const advice = [rerollSuggested && html.p("The game suggests a re-roll for a set this low."), note(game.reroll.note)];
-    fill(holder, canReroll ? form("Re-roll all scores", () => draft.step("rerollScores"), advice, quiet) : note("No re-roll is left."));
+    const advice = [
+      rerollSuggested && html.p("The game suggests a re-roll for a set this low."),
+      note(game.reroll.note),
+    ];
+    fill(
+      holder,
+      canReroll
+        ? form("Re-roll all scores", () => draft.step("rerollScores"), advice, quiet)
+        : note("No re-roll is left."),
+    );
   });
   return element;
 }
@@ -50,7 +60,16 @@ export function inPlayTool({ attributes, bonuses, drops }, draft) {
   const raise = stepper("raiseScore", () => ({ amount: Number(amount.value) }));
   return fold("Change a score", [
     field("Score to change", attribute),
-    bonuses && form("Raise for good", raise, [field(bonuses.name, amount, `Up to a score of ${bonuses.cap}.`), note(bonuses.note)], quiet),
-    drops && [form("Drop a rank", stepper("dropRank"), [note(drops.note)], quiet), form("Recover", stepper("recoverScores"), [], quiet)],
+    bonuses &&
+      form(
+        "Raise for good",
+        raise,
+        [field(bonuses.name, amount, `Up to a score of ${bonuses.cap}.`), note(bonuses.note)],
+        quiet,
+      ),
+    drops && [
+      form("Drop a rank", stepper("dropRank"), [note(drops.note)], quiet),
+      form("Recover", stepper("recoverScores"), [], quiet),
+    ],
   ]);
 }

@@ -22,8 +22,12 @@ export function seatItem(game, rules, verdict, seat, { hostKey, isClosed }) {
   const { number, name, status, attempts, scores, unchecked } = verdict;
   const names = rules.attributes.map((key) => nameOf(game.attributes, key));
   const character = seat?.character;
-  const mayGrant = hostKey && rules.hasReroll && !isClosed && seat?.attempts.length === 1 && !seat.rerollAllowed;
+  const mayGrant =
+    hostKey && rules.hasReroll && !isClosed && seat?.attempts.length === 1 && !seat.rerollAllowed;
   const grant = () => client.allowReroll({ room: rules.room, hostKey, seat: number });
+  const isMisreported = character?.sheet.scores.some(
+    ({ attribute, base }) => base !== scores[rules.attributes.indexOf(attribute)],
+  );
   const remarks = [
     seat?.isSubmitted && "Handed in.",
     seat?.rerollAllowed && attempts.length === 1 && "A re-roll is granted.",
@@ -32,12 +36,38 @@ export function seatItem(game, rules, verdict, seat, { hostKey, isClosed }) {
   ];
   return li(
     { class: "seat", "aria-label": `Seat ${number}` },
-    header(h3(name), span({ class: `badge ${status}` }, status === "waiting" && isClosed ? "Did not roll" : BADGES[status])),
+    header(
+      h3(name),
+      span(
+        { class: `badge ${status}` },
+        status === "waiting" && isClosed ? "Did not roll" : BADGES[status],
+      ),
+    ),
     character && caveats(character).map((text) => warning(text)),
-    attempts.map((rolls, index) => [attempts.length > 1 && note(index ? "Re-roll" : "First roll"), tray(rolls)]),
-    pairs("derived", scores.map((score, index) => [names[index], score])),
+    isMisreported &&
+      status !== "failed" &&
+      warning(
+        "The server's sheet has other scores than these, which follow from the room's events.",
+      ),
+    attempts.map((rolls, index) => [
+      attempts.length > 1 && note(index ? "Re-roll" : "First roll"),
+      tray(rolls),
+    ]),
+    pairs(
+      "derived",
+      scores.map((score, index) => [names[index], score]),
+    ),
     note(unchecked),
-    character && note(remarks.filter(Boolean).join(" "), " ", a({ href: fragment({ receipt: character.receipt }) }, `Open ${characterName(character) || "the sheet"}`)),
-    mayGrant && form("Allow a re-roll", grant, [], { isQuiet: true, name: `Allow a re-roll for ${name}` }),
+    character &&
+      note(
+        remarks.filter(Boolean).join(" "),
+        " ",
+        a(
+          { href: fragment({ receipt: character.receipt }) },
+          `Open ${characterName(character) || "the sheet"}`,
+        ),
+      ),
+    mayGrant &&
+      form("Allow a re-roll", grant, [], { isQuiet: true, name: `Allow a re-roll for ${name}` }),
   );
 }

@@ -11,7 +11,11 @@ import { summarise } from "./summary.js";
 const { article, b, div, h2, h3, header, li, ol, p, section, small, ul } = html;
 
 function attribute({ name, score, remark, cells }) {
-  return section({ class: "attribute" }, header(h3(name, remark && small(remark)), b({ class: "score" }, score)), pairs("cells", cells));
+  return section(
+    { class: "attribute" },
+    header(h3(name, remark && small(remark)), b({ class: "score" }, score)),
+    pairs("cells", cells),
+  );
 }
 
 function history(entries) {
@@ -21,7 +25,9 @@ function history(entries) {
 
 export function sheetOf(game, character) {
   const sheet = summarise(game, character);
-  const missing = character.missing.map((key) => (key === "skills" ? "Skills" : nameOf(game.details, key)));
+  const missing = character.missing.map((key) =>
+    key === "skills" ? "Skills" : nameOf(game.details, key),
+  );
   return article(
     { class: "card sheet", "aria-label": "Character sheet" },
     header(p({ class: "eyebrow" }, sheet.origin), h2(sheet.title)),
@@ -32,7 +38,11 @@ export function sheetOf(game, character) {
     pairs("written", sheet.written),
     missing.length > 0 && p({ class: "missing" }, `Still to fill in: ${missing.join(", ")}.`),
     pairs("facts", sheet.facts),
-    sheet.notes.length > 0 && ul({ class: "notes" }, sheet.notes.map((text) => li(note(text)))),
+    sheet.notes.length > 0 &&
+      ul(
+        { class: "notes" },
+        sheet.notes.map((text) => li(note(text))),
+      ),
     character.history.length > 1 && history(character.history),
     row(
       copyButton("Copy link", () => linkTo({ receipt: character.receipt })),

@@ -17,10 +17,22 @@ function bands(rows) {
   return found;
 }
 
-function attributeCard(game, { name, description, columns, maxScore, table: usual, optionalTable }) {
+function attributeCard(
+  game,
+  { name, description, columns, maxScore, table: usual, optionalTable },
+) {
   const hasRanks = game.ranks.length > 0;
-  const notes = [...new Set([...usual, ...optionalTable].flatMap(({ modifiers }) => modifiers.map((cell) => cell.note)).filter(Boolean))];
-  const cell = (each) => [cellText(each), each.note && sup({ title: each.note }, ` (${notes.indexOf(each.note) + 1})`)];
+  const notes = [
+    ...new Set(
+      [...usual, ...optionalTable]
+        .flatMap(({ modifiers }) => modifiers.map((cell) => cell.note))
+        .filter(Boolean),
+    ),
+  ];
+  const cell = (each) => [
+    cellText(each),
+    each.note && sup({ title: each.note }, ` (${notes.indexOf(each.note) + 1})`),
+  ];
   const tableOf = (title, rows) =>
     table(
       title,
@@ -31,22 +43,45 @@ function attributeCard(game, { name, description, columns, maxScore, table: usua
         ...modifiers.map(cell),
       ]),
     );
-  const opening = game.options.filter((option) => option.maxScore > maxScore).map((option) => option.name);
+  const opening = game.options
+    .filter((option) => option.maxScore > maxScore)
+    .map((option) => option.name);
   return card(
     name,
     note(description),
     tableOf(name, usual),
-    optionalTable.length > 0 && [html.h3(`With the option ${opening.join(" or ")}`), tableOf(`${name}, optional scores`, optionalTable)],
-    notes.length > 0 && ol({ class: "notes" }, notes.map((text) => li(note(text)))),
-    pairs("written", columns.filter((column) => column.description).map((column) => [column.name, column.description])),
+    optionalTable.length > 0 && [
+      html.h3(`With the option ${opening.join(" or ")}`),
+      tableOf(`${name}, optional scores`, optionalTable),
+    ],
+    notes.length > 0 &&
+      ol(
+        { class: "notes" },
+        notes.map((text) => li(note(text))),
+      ),
+    pairs(
+      "written",
+      columns
+        .filter((column) => column.description)
+        .map((column) => [column.name, column.description]),
+    ),
   );
 }
 
 export function tablesView({ game, at }) {
   const chosen = game.attributes.find(({ key }) => key === at.attribute) ?? game.attributes[0];
   const link = ({ key, name }) =>
-    a({ href: fragment({ view: "tables", game: game.id, attribute: key }), "aria-current": key === chosen.key && "true" }, name);
-  const derived = game.derived.map(({ name, formula, note: remark }) => [name, [code(formula), note(remark)]]);
+    a(
+      {
+        href: fragment({ view: "tables", game: game.id, attribute: key }),
+        "aria-current": key === chosen.key && "true",
+      },
+      name,
+    );
+  const derived = game.derived.map(({ name, formula, note: remark }) => [
+    name,
+    [code(formula), note(remark)],
+  ]);
   return div(
     { class: "column" },
     h1(`${game.name} tables`),

@@ -10,6 +10,13 @@ import { sheetOf } from "./sheet.js";
 export function workbench(game, draft, { isInRoom = false } = {}) {
   const sheet = html.div();
   draft.watch((character) => fill(sheet, sheetOf(game, character)));
-  const tools = [arrangeTool, rerollTool, detailsTool, skillsTool, checksTool, ...(isInRoom ? [] : [inPlayTool])];
+  const tools = [
+    arrangeTool,
+    rerollTool,
+    detailsTool,
+    skillsTool,
+    checksTool,
+    ...(isInRoom ? [] : [inPlayTool]),
+  ];
   return { sheet, tools: tools.map((tool) => tool(game, draft)) };
 }

@@ -1,0 +1,81 @@
+"""What server/pages.py serves, and the explorers."""
+
+import gzip
+import json
+import re
+import subprocess
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import program
+from tests.support.server import ROOT
+from tests.web.declarations import WEB
+
+
+def contents(folder):
+    return {
+        file.name: gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()
+        for file in folder.iterdir()
+    }
+
+
+def execute(page, text):
+    # GraphiQL reads a changed query after a pause, and then saves it.
+    saved = "(text) => (localStorage['graphiql:query'] ?? 'lookup').includes(text)"
+    page.wait_for_function(saved, arg=text)
+    page.locator(".graphiql-execute-button").click()
+
+
+def test_the_page_has_a_strict_policy_and_a_tag(server):
+    response = server.http.get("/")
+    policy = response.headers["content-security-policy"]
+    assert "default-src 'self'" in policy
+    assert "unsafe" not in policy
+    assert response.headers["x-content-type-options"] == "nosniff"
+    again = server.http.get("/", headers={"if-none-match": response.headers["etag"]})
+    assert again.status_code == 304
+
+
+@pytest.mark.parametrize("encoding", ["gzip", "identity"])
+def test_a_packed_file_arrives_whole(server, encoding):
+    response = server.http.get("/vendor/swagger-ui.css", headers={"accept-encoding": encoding})
+    assert response.headers.get("content-encoding", "identity") == encoding
+    assert response.content == gzip.decompress((WEB / "vendor/swagger-ui.css.gz").read_bytes())
+
+
+@pytest.mark.parametrize("path", ["/page/none.js", "/page/%2E%2E", "/page/..%2Fpackage.json"])
+def test_nothing_else_is_served(server, path):
+    assert server.http.get(path).json()["code"] == "NOT_FOUND"
+
+
+def test_no_script_names_a_game(catalog):
+    names = "|".join(re.escape(name) for game in catalog.values() for name in (game.id, game.name))
+    named = re.compile(rf"\b({names})\b", re.IGNORECASE)
+    assert not [file for file in WEB.rglob("*.js") if named.search(file.read_text())]
+
+
+def test_the_vendored_files_are_the_declared_packages(tmp_path):
+    program("npm")
+    subprocess.run([ROOT / "scripts/vendor", tmp_path], check=True, capture_output=True)
+    assert contents(tmp_path) == contents(WEB / "vendor")
+
+
+def test_graphiql_runs_its_examples_and_a_subscription(visit, server):
+    page = visit(f"{server.url}/graphiql")
+    result = page.locator(".result-window")
+    fields = ["lookup", "systems", "odds", "rollDice", "rollCharacter", "openRoom"]
+    expect(page.locator(".graphiql-tab-button")).to_have_count(len(fields))
+    for tab, field in zip(page.locator(".graphiql-tab-button").all(), fields, strict=True):
+        tab.click()
+        execute(page, field)
+        expect(result).to_contain_text(f'"{field}"')
+        answer = json.loads(result.locator(".CodeMirror").evaluate("e => e.CodeMirror.getValue()"))
+        assert list(answer) == ["data"]
+    room = answer["data"]["openRoom"]["room"]["id"]
+    page.locator(".graphiql-query-editor .CodeMirror").evaluate(
+        "(editor, text) => editor.CodeMirror.setValue(text)",
+        f'subscription Feed {{ roomEvents(room: "{room}") {{ event {{ kind }} }} }}',
+    )
+    execute(page, room)
+    expect(result).to_contain_text("OPENED")

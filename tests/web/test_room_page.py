@@ -1,0 +1,108 @@
+from playwright.sync_api import expect
+
+from tests.support.browser import expect_scores, fits_the_screen, on_lan, press, type_in, unfold
+from tests.support.server import run_command, scores_of
+
+EAST = "<b>Éast</b>"
+REFUSE_STORAGE = """Object.defineProperty(window, "localStorage",
+    { get() { throw new DOMException("Refused", "SecurityError"); } })"""
+
+
+def link_for(host, name):
+    return host.get_by_role("textbox", name=name).input_value()
+
+
+def seat(page, number):
+    return page.get_by_role("listitem", name=f"Seat {number}")
+
+
+def test_a_host_and_two_players_on_plain_http(visit, server):
+    host = visit(on_lan(f"{server.url}/#view=rooms&game=gaianar"))
+    type_in(host, Seats=f"North\n{EAST}\n", House_formula="4d6kh3")
+    press(host, "Open room")
+    links = [link_for(host, "North"), link_for(host, EAST)]
+    room = host.url.partition("#room=")[2]
+    host.reload()
+    assert link_for(host, EAST) == links[1]
+    north, east = visit(links[0]), visit(links[1], width=360)
+    type_in(east, Your_own="half typed")
+    press(north, "Roll my character")
+    expect(seat(east, 1).locator(".tray")).to_have_count(1)
+    expect(east.get_by_label("Your own")).to_have_value("half typed")
+    press(east, "Roll my character")
+    expect(seat(host, 2)).to_contain_text(f"{EAST}Rolled, awaiting the reveal")
+    expect(seat(host, 2)).to_contain_text("House rule: rolled with 4d6kh3")
+
+    press(host, "Allow a re-roll for North")
+    press(north, "Take the re-roll")
+    expect(seat(host, 1).locator(".tray")).to_have_count(2)
+    seats = server.rest.room(id=room)["seats"]
+    assert seats[1]["entropy"] == "half typed"
+    expect_scores(north, scores_of(seats[0]["attempts"][1]))
+
+    unfold(east, "Details")
+    type_in(east, Name="<i>Ash</i>")
+    press(east, "Save details")
+    expect(east.locator(".sheet h2")).to_have_text("<i>Ash</i>")
+    east.goto("about:blank")
+    east.goto(links[1])
+    expect(east.locator(".sheet h2")).to_have_text("<i>Ash</i>")
+    press(east, "Hand in character")
+    expect(seat(host, 2).get_by_role("link")).to_have_text("Open <i>Ash</i>")
+
+    host.once("dialog", lambda dialog: dialog.accept())
+    press(host, "End rolling and reveal")
+    for page in (host, north, east):
+        expect(page.locator(".badge")).to_have_text(["Verified in this browser"] * 2)
+        expect(page.locator(".warning:not(:has-text('House rule'))")).to_have_count(0)
+    assert fits_the_screen(east)
+    tickets = [link.partition("ticket=")[2] for link in links]
+    assert not [url for url in visit.urls for key in tickets if key in url.partition("#")[0]]
+
+    unfold(host, "Proof")
+    with host.expect_download() as saved:
+        press(host, "Save transcript")
+    assert run_command("verify", saved.value.path()).returncode == 0
+
+
+def test_a_build_and_a_host_whose_browser_refuses_storage(visit, server):
+    host = visit()
+    host.add_init_script(REFUSE_STORAGE)
+    host.goto(f"{server.url}/#view=rooms&game=gist")
+    type_in(host, Seats="North")
+    host.get_by_label("Point-buy").check()
+    press(host, "Open room")
+    link = link_for(host, "North")
+    host.reload()
+    assert link_for(host, "North") == link
+    other_device = visit(host.url)
+    assert link_for(other_device, "North") == link
+    assert "host=" not in other_device.url
+
+    player = visit(link)
+    player.get_by_label("Method").select_option("point_buy")
+    press(player, "Build character")
+    expect_scores(player, [7, 7, 7, 7])
+    player.reload()
+    press(player, "Hand in character")
+    expect(seat(host, 1)).to_contain_text("Built, not rolled")
+    expect(seat(host, 1).locator("dd")).to_have_text(["7"] * 4)
+
+
+def test_a_used_ticket_and_a_lying_server_are_exposed(visit, server):
+    opened = server.rest.openRoom(system="gist", seats=["North"])
+    room, ticket = opened["room"]["id"], opened["tickets"][0]
+    server.rest.rollSeat(room=room, ticket=ticket, entropy="the host")
+    server.rest.revealRoom(room=room, hostKey=opened["hostKey"])
+    page = visit(f"{server.url}/#room={room}&seat=1&ticket={ticket}")
+    expect(page.locator(".maker .warning")).to_contain_text("“the host”")
+
+    updates = server.rest.roomEvents(room=room)
+    page.route("**/events", lambda route: route.fulfill(json=updates))
+    updates[1]["seat"]["character"]["sheet"]["scores"][0]["base"] += 1
+    page.reload()
+    expect(seat(page, 1)).to_contain_text("The server's sheet has other scores")
+    updates[1]["event"]["scores"][0] += 1
+    page.reload()
+    expect(page.locator(".finding")).to_contain_text("its scores do not follow from its dice")
+    expect(page.locator(".badge")).to_have_text("Failed")

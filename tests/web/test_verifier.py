@@ -1,0 +1,163 @@
+"""The JavaScript verifier against the server's dice and the server's verifier."""
+
+import copy
+import json
+import random
+
+import msgspec
+import pytest
+
+from rollwright.characters.receipts import read_receipt, write_receipt
+from rollwright.characters.score_steps import Arrange, Bonus
+from rollwright.dice import parse
+from rollwright.dice.rolling import roll
+from rollwright.dice.stream import Stream
+from rollwright.errors import RollwrightError
+from rollwright.rooms.events import RoomEvent
+from rollwright.rooms.verification import find_faults, read_transcript
+from rollwright.shapes import plain
+from tests.support.server import ROOT
+
+TRANSCRIPT = json.loads((ROOT / "tests/fixtures/transcript-1.json").read_text())
+EVENTS = TRANSCRIPT["events"]
+ROLL_ALL = """async ([url, json]) => {
+    const { rollFormula } = await import(`${url}/client/formulas.js`);
+    const { openStream } = await import(`${url}/client/stream.js`);
+    const roll = ([formula, seed]) => rollFormula(formula, openStream(seed, "scores/0"));
+    return JSON.stringify(JSON.parse(json).map(roll));
+}"""
+MODIFIERS = "kh2 kl1 dh1 dl3 rr1 rr<=2 ro>3 ro=-1 x xo x>=5 xo<2 min2 max3 cs>=3 cs0 kh0".split()  # noqa: SIM905
+
+
+def verified(page, transcripts):
+    """As JSON both ways, which is far quicker than Playwright's own encoding."""
+    code = "(json) => JSON.stringify(JSON.parse(json).map((each) => rw.verifyTranscript(each)))"
+    return json.loads(page.evaluate(code, json.dumps(transcripts)))
+
+
+def random_formula(chance, depth=0):
+    def inner():
+        return random_formula(chance, depth + 1)
+
+    kind = chance.randrange(2 if depth > 2 else 7)
+    if kind == 0:
+        return str(chance.randrange(9))
+    if kind == 2:
+        return f"{inner()} {chance.choice('+-*')} {chance.choice(['', '-'])}{inner()}"
+    if kind == 3:
+        return f"{chance.choice(['floor', 'ceil'])}(({inner()}) / {chance.choice([2, -3, '1d4'])})"
+    if kind == 4:
+        return f"{chance.choice(['min', 'max'])}({inner()}, {inner()})"
+    sides = chance.choice([1, 4, 6, 6, 20, 100, 200, 256, 257, 1_000_000, "F"])
+    modifiers = "".join(chance.sample(MODIFIERS, chance.randrange(4)))
+    return f"{chance.randrange(6)}d{sides}{modifiers}{chance.choice(['', '', '[a + é]'])}"
+
+
+def chained(events):
+    """As a forger would leave them: numbered and hashed afresh."""
+    head, result = "", []
+    for number, event in enumerate(events, 1):
+        head = msgspec.convert({**event, "number": number}, RoomEvent).chained_to(head).hash
+        result.append({**event, "number": number, "hash": head})
+    return {"format": 1, "events": result}
+
+
+def changed(index, **fields):
+    return [{**event, **fields} if at == index else event for at, event in enumerate(EVENTS)]
+
+
+def with_rules(**fields):
+    return changed(0, rules={**EVENTS[0]["rules"], **fields})
+
+
+def with_formula(formula):
+    return with_rules(methods=[{"key": "roll", "kind": "ROLL", "formula": formula}])
+
+
+def alterations():
+    for index, event in enumerate(EVENTS):
+        yield EVENTS[:index] + EVENTS[index + 1 :]
+        for place in range(len(EVENTS) + 1):
+            yield [*EVENTS[:place], event, *EVENTS[place:]]
+            others = EVENTS[:index] + EVENTS[index + 1 :]
+            yield [*others[:place], event, *others[place:]]
+        for field in set(event) - {"number", "hash", "rules"} if index else ():
+            for value in {json.dumps(other[field]) for other in EVENTS}:
+                yield changed(index, **{field: json.loads(value)})
+    faces = copy.deepcopy(EVENTS[1]["faces"])
+    faces[0][0] = 6
+    yield changed(1, faces=faces, scores=[15, *EVENTS[1]["scores"][1:]])
+    yield changed(1, seat=4)
+    yield changed(7, secret="ab" * 32)
+    yield with_rules(hasReroll=False)
+    yield with_rules(commitment="0" * 64)
+    yield with_formula("3d6rr1 + 1")
+    origin, _ = read_receipt(EVENTS[5]["receipt"])
+    scores = EVENTS[4]["scores"]
+    for step in (Arrange(tuple(sorted(scores))), Arrange((18, *scores[1:])), Bonus(0, 1)):
+        yield changed(5, receipt=write_receipt(origin, (step,)))
+    yield changed(5, receipt=write_receipt(msgspec.structs.replace(origin, seed="mine"), ()))
+    yield changed(5, receipt=EVENTS[5]["receipt"].replace("QXNo", "QXNp")[:-2] + "AA")
+
+
+def test_dice_agree_with_the_server(plugin, server):
+    chance, cases, expected = random.Random(1), [], []
+    while len(cases) < 1500:
+        # Of every length, to cross the hash's padding and HMAC's key size.
+        seed = "é🎲"[: len(cases) % 3] + "s" * (len(cases) % 140)
+        try:
+            rolled = plain(roll(parse(random_formula(chance)), Stream(seed, "scores/0")))
+        except RollwrightError:
+            continue
+        cases.append([rolled["formula"], seed])
+        expected.append({key: rolled[key] for key in ("formula", "total", "dice")})
+    assert json.loads(plugin.evaluate(ROLL_ALL, [server.url, json.dumps(cases)])) == expected
+
+
+def test_forgeries_are_judged_as_the_server_judges_them(plugin):
+    altered = list({json.dumps(events): events for events in alterations()}.values())
+    transcripts = [*map(chained, altered), *({"format": 1, "events": each} for each in altered)]
+    verdicts = verified(plugin, transcripts)
+    for transcript, verdict in zip(transcripts, verdicts, strict=True):
+        faults = list(find_faults(read_transcript(json.dumps(transcript).encode())))
+        assert (verdict["status"] == "failed") == bool(faults), (faults, verdict["faults"])
+    assert {verdict["status"] for verdict in verdicts} == {"failed", "verified", "consistent"}
+
+
+def test_a_verdict_holds_its_own_scores(plugin):
+    (verdict,) = verified(plugin, [TRANSCRIPT])
+    assert [(seat["status"], seat["scores"]) for seat in verdict["seats"]] == [
+        ("verified", EVENTS[4]["scores"]),
+        ("verified", EVENTS[2]["scores"]),
+        ("waiting", []),
+    ]
+
+
+@pytest.mark.parametrize("formula", ["3d6zz1", "1d1x", "99999999d6", "floor(1 / 0)", "(" * 1999])
+def test_a_formula_that_it_cannot_roll_is_never_verified(plugin, formula):
+    events = with_formula(formula)
+    (verdict,) = verified(plugin, [chained(events[:3] + events[6:])])
+    assert verdict["status"] == verdict["seats"][0]["status"] == "unchecked"
+    assert "not checked" in verdict["seats"][0]["unchecked"]
+
+
+def test_what_is_no_transcript_fails(plugin):
+    odd = [None, {}, {"format": 1}, {"format": 1, "events": [{"kind": "OPENED", "rules": 1}]}]
+    assert {each["status"] for each in verified(plugin, odd)} == {"failed"}
+
+
+def test_a_remembered_head_exposes_a_rewrite(plugin, server):
+    room, served = EVENTS[0]["rules"]["room"], [chained(EVENTS[:3])]
+    cors = {"access-control-allow-origin": "*"}
+    plugin.route("**/transcript", lambda route: route.fulfill(json=served[-1], headers=cors))
+    verify = "async ([url, room]) => (await import(url)).createClient().verifyRoom(room)"
+
+    def status(of=room):
+        plugin.reload()
+        return plugin.evaluate(verify, [f"{server.url}/client.js", of])["status"]
+
+    assert status() == "consistent"
+    served.append(chained(EVENTS[:2] + EVENTS[3:]))
+    assert [status(), status()] == ["failed", "failed"]
+    served.append(TRANSCRIPT)
+    assert [status(), status("0" * 32)] == ["verified", "failed"]
