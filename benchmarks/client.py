@@ -6,6 +6,8 @@ from http.client import HTTPConnection
 from typing import Any
 from urllib.parse import quote, urlencode
 
+from httptools import HttpResponseParser
+
 from benchmarks.machine import BenchmarkError
 from benchmarks.peers.workloads import HEADERS, Request
 from rollwright.api.rest.bindings import Binding
@@ -45,19 +47,39 @@ def _as_text(value: Any) -> str:
 
 
 class Client:
+    """http.client would take longer over most answers than the server does."""
+
     def __init__(self, connection: HTTPConnection) -> None:
-        self._connection = connection
+        connection.connect()
+        self._socket = connection.sock
+        self._head = "".join(f"{name}: {text}\r\n" for name, text in HEADERS.items())
+        self._head += f"Host: {connection.host}:{connection.port}\r\n"
+        self._parser = HttpResponseParser(self)
+        self._chunks: list[bytes] = []
+        self._is_answered = False
         self.requests = 0
+
+    def on_body(self, chunk: bytes) -> None:
+        self._chunks.append(chunk)
+
+    def on_message_complete(self) -> None:
+        self._is_answered = True
 
     def send(self, request: Request) -> bytes:
         """Any error fails the run."""
-        self._connection.request(request.method, request.path, request.body or None, HEADERS)
-        response = self._connection.getresponse()
-        body = response.read()
+        method, path, body = request
+        self._chunks, self._is_answered = [], False
+        head = f"{method} {path} HTTP/1.1\r\n{self._head}Content-Length: {len(body)}\r\n\r\n"
+        self._socket.sendall((head + body).encode("ascii"))
+        while not self._is_answered:
+            if not (received := self._socket.recv(65_536)):
+                raise BenchmarkError(f"The server hung up on {request!s:.600}.")
+            self._parser.feed_data(received)
         self.requests += 1
-        if response.status not in (200, 201) or b'"errors":' in body:
-            raise BenchmarkError(f"{request!s:.600} gave {response.status} {body[-600:]!r}.")
-        return body
+        status, answer = self._parser.get_status_code(), b"".join(self._chunks)
+        if status not in (200, 201) or b'"errors":' in answer:
+            raise BenchmarkError(f"{request!s:.600} gave {status} {answer[-600:]!r}.")
+        return answer
 
     def call(self, field: str, selection: str = "", /, **values: Any) -> Any:
         """By GraphQL. A small selection keeps the setting-up of a case quick."""

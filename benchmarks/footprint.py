@@ -39,7 +39,7 @@ def run(options: Namespace, folder: Path) -> None:
     ]
     print_table("One worker, on Redis.", ["Measure", "Result", "Target"], rows)
     print_table(
-        f"RSS on the way; its peak was {peak:.0f} MB. The mix holds every case of `features`.",
+        f"RSS on the way; its peak was {peak:.0f} MB. The mix draws on every case of `features`.",
         ["Requests", *(f"{sent:,}" for sent, _ in stages)],
         [["MB", *(f"{megabytes:.0f}" for _, megabytes in stages)]],
     )
