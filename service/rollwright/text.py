@@ -62,6 +62,12 @@ def folded(name: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
 
 
+def same_text(text: str) -> str:
+    """Free text less its case, spacing and invisible characters. Empty if nothing shows."""
+    text = unicodedata.normalize("NFKC", text).casefold()
+    return " ".join("".join(c for c in text if unicodedata.category(c) != "Cf").split())
+
+
 class Names(dict[str, Item], Generic[Item]):
     """Items by key. A look-up also takes a display name, any case, or an unambiguous start."""
 

@@ -155,3 +155,28 @@ def test_a_preflight_allows_any_header_and_no_credentials(server):
     assert headers["access-control-allow-origin"] == "*"
     assert "apollo-require-preflight" in headers["access-control-allow-headers"]
     assert "access-control-allow-credentials" not in headers
+
+
+@pytest.mark.parametrize(
+    ("variables", "words"),
+    [
+        ({"n": 1}, "to be provided"),
+        ({"i": {"system": "gist"}, "n": "8"}, "Int cannot represent non-integer value."),
+        ({"i": {"sytem": "gist"}, "n": 1}, "Did you mean 'system'"),
+    ],
+)
+def test_a_bad_variable_keeps_its_cause(server, variables, words):
+    query = (
+        "mutation($i: RollCharacterInput!, $n: Int!) { rollParty(input: $i, size: $n) { seed } }"
+    )
+    assert words in str(server.query(query, **variables)["errors"])
+
+
+def test_small_courtesies(server):
+    assert server.query("{ aborted }")["errors"][0]["extensions"]["code"] == "INVALID_INPUT"
+    assert "%2B" in server.http.get("/v1/odds?formula=1d20+5").json()["detail"]
+    refusing = server.http.get("/v1/systems/gist", headers={"accept-encoding": "gzip;q=0"})
+    assert "content-encoding" not in refusing.headers
+    query = """query($a: ID) { _entities(representations: {__typename: "GameSystem", id: $a}) {
+        ... on GameSystem { name } } }"""
+    assert server.query(query, a="gist") == {"data": {"_entities": [{"name": "GIST!"}]}}

@@ -3,10 +3,13 @@ from functools import partial
 import httpx
 import pytest
 
-from tests.support.bombs import BOMBS
+from rollwright.characters.methods import RollCharacterInput, rolled_origin
+from rollwright.characters.receipts import write_receipt
+from rollwright.characters.score_steps import Arrange
+from tests.support.bombs import BOMBS, aliases
 from tests.support.races import race
 from tests.support.redis import RedisServer
-from tests.support.server import Server, refusal
+from tests.support.server import ROOT, Server, refusal
 
 
 @pytest.mark.parametrize("name", BOMBS)
@@ -62,3 +65,44 @@ def test_waiting_for_a_frozen_store_is_bounded(tmp_path):
                 f"{server.url}/graphql", json={"query": f"mutation {{ {writes} }}"}
             )
         assert len(answer.json()["errors"]) == 50
+
+
+def test_stored_steps_count_against_the_budget(server, catalog):
+    origin = rolled_origin(catalog["gist"], RollCharacterInput("gist", "tavern"))
+    receipt = write_receipt(origin, (Arrange((6, 5, 9, 12)),) * 999)
+    started = server.rest.restoreSession(receipt=receipt)
+    assert len(started["session"]["character"]["history"]) == 1000
+    read = f'session(id: "{started["session"]["id"]}") {{ character {{ departures }} }}'
+    assert "errors" not in server.query(f"{{ {aliases(read, 10)} }}")
+    [error] = server.query(f"{{ {aliases(read, 220)} }}")["errors"]
+    assert error["extensions"]["code"] == "LIMIT_EXCEEDED"
+    assert refusal(server.rest.edit, "rerollScores", started).code == "RULE_VIOLATION"
+    wish = {"attribute": "mind", "amount": 1}
+    assert refusal(server.rest.edit, "raiseScore", started, **wish).code == "LIMIT_EXCEEDED"
+
+
+def test_a_large_pack_changes_no_other_games_limits(tmp_path):
+    text = (ROOT / "tests/fixtures/lantern.toml").read_text(encoding="utf-8")
+    more = "".join(f'{{ key = "a{n}", name = "A{n}", tables = ["edge"] }},' for n in range(18))
+    (tmp_path / "wide.toml").write_text(
+        text.replace("attributes = [", f"attributes = [{more}"), "utf-8"
+    )
+    with Server(tmp_path, "--packs", tmp_path) as server:
+        assert len(server.rest.rollParty(system="gaianar", formula="4d6kh3", size=1000)) == 1000
+        assert len(server.rest.openRoom(system="lantern", seats=["a"])["tickets"]) == 1
+        assert len(server.rest.rollParty(system="lantern", size=100)[0]["rolls"]) == 20
+
+
+def test_a_store_that_is_nearly_full_lets_an_edit_follow_a_refused_roll(tmp_path):
+    with Server(tmp_path, "--sqlite-megabytes", 1) as server:
+        started = server.rest.rollCharacter(system="gaianar")
+        roll = 'rollCharacter(input: {system: "gaianar"}) { editKey }'
+        assert any(
+            "errors" in server.query(f"mutation {{ {aliases(roll, 200)} }}") for _ in range(40)
+        )
+        edit = {"session": started["session"]["id"], "editKey": started["editKey"]}
+        both = f"mutation($e: SessionEdit!) {{ {roll} rerollScores(edit: $e) {{ version }} }}"
+        assert server.query(both, e=edit)["data"] == {
+            "rollCharacter": None,
+            "rerollScores": {"version": 2},
+        }

@@ -161,3 +161,13 @@ def test_six_skill_points_win_at_mind_2_with_a_note(api, mind, notes):
     started = api.buildCharacter(system="gist", scores=scores)
     session = api.edit("chooseSkills", started, skills=skills(a=3, b=3, c=0))
     assert len(session["character"]["notes"]) == notes
+
+
+def test_skills_that_differ_only_in_signs_or_marks_are_distinct(api):
+    started = api.rollCharacter(system="gist")
+    api.edit("chooseSkills", started, skills=skills(かき=3, かぎ=2, C=1))
+    chosen = skills(**{"C++": 3, "C#": 2, "Go": 1})
+    actor = {"receipt": api.edit("chooseSkills", started, skills=chosen)["character"]["receipt"]}
+    inputs = [{"key": "attribute", "value": "mind"}, {"key": "skill", "value": "c#"}]
+    [stage] = api.rollCheck(check="check", actor=actor, inputs=inputs)["stages"]
+    assert stage["contributions"][1]["value"] == 2

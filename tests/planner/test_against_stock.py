@@ -304,7 +304,7 @@ def capacity():
 async def test_nulls_errors_defaults_and_serial_mutations(capacity):
     schema = strawberry.Schema(Query, Mutation)
     our_source, their_source = {}, {}
-    planner = Planner(schema, our_source, Prices({}, 2), capacity, {})
+    planner = Planner(schema, our_source, Prices({}, {}, 2), capacity, {})
     outcomes = []
     for seed in range(500):
         author = Author(seed, schema, TOY_VALUES)

@@ -95,13 +95,18 @@ def test_a_submission_must_come_from_the_seats_roll(api):
 
 
 def test_a_seat_that_has_not_rolled_may_hand_in_an_allowed_build(api):
-    def bought(score):
+    def bought(score, budget=32):
         scores = score_inputs(shape=score, agility=8, mind=8, soul=8)
-        return api.buildCharacter(system="gist", scores=scores, budget=99)["session"]["character"]
+        return api.buildCharacter(system="gist", scores=scores, budget=budget)["session"][
+            "character"
+        ]
 
     room, _, tickets = open_room(api, system="gist", methods=["roll", "point_buy"], budget=32)
     seat = {"room": room, "ticket": tickets[0]}
-    assert "budget is 32" in refusal(api.submitSeat, **seat, receipt=bought(9)["receipt"]).message
+    for score, words in ((9, "budget is 32"), (8, "house budget")):
+        assert (
+            words in refusal(api.submitSeat, **seat, receipt=bought(score, 99)["receipt"]).message
+        )
     assert scores_of(api.submitSeat(**seat, receipt=bought(8)["receipt"])["character"]) == [8] * 4
     assert refusal(api.rollSeat, **seat).code == "RULE_VIOLATION"
     assert faults_of(api, room) == []
@@ -115,6 +120,8 @@ def test_a_seat_that_has_not_rolled_may_hand_in_an_allowed_build(api):
     [
         ({"seats": []}, "INVALID_INPUT"),
         ({"seats": ["Ash", " ash"]}, "INVALID_INPUT"),
+        ({"seats": ["Ash", "Ash\u200b"]}, "INVALID_INPUT"),
+        ({"seats": ["\u200b"]}, "INVALID_INPUT"),
         ({"seats": ["a\x1b"]}, "INVALID_INPUT"),
         ({"seats": list(map(str, range(101)))}, "LIMIT_EXCEEDED"),
         ({"seats": ["a"], "budget": 30}, "INVALID_INPUT"),
@@ -244,3 +251,19 @@ def test_no_key_or_secret_leaks(replicas, shared_redis):
     )
     assert secret.encode() in stored
     assert not any(key.encode() in stored for key in keys)
+
+
+def test_a_reroll_leaves_a_seat_one_more_submission(server):
+    room, host, [ticket] = open_room(api := server.rest, seats=1)
+    seat = {"room": room, "ticket": ticket}
+    started = api.restoreSession(receipt=api.rollSeat(**seat)["character"]["receipt"])
+
+    def hand_in_again():
+        named = api.edit("writeDetails", started, details=[{"key": "name", "values": ["Ash"]}])
+        return api.submitSeat(**seat, receipt=named["character"]["receipt"])
+
+    assert all(hand_in_again()["isSubmitted"] for _ in range(5))
+    assert refusal(hand_in_again).code == "LIMIT_EXCEEDED"
+    api.allowReroll(room=room, hostKey=host, seat=1)
+    receipt = api.rerollSeat(**seat)["character"]["receipt"]
+    assert api.submitSeat(**seat, receipt=receipt)["isSubmitted"]

@@ -4,7 +4,7 @@ from hashlib import sha256
 
 import pytest
 
-from tests.support.server import ROOT, run_command
+from tests.support.server import ROOT, run_command, score_inputs
 
 TRANSCRIPT = ROOT / "tests/fixtures/transcript-1.json"
 
@@ -65,6 +65,8 @@ FORGERIES = {
     "ended the rolling": lambda events: events.insert(2, events.pop(6)),
     "must end before": lambda events: events.pop(6),
     "latest roll": lambda events: events[5].update(seat=2),
+    "start with a room": lambda events: events[0]["rules"].update(seats=["Ann"] * 3),
+    "not start with a": lambda events: events[0].update(scores=[18]),
     "does not start with": lambda events: events.pop(0),
 }
 
@@ -102,3 +104,29 @@ def test_what_is_no_transcript_gets_one_line(text):
     result = run_command("verify", "-", input=text)
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert "not a room's transcript" in result.stderr
+
+
+def test_a_key_given_twice_is_refused():
+    text = TRANSCRIPT.read_text("utf-8").replace('"scores": [', '"scores": [18], "scores": [', 1)
+    assert "same key twice" in run_command("verify", "-", input=text).stderr
+
+
+def test_house_rules_and_builds_are_shown_and_checked(server):
+    api = server.rest
+    opened = api.openRoom(system="gist", seats=["Ann"], methods=["roll", "point"], formula="1d2+10")
+    room, [ticket] = opened["room"]["id"], opened["tickets"]
+
+    def built(score):
+        scores = score_inputs(shape=score, agility=7, mind=7, soul=7)
+        started = api.buildCharacter(system="gist", scores=scores, budget=max(30, 21 + score))
+        return started["session"]["character"]["receipt"]
+
+    api.submitSeat(room=room, ticket=ticket, receipt=built(9))
+    api.revealRoom(room=room, hostKey=opened["hostKey"])
+    events = api.roomTranscript(room=room)["events"]
+    shown = verify(events).stdout
+    for words in (room, "House rule: rolled with 1d2 + 10", "Ann  handed in  9, 7, 7, 7"):
+        assert words in shown
+    events[1]["receipt"] = built(12)
+    rechain(events)
+    assert "cost 33 points" in verify(events).stdout

@@ -12,6 +12,10 @@ from rollwright.shapes import plain
 from tests.support.server import ROOT
 
 PACK = (ROOT / "tests/fixtures/lantern.toml").read_text(encoding="utf-8")
+MARKED = PACK.replace('"50%"', '"—"').replace(
+    "details =",
+    'marks = [{ text = "—", kind = "unless_critical_failure", percent = 95 }]\ndetails =',
+)
 
 
 def edited(old, new):
@@ -56,7 +60,10 @@ def test_a_pack_as_people_save_it_loads_as_the_clean_one(content):
         (edited('"25%"', '"250%"'), "must be 0% to 100%"),
         (edited('"0"', '"lots"'), "Edge cannot be 'lots'"),
         (edited('"0"', '"1,5"'), "Edge cannot be '1,5'"),
-        (edited("is_bonus", "is_bonsu"), "tables.edge.columns.edge: Object contains unknown field"),
+        (
+            edited("is_bonus", "is_bonsu"),
+            "columns.edge: There is no key 'is_bonsu' here. Did you mean",
+        ),
         (edited('name = "Lantern"\n', ""), "top level: Object missing required field `name`"),
         (edited("/ 2)", "/ 2"), "derived.nerve: "),
         (edited("@elan)", "@guard)"), "derived: There is a cycle"),
@@ -73,6 +80,17 @@ def test_a_pack_as_people_save_it_loads_as_the_clean_one(content):
         (edited('"Lantern"', "“Lantern”"), "straight quotes"),
         (edited('"Lantern"', '"Lan\\u001btern"'), "control character"),
         (edited('key = "dare"', 'key = "Dare"'), "checks.Dare.key: Write it in lower-case"),
+        (edited('"2d6kh1"', '"@grit"'), "methods.roll: A formula for scores cannot use @grit"),
+        (edited('"roll"\nformula', '"rolled"\nformula'), "Choose from roll, point_buy, array."),
+        (edited('"+1"', "1.5"), "rows.'5-6': Edge cannot be '1.5'"),
+        (edited("@with.edge", "floor(6 / @with.edge)"), "checks.dare.stages.#1: "),
+        (edited('"1d6"', '"100d100"'), "too costly for a check"),
+        (edited("@with.edge", "@guard").replace(b"@nerve + ", b"@nerve / 2 + "), "floor("),
+        (
+            edited('at_least = "4"', "").replace(b'"0"', b'""').replace(b" + @grit.edge", b""),
+            "as an amount needs",
+        ),
+        (MARKED.replace("@with.edge", "@with.luck").encode(), "give it 100%"),
         (edited("format = 1", "format = 2"), "format: "),
         (PACK.encode("cp1252"), "line 9: The file is not UTF-8"),
         (PACK.encode("utf-16"), "not UTF-8"),
@@ -85,6 +103,19 @@ def test_a_fault_is_reported_with_its_place(content, message):
     with pytest.raises(PackError) as caught:
         load_system(content)
     assert message in str(caught.value)
+
+
+def test_text_that_looks_like_a_number_or_a_dash_stays_as_written():
+    text = MARKED.replace('name = "Luck"', 'name = "+1"').replace('"10%"', '""')
+    text = text.replace(
+        "columns =", 'blank = "—"\nnotes = [{ mark = "—", text = "Sure." }]\ncolumns ='
+    )
+    rows = load_system(text.encode()).attributes[0].rows
+    cells = [rows[score].cell("luck") for score in (1, 6)]
+    assert [(cell.name, cell.text, cell.chance, cell.note) for cell in cells] == [
+        ("+1", "", 0.95, None),
+        ("+1", "—", 0.95, "Sure."),
+    ]
 
 
 def test_a_changed_cell_changes_the_revision():

@@ -31,6 +31,7 @@ def _mutation(field, count=1):
 _TABLES = "systems { attributes { table { modifiers { text note } } } }"
 _TABLES_FRAGMENT = _TABLES.replace("systems", "fragment T on GameSystem")
 _OUTCOMES = aliases("outcomes { fraction }", 500)
+_LONG = "a" * 200_000
 _DICE = "{ rolls { dice { face } } }"
 
 BOMBS = {
@@ -42,11 +43,15 @@ BOMBS = {
     "deep selections": "{ a " * 3000 + "}" * 3000,
     "deep values": "{ system(id: " + "[" * 3000 + "]" * 3000 + ") { id } }",
     "a long alias": "{" + _TABLES.replace("text", "a" * 100_000 + ": text") + "}",
+    "a long alias of outcomes": f'{{ odds(formula: "d999") {{ outcomes {{ {_LONG}: total }} }} }}',
+    "a long alias of dice": _mutation(
+        f'rollDice(formula: "1000d6") {{ roll {{ dice {{ {_LONG}: face }} }} }}'
+    ),
     "aliased introspection": f"{{ {aliases('__schema { types { fields { name } } }', 500)} }}",
     "aliased odds": "{" + aliases('odds(formula: "100d100") { mean }', 300) + "}",
     "aliased outcomes": f'{{ odds(formula: "100d100") {{ {_OUTCOMES} }} }}',
     "aliased writes": _mutation('rollCharacter(input: {system: "gist"}) { editKey }', 400),
     "aliased rooms": "{" + aliases('room(id: "0") { id }', 100) + "}",
     "aliased parties": _mutation(f'rollParty(input: {{system: "gist"}}, size: 1000) {_DICE}', 99),
-    "aliased dice": _mutation('rollDice(formula: "1000d6") { roll { dice { face } } }', 400),
+    "aliased dice": _mutation('rollDice(formula: "1000d6") { roll { dice { face } } }', 450),
 }

@@ -1,7 +1,5 @@
 """What each use case and list costs against a request's budget. A plain field costs 1."""
 
-from collections.abc import Iterable, Sized
-from math import ceil
 from typing import Any
 
 from rollwright import limits
@@ -10,11 +8,7 @@ from rollwright.characters.method_odds import MethodOddsInput, set_cost
 from rollwright.characters.methods import RollCharacterInput
 from rollwright.dice import odds_cost, parse
 from rollwright.planner import Prices
-from rollwright.play.rooms import OpenedRoom
 from rollwright.play.service import Service
-from rollwright.rooms.events import Transcript
-from rollwright.rooms.room import Room
-from rollwright.rules.catalog import Catalog
 
 Estimate = tuple[int, int]
 """Further work, and the number of values that the selection is applied to."""
@@ -31,57 +25,33 @@ SEAT = 9_000
 ROOM = 100_000
 _DIE = 8
 _MEMBER = 50
-_LONG_TEXT = 6
-_USUAL_LIST = 4
 
 
-def prices(catalog: Catalog) -> Prices:
-    games = list(catalog.values())
-    attributes = [attribute for game in games for attribute in game.attributes]
-
-    def longest(lists: Iterable[Sized]) -> int:
-        return max(map(len, lists), default=0)
-
-    def mean(lists: Iterable[Sized]) -> int:
-        lengths = list(map(len, lists))
-        return ceil(sum(lengths) / len(lengths))
-
-    scores = longest(game.attributes for game in games)
-    sizes = {
-        "Query.systems": len(games),
-        "Query.roomEvents": limits.SEATS,
-        "Query._entities": 1,
-        "Mutation.rollParty": 1,
-        "GameSystem.attributes": scores,
-        "GameSystem.checks": longest(game.checks for game in games),
-        "GameSystem.derived": longest(game.derived for game in games),
-        "Method.costs": longest(method.costs for game in games for method in game.methods),
-        "Attribute.table": longest(attribute.table for attribute in attributes),
-        "Attribute.optionalTable": longest(attribute.optional_table for attribute in attributes),
-        "Attribute.columns": longest(attribute.columns for attribute in attributes),
-        "AttributeScore.modifiers": max(mean(a.columns for a in g.attributes) for g in games),
-        "Sheet.attributes": scores,
-        "Sheet.scores": scores,
-        "Sheet.derived": longest(game.derived for game in games),
-        "Character.rolls": scores,
-        "Character.history": 1,
-        "Character.receipt": 4 * _LONG_TEXT,
-        "HistoryEntry.rolls": scores,
-        "Roll.terms": 1,
-        "Room.seats": limits.SEATS,
-        "Seat.attempts": 2,
-        "Transcript.events": limits.LOG_ENTRIES,
-        "Odds.outcomes": 20,
-        "Column.description": _LONG_TEXT,
-        "Credit.attribution": 4 * _LONG_TEXT,
-        "ModifierValue.note": _LONG_TEXT,
-        "_Service.sdl": limits.REQUEST_BUDGET // 20,
+# Those of the largest built-in game. Longer lists are caught by the meter.
+PRICES = Prices(
+    lengths={
+        **dict.fromkeys(["Query._entities", "Mutation.rollParty", "Character.history"], 1),
+        **dict.fromkeys(["Roll.terms", "Seat.attempts"], 1),
+        **dict.fromkeys(["GameSystem.attributes", "Sheet.attributes", "Sheet.scores"], 8),
+        **dict.fromkeys(["Character.rolls", "HistoryEntry.rolls"], 8),
+        **dict.fromkeys(["GameSystem.derived", "Sheet.derived", "Method.costs"], 10),
+        **dict.fromkeys(["Attribute.table", "Attribute.optionalTable", "Odds.outcomes"], 25),
+        **dict.fromkeys(["Room.seats", "Query.roomEvents", "Transcript.events"], limits.SEATS),
+        "GameSystem.checks": 16,
         "__Schema.types": 100,
         "__Type.fields": 6,
         **dict.fromkeys(["__Type.inputFields", "__Type.enumValues", "__Field.args"], 1),
         **dict.fromkeys(["__Type.interfaces", "__Type.possibleTypes"], 1),
-    }
-    return Prices(sizes, _USUAL_LIST)
+    },
+    texts={
+        **dict.fromkeys(["Column.description", "ModifierValue.note", "HistoryEntry.summary"], 5),
+        **dict.fromkeys(["Detail.values", "Skill.name", "Seat.name", "RoomRules.seats"], 10),
+        **dict.fromkeys(["Credit.attribution", "Character.receipt"], 20),
+        "RoomEvent.receipt": limits.SUBMITTED_RECEIPT_LENGTH // 16,
+        "_Service.sdl": limits.REQUEST_BUDGET // 20,
+    },
+    usual_length=4,
+)
 
 
 def _house_dice(service: Service, wish: RollCharacterInput) -> int:
@@ -132,19 +102,3 @@ def of_method_odds(service: Service, input: MethodOddsInput) -> Estimate:
 def of_entities(_service: Service, representations: list[Any]) -> Estimate:
     count = len(representations) if len(representations) <= limits.ENTITIES else 0
     return count * SESSION, count
-
-
-def share_of_room(room: Room) -> float:
-    return sum(1 if seat.rolled or seat.submission else 0.02 for seat in room.seats) / limits.SEATS
-
-
-def share_of_opening(opened: OpenedRoom) -> float:
-    return share_of_room(opened.room)
-
-
-def share_of_events(updates: Sized) -> float:
-    return len(updates) / limits.SEATS
-
-
-def share_of_transcript(transcript: Transcript) -> float:
-    return len(transcript.events) / limits.LOG_ENTRIES

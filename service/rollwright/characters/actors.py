@@ -7,7 +7,6 @@ from typing import Annotated
 from msgspec import Struct
 
 from rollwright.characters.character import Character, replay
-from rollwright.characters.detail_steps import same_text
 from rollwright.characters.methods import OptionKeys
 from rollwright.dice import Formula, parse
 from rollwright.errors import invalid_input
@@ -16,7 +15,7 @@ from rollwright.rules.catalog import Catalog
 from rollwright.rules.sheets import ScoreInput, Sheet
 from rollwright.rules.system import GameSystem
 from rollwright.shapes import Id, Input
-from rollwright.text import listed, quoted
+from rollwright.text import listed, quoted, same_text
 
 Operand = int | Fraction | Formula
 

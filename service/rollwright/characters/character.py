@@ -13,6 +13,7 @@ from rollwright.characters.receipts import AnyStep, Steps, damaged, read_receipt
 from rollwright.characters.score_steps import Reroll
 from rollwright.dice import Roll, fraction_text
 from rollwright.errors import limit_exceeded, rule_violation
+from rollwright.meter import spend
 from rollwright.rules.attributes import AttributeScore
 from rollwright.rules.catalog import Catalog, system_or_stand_in
 from rollwright.rules.sheets import Sheet
@@ -221,6 +222,7 @@ def make_character(game: GameSystem, origin: Origin, steps: Steps = ()) -> Chara
     """Applies the steps as recorded, whatever today's pack thinks of them."""
     progress = begin(game, origin)
     for step in steps:
+        spend(4)
         if not step.fits(progress):
             raise damaged()
         progress = step.applied(progress)

@@ -7,6 +7,7 @@ from rollwright import limits
 from rollwright.characters.actors import Actor, Operand
 from rollwright.dice import odds_cost, parse
 from rollwright.errors import invalid_input, limit_exceeded
+from rollwright.meter import spend
 from rollwright.rules.attributes import ModifierValue
 from rollwright.rules.check_format import Check, CheckInput, InputKind
 from rollwright.rules.loader import named
@@ -65,8 +66,9 @@ class Situation:
             return named(wanted.key, choices)[text].key
         if wanted.kind is InputKind.DICE:
             formula = self._actor.bound(parse(text))
-            if odds_cost(formula) > limits.QUICK_ODDS_COST:
+            if (cost := odds_cost(formula)) > limits.QUICK_ODDS_COST:
                 raise limit_exceeded(f"{formula.text} is too large for a check. Use rollDice.")
+            spend(cost)
             return formula
         number = whole_number(text)
         if number is None or not wanted.min <= number <= wanted.max:

@@ -13,7 +13,7 @@ from rollwright.errors import invalid_input
 from rollwright.rules.format import FEW, Key
 from rollwright.rules.system import check_list
 from rollwright.shapes import Id, Input, Int
-from rollwright.text import clean_text, folded, is_clean, listed, quoted, whole_number
+from rollwright.text import clean_text, is_clean, listed, quoted, same_text, whole_number
 
 _FEW_TEXTS = Meta(max_length=limits.LIST_LENGTH)
 
@@ -32,11 +32,6 @@ class SkillInput(Input, frozen=True):
     level: Annotated[Int, "Its level."]
 
 
-def same_text(text: str) -> str:
-    """What two spellings of one free-text name have in common."""
-    return folded(text) or text
-
-
 class Describe(Step, frozen=True, tag=6):
     kind: ClassVar = StepKind.DETAILS
     details: Annotated[dict[Key, Annotated[tuple[str, ...], _FEW_TEXTS]], FEW]
@@ -52,7 +47,7 @@ class Describe(Step, frozen=True, tag=6):
             texts = [clean_text(text, rule.key, limits.TEXT_LENGTH) for text in given.values]
             if rule.is_number:
                 texts = [text if (n := whole_number(text)) is None else str(n) for text in texts]
-            written[rule.key] = tuple(filter(None, texts))
+            written[rule.key] = tuple(filter(same_text, texts))
         if not written:
             raise invalid_input("Give at least one detail.")
         return cls(written)
@@ -93,7 +88,7 @@ class ChooseSkills(Step, frozen=True, tag=7):
     def asked(cls, skills: Sequence[SkillInput]) -> Self:
         check_list(skills, "skills")
         names = [clean_text(skill.name, "skill's name", limits.TEXT_LENGTH) for skill in skills]
-        if not all(names):
+        if not all(map(same_text, names)):
             raise invalid_input("A skill has no name. Give each one a name.")
         return cls(tuple(zip(names, (skill.level for skill in skills), strict=True)))
 

@@ -8,9 +8,12 @@ from rollwright.characters.origin import Origin, Progress, begin
 from rollwright.characters.receipts import AnyStep, Steps
 from rollwright.characters.steps import StepKind
 from rollwright.dice import Roll
+from rollwright.meter import spend
 from rollwright.rules.system import GameSystem
 from rollwright.shapes import Value
 from rollwright.text import listed
+
+_STEP_COST = 20
 
 
 class HistoryEntry(Value, frozen=True):
@@ -24,6 +27,7 @@ class HistoryEntry(Value, frozen=True):
 
 
 def _walk(start: Progress, steps: Steps) -> Iterator[tuple[int, AnyStep, Progress, Progress]]:
+    spend(_STEP_COST * len(steps))
     before = start
     for number, step in enumerate(steps, 2):
         after = step.applied(before)
@@ -70,5 +74,4 @@ def origin_departures(progress: Progress) -> Iterator[str]:
     if origin.bought is not None and method.formula is not None:
         yield f"Its scores were chosen, where the method {method.key} is rolled."
     elif origin.bought is not None:
-        scores = begin(game, origin).base_in_game_order()
-        yield from build_violations(game, method, scores, origin.budget)
+        yield from build_violations(progress.attribute_named, method, origin.bought, origin.budget)

@@ -29,6 +29,7 @@ from rollwright.dice import (
     parse,
 )
 from rollwright.errors import invalid_input, limit_exceeded, rule_violation
+from rollwright.meter import spend
 from rollwright.rules.format import Method, Rank
 from rollwright.rules.system import GameSystem
 from rollwright.shapes import Id, Input, Value
@@ -85,8 +86,9 @@ def share_at_or_below(formula_text: str, count: int, total: int) -> Fraction | N
 
 def _cumulative_shares(formula_text: str, count: int) -> dict[int, Fraction]:
     formula = parse(formula_text)
-    if set_cost(formula, count) > limits.QUICK_ODDS_COST:
+    if (cost := set_cost(formula, count)) > limits.QUICK_ODDS_COST:
         return {}
+    spend(cost)
     totals = distribution(formula).repeated(count)
     running = zip(totals.weights, accumulate(totals.weights.values()), strict=True)
     return {total: Fraction(weight, totals.denominator) for total, weight in running}

@@ -10,11 +10,12 @@ from rollwright.characters.origin import Origin
 from rollwright.characters.score_steps import set_faults
 from rollwright.dice import clean_seed, new_seed, parse
 from rollwright.errors import invalid_input, limit_exceeded, rule_violation
+from rollwright.rules.attributes import Attribute
 from rollwright.rules.format import Method, MethodKind
 from rollwright.rules.sheets import ScoreInput, Sheet
 from rollwright.rules.system import GameSystem, Options, scores_in_order
 from rollwright.shapes import Id, Input, Int, Seed, Value
-from rollwright.text import listed
+from rollwright.text import Names, listed
 
 SystemId = Annotated[Id, "A game's id or name."]
 OptionKeys = Annotated[list[Id] | None, "Switches that the game declares."]
@@ -69,7 +70,7 @@ def usual_method(game: GameSystem, *kinds: MethodKind) -> Method:
 def house_formula(game: GameSystem, method: Method, text: str | None, options: Options) -> str:
     """The formula that a roll method will use."""
     if method.formula is None:
-        raise invalid_input(f"{method.name} is not rolled. Use it with buildCharacter.")
+        raise invalid_input(f"{method.name} is not rolled. Give its scores to buildCharacter.")
     if text is None:
         return method.formula
     formula = parse(text)
@@ -128,10 +129,9 @@ def points_spent(method: Method, scores: Sequence[int | None]) -> int:
 
 
 def build_violations(
-    game: GameSystem, method: Method, scores: Sequence[int | None], budget: int | None
+    named: Names[Attribute], method: Method, scores: Sequence[int | None], budget: int | None
 ) -> Iterator[str]:
-    """`scores` stand in the game's order."""
-    by_name = [(each.name, score) for each, score in zip(game.attributes, scores, strict=True)]
+    by_name = [(each.name, score) for each, score in zip(named.values(), scores, strict=True)]
     if lacking := [name for name, score in by_name if score is None]:
         yield f"Give a score for {listed(lacking)}."
     if method.kind is not MethodKind.POINT_BUY:
@@ -161,7 +161,7 @@ def preview_build(game: GameSystem, wish: BuildCharacterInput) -> BuildPreview:
         None if budget is None else spent,
         None if budget is None else budget - spent,
         house_rule(method, None, budget),
-        list(build_violations(game, method, scores, budget)),
+        list(build_violations(game.attribute_named, method, scores, budget)),
         game.sheet([each for each in wish.scores if game.min_score <= each.score <= top], options),
     )
 

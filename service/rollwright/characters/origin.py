@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from rollwright.dice import Roll, Roller, parse
 from rollwright.errors import Code
+from rollwright.meter import spend
 from rollwright.rules.attributes import Attribute
 from rollwright.rules.loader import named
 from rollwright.rules.system import GameSystem
@@ -92,7 +93,11 @@ class Progress(Struct, frozen=True):
 
 def roll_scores(game: GameSystem, origin: Origin, attempt: int) -> tuple[Roll, ...]:
     formula = origin.formula or ""
-    roller = game.rollers.get(formula) or Roller(parse(formula), remember=False)
+    roller = game.rollers.get(formula)
+    if roller is None:
+        parsed = parse(formula)
+        spend((parsed.expected_draws + len(formula)) * len(origin.attributes))
+        roller = Roller(parsed, remember=False)
     return roller.roll_set(origin.seed or "", f"scores/{attempt}", len(origin.attributes))
 
 

@@ -16,6 +16,7 @@ from rollwright.characters.origin import Origin
 from rollwright.characters.score_steps import Arrange, Bonus, Drop, Recover, Reroll
 from rollwright.dice import parse
 from rollwright.errors import RollwrightError, invalid_input, limit_exceeded
+from rollwright.meter import spend
 from rollwright.text import is_clean
 
 AnyStep = Reroll | Arrange | Bonus | Drop | Recover | Describe | ChooseSkills
@@ -30,7 +31,10 @@ _decode = msgspec.msgpack.Decoder(tuple[Origin, Steps]).decode
 
 
 def write_receipt(origin: Origin, steps: Steps) -> str:
-    return _as_text(_encode((origin, steps)))
+    payload = _encode((origin, steps))
+    if steps:
+        spend(len(payload) / 8)
+    return _as_text(payload)
 
 
 def _as_text(payload: bytes) -> str:

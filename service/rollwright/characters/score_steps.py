@@ -181,6 +181,8 @@ class Drop(Step, frozen=True, tag=4):
 
     def summary(self, before: Progress) -> str:
         name = before.attribute_name(self.position)
+        if before.current[self.position] == self.score:
+            return f"{name} stayed at {self.score}, in the lowest rank."
         return f"Dropped {name} from {before.current[self.position]} to {self.score}."
 
 

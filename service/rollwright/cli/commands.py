@@ -12,6 +12,7 @@ import msgspec
 from rollwright.characters.actors import ActorInput
 from rollwright.characters.methods import RollCharacterInput
 from rollwright.cli import display
+from rollwright.cli.verdict import verdict
 from rollwright.errors import invalid_input
 from rollwright.play.stateless import Stateless
 from rollwright.rooms.verification import find_faults, read_transcript, revealed_secret
@@ -109,7 +110,7 @@ def verify(arguments: Namespace) -> int:
         print("The transcript is WRONG.", *faults, sep="\n")
         return 1
     is_revealed = revealed_secret(transcript) is not None
-    print(display.verdict(transcript, is_revealed=is_revealed, head=arguments.head))
+    print(verdict(transcript, is_revealed=is_revealed, head=arguments.head))
     return 0 if is_revealed else NOT_REVEALED_STATUS
 
 

@@ -6,7 +6,6 @@ from itertools import zip_longest
 from rollwright.characters.character import Character
 from rollwright.dice import DieStatus, Odds, Roll
 from rollwright.play.stateless import SeededRoll
-from rollwright.rooms.events import RoomEventKind, Transcript
 from rollwright.rules.attributes import AttributeScore
 from rollwright.rules.system import GameSystem
 from rollwright.text import listed
@@ -15,7 +14,7 @@ _BAR_WIDTH = 40
 _MOST_BARS = 60
 
 
-def _table(rows: Iterable[Sequence[object]], *, right: Sequence[int] = ()) -> str:
+def table(rows: Iterable[Sequence[object]], *, right: Sequence[int] = ()) -> str:
     texts = [[str(cell) for cell in cells] for cells in rows]
     widths = [max(map(len, column)) for column in zip_longest(*texts, fillvalue="")]
     return "\n".join(
@@ -27,19 +26,19 @@ def _table(rows: Iterable[Sequence[object]], *, right: Sequence[int] = ()) -> st
     )
 
 
-def _paragraphs(*parts: str) -> str:
+def paragraphs(*parts: str) -> str:
     return "\n\n".join(filter(None, parts))
 
 
 def systems(games: Sequence[GameSystem]) -> str:
-    return _table((game.id, game.name, game.description) for game in games)
+    return table((game.id, game.name, game.description) for game in games)
 
 
 def row(game: GameSystem, found: AttributeScore) -> str:
     rank = f" ({found.rank})" if found.rank else ""
     title = f"{game.name}: {game.attribute_named[found.attribute].name} {found.score}{rank}"
     cells = ((cell.name, cell.text or "-", cell.note or "") for cell in found.modifiers)
-    return _paragraphs(title, _table(cells, right=[1]))
+    return paragraphs(title, table(cells, right=[1]))
 
 
 def _dice(roll: Roll) -> str:
@@ -74,18 +73,18 @@ def character(shown: Character) -> str:
     percentile = "" if shown.percentile is None else f", percentile {shown.percentile:.1f}"
     advice = "; the pack suggests a re-roll" if shown.reroll_suggested else ""
     facts.append(("Total", f"{shown.total}{percentile}{advice}"))
-    return _paragraphs(
+    return paragraphs(
         "\n".join([title, *shown.departures, *shown.notes]),
-        _table(scores, right=[1]),
-        _table(((value.name, f"{value.value:.10g}") for value in sheet.derived), right=[1]),
-        _table(facts),
+        table(scores, right=[1]),
+        table(((value.name, f"{value.value:.10g}") for value in sheet.derived), right=[1]),
+        table(facts),
         f"Receipt: {shown.receipt}",
     )
 
 
 def seeded_roll(rolled: SeededRoll) -> str:
     roll = rolled.roll
-    return f"{roll.formula} = {roll.total}\n" + _table(
+    return f"{roll.formula} = {roll.total}\n" + table(
         [("Dice", _dice(roll)), ("Seed", rolled.seed)]
     )
 
@@ -108,34 +107,11 @@ def odds(found: Odds) -> str:
         )
         for group, chance in zip(groups, chances, strict=True)
     )
-    return _paragraphs(
+    return paragraphs(
         f"{found.formula}: mean {found.mean:.6g}, deviation {found.deviation:.4g},"
         f" from {found.lowest} to {found.highest}",
-        _table([("Total", "Chance", "At least"), *bars], right=[0, 1, 2]),
+        table([("Total", "Chance", "At least"), *bars], right=[0, 1, 2]),
         "Percentiles: " + listed(f"{each.percent}%: {each.total}" for each in found.percentiles),
         "Tails below one in a million are not drawn." * (len(outcomes) < len(found.outcomes)),
         f"Cut off: {found.remainder:.1e} of all rolls explode further." * (found.remainder > 0),
     )
-
-
-def verdict(transcript: Transcript, *, is_revealed: bool, head: str | None) -> str:
-    events = transcript.events
-    rules = events[0].rules
-    assert rules is not None
-    rolls = (
-        (f"Seat {event.seat}", repr(rules.seats[(event.seat or 1) - 1]), listed(event.scores or ()))
-        for event in events
-        if event.kind is RoomEventKind.ROLLED
-    )
-    checked = (
-        "The transcript is consistent: the commitment, the chain and every die agree."
-        if is_revealed
-        else "The chain and the dice agree, but the room is NOT YET REVEALED: no seed is proven."
-    )
-    seen = next((e.number for e in events if head and e.hash == head.strip().lower()), None)
-    anchored = (
-        f"Nothing up to event {seen} of {len(events)}, the head that you gave, was rewritten."
-        if seen
-        else "Without --head, this does not show that it is the transcript that the players saw."
-    )
-    return _paragraphs(f"{checked}\n{anchored}", _table(rolls), f"Commitment: {rules.commitment!r}")

@@ -14,7 +14,7 @@ from graphql import (
     VariableNode,
     get_nullable_type,
 )
-from graphql.utilities import coerce_input_literal
+from graphql.utilities import coerce_input_literal, value_from_ast_untyped
 
 from rollwright.errors import invalid_input
 from rollwright.planner.completion import definition_of
@@ -90,7 +90,7 @@ def _builder(node: ValueNode, type_: Any, variable_types: Mapping[str, Any]) -> 
         builders = [_builder(item, type_.of_type, variable_types) for item in items]
         return lambda variables: [build(variables) for build in builders]
     if not isinstance(node, ObjectValueNode) or not hasattr(type_, "fields"):
-        raise invalid_input(f"A {type_.name} cannot have a variable inside it. Pass it whole.")
+        return lambda variables: type_.coerce_input_value(value_from_ast_untyped(node, variables))
     shape = definition_of(type_).origin
     build_fields = keywords_builder(node.fields, type_.fields, variable_types)
     return lambda variables: shape(**build_fields(variables))

@@ -15,7 +15,7 @@ Result = TypeVar("Result")
 HEAVY_COST = 12_000
 """Dearer work leaves the event loop. A unit of cost is at most about a microsecond."""
 
-_MOST_QUEUED_COST = 6 * limits.REQUEST_BUDGET
+_MOST_QUEUED_COST = 4 * limits.REQUEST_BUDGET
 
 
 def overloaded() -> RequestError:

@@ -1,6 +1,6 @@
 """Compiles a tree of selected fields into closures that turn values into JSON-ready data."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -14,8 +14,9 @@ from graphql import (
     is_specified_scalar_type,
 )
 
+from rollwright.meter import spend
 from rollwright.planner.faults import Failure, failure_at, take_faults
-from rollwright.planner.selections import Selected
+from rollwright.planner.selections import BYTES_PER_UNIT, Prices, Selected
 
 Complete = Callable[[Any], Any]
 
@@ -70,7 +71,8 @@ class _SharedValues(dict[Any, Any]):
 
 
 class Compiler:
-    def __init__(self, kept: KeptJson, plan_bytes: int) -> None:
+    def __init__(self, kept: KeptJson, prices: Prices, plan_bytes: int) -> None:
+        self._prices = prices
         self._kept = kept
         self._plan_bytes = plan_bytes
 
@@ -116,8 +118,11 @@ class Compiler:
 
     def _list(self, selected: Selected, item_type: Any) -> Complete:
         complete = self.completer(selected, item_type)
+        text_cost = self._prices.texts.get(f"{selected.parent.name}.{selected.name}", 0)
+        item_cost = 1 + text_cost + selected.item_cost(self._prices, with_lists=False)
 
-        def complete_each(items: Iterable[Any]) -> list[Any]:
+        def complete_each(items: Sequence[Any]) -> list[Any]:
+            spend(item_cost * len(items))
             output: list[Any] = []
             for item in items:
                 try:
@@ -135,9 +140,13 @@ class Compiler:
             return complete_each
         kept = shared.get
 
-        def complete_shared(items: Iterable[Any]) -> list[Any]:
+        def complete_shared(items: Sequence[Any]) -> list[Any]:
             output = list(map(kept, items))
-            return output if all(output) else complete_each(items)
+            if all(output):
+                spend(sum(map(len, output)) / BYTES_PER_UNIT)  # type: ignore[arg-type]
+                return output
+            spend(sum(map(len, filter(None, output))) / BYTES_PER_UNIT)
+            return complete_each(items)
 
         return complete_shared
 

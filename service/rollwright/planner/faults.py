@@ -10,8 +10,12 @@ from graphql import GraphQLError, Node
 from rollwright.errors import Code, RollwrightError
 
 _log = logging.getLogger("rollwright")
-_ECHOED_VALUE = re.compile(r"(?:[,;.?] [Ff]ound|(?<=value)|(?<=instead)): .*", re.DOTALL)
-_ECHOED_TOKEN = re.compile(r"\b((?:Block)?String) '.*'", re.DOTALL)
+_ECHOED_VALUE = re.compile(
+    r"(?:[,;.?] [Ff]ound|(?<=value)(?<!invalid value)(?<!default value)): .*|[,;] use sys\..*",
+    re.DOTALL,
+)
+_ECHOED_TOKEN = re.compile(r"\b((?:Block)?String) '.*", re.DOTALL)
+_LIMIT = re.compile("too (complex|deeply)|more than \\d|depth exceeded")
 _LONGEST_MESSAGE = 400
 
 
@@ -58,10 +62,10 @@ class RequestError(Exception):
 
 def core_fault(error: GraphQLError) -> Fault:
     """graphql-core quotes the offending value, which may hold a key."""
-    message = _ECHOED_TOKEN.sub(r"\1", _ECHOED_VALUE.sub(".", error.message[:_LONGEST_MESSAGE]))
-    if "String '" in message:
-        message = message.partition("String '")[0] + "String."
-    is_limit = re.search("too (complex|deeply)|more than|aborted|depth exceeded", message, re.I)
+    message = _ECHOED_VALUE.sub(".", error.message[:_LONGEST_MESSAGE])
+    message = _ECHOED_TOKEN.sub(r"\1.", message)
+    message = message.replace("Validation aborted.", "It is too complex: repeat or nest less.")
+    is_limit = _LIMIT.search(re.sub("'[^']*'", "", message))
     fault = Fault(RollwrightError(Code.LIMIT_EXCEEDED if is_limit else Code.INVALID_INPUT, message))
     fault.locations = [dict(location.formatted) for location in (error.locations or ())[:10]]  # type: ignore[arg-type]
     fault.path = list(error.path or ())

@@ -16,11 +16,11 @@ from graphql import (
     is_specified_scalar_type,
 )
 
-from rollwright.errors import Code, RollwrightError
+from rollwright.errors import Code
 from rollwright.planner.arguments import Values
 from rollwright.planner.capacity import Capacity
 from rollwright.planner.completion import Compiler, KeptJson
-from rollwright.planner.faults import Fault, RequestError, core_fault
+from rollwright.planner.faults import RequestError, core_fault
 from rollwright.planner.plans import Plan
 from rollwright.planner.roots import Root
 from rollwright.planner.selections import Expansion, Prices, Selected
@@ -87,12 +87,9 @@ class Operation:
         expansion = Expansion(schema, self._fragments, conditions)
         fields = expansion.select(root_type, [self._node.selection_set])
         self.size += _BYTES_PER_FIELD * expansion.fields
-        compiler = Compiler(setting.kept, self.size)
-        try:
-            roots = [self._root(selected, compiler) for selected in fields]
-        except RollwrightError as error:
-            raise RequestError(Fault(error)) from None
-        return Plan(roots, setting.source, setting.capacity)
+        compiler = Compiler(setting.kept, setting.prices, self.size)
+        roots = [self._root(selected, compiler) for selected in fields]
+        return Plan(roots, setting.source, setting.capacity, writes=self.kind == "mutation")
 
     def _root(self, selected: Selected, compiler: Compiler) -> Root:
         root = Root(selected, compiler, self._setting.prices, self.variables.types)

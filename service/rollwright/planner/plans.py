@@ -1,90 +1,66 @@
 """Runs a compiled operation."""
 
+import asyncio
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from functools import partial
+from math import inf
+from time import monotonic
 from typing import Any
 
-import msgspec
-from graphql import GraphQLNonNull
-
 from rollwright import limits
-from rollwright.errors import Code, RollwrightError
+from rollwright.errors import Code, RollwrightError, limit_exceeded
+from rollwright.planner.answers import Answer, answer_within
 from rollwright.planner.arguments import Values
 from rollwright.planner.capacity import HEAVY_COST, Capacity
-from rollwright.planner.faults import Fault, RequestError, failure_at, masked
+from rollwright.planner.faults import Fault, RequestError, masked
 from rollwright.planner.roots import Root
 
-Introspect = Callable[[Root, Values], Any]
-
-
-class Answer(msgspec.Struct):
-    """`data` is None once a non-null root field has failed."""
-
-    data: dict[str, Any] | None
-    faults: list[Fault]
-
-    def fail(self, root: Root, error: Exception) -> None:
-        self.faults += failure_at(root.key, error, root.selected.nodes).faults
-        if self.data is None or isinstance(root.selected.field.type, GraphQLNonNull):
-            self.data = None
-        else:
-            self.data[root.key] = None
-
-    def settle(self, root: Root, value: Any) -> None:
-        try:
-            output = root.finish(value, self.faults)
-        except Exception as error:
-            self.fail(root, error)
-        else:
-            if self.data is not None:
-                self.data[root.key] = output
+_SURPRISE_COST = 100_000
+"""What work counts for in the queue when it has proved heavier than it looked."""
+_SLOW_FAILURE_SECONDS = 0.1
 
 
 class Plan:
-    """Root fields run one after another, in queries too: none waits long."""
+    """Root fields run one after another, in queries too: none waits long.
 
-    def __init__(self, roots: list[Root], source: Any, capacity: Capacity) -> None:
+    A request is priced before it starts, and metered as it runs, since only then are the sizes of
+    stored values and of an operator's tables known.
+    """
+
+    def __init__(self, roots: list[Root], source: Any, capacity: Capacity, *, writes: bool) -> None:
         self._roots = roots
         self._source = source
         self._capacity = capacity
         self._cost = _within_budget(sum(root.cost for root in roots))
         self._estimated = [root for root in roots if root.estimate]
         self._waits = any(root.waits for root in roots)
-        self.is_quick = not (self._waits or self._estimated or self._cost > HEAVY_COST)
-        """True if `run_now` may be called on the event loop."""
+        self._writes = writes and self._waits
+        self._is_quick = not (self._waits or self._estimated or self._cost > HEAVY_COST)
         self.is_cacheable = all(root.is_cacheable for root in roots)
         names = {root.selected.name for root in roots} - {"__typename"}
         self.only_field = names.pop() if len(names) == 1 else None
 
-    def run_now(self, variables: Values) -> Answer:
-        answer = Answer({}, [])
-        for root in self._roots:
-            self._run_root(root, variables, answer)
-            if answer.data is None:
-                break
-        return answer
+    def _resolve(self, variables: Values, root: Root) -> Any:
+        return root.resolve(self._source, **root.arguments(variables))
 
-    def _run_root(self, root: Root, variables: Values, answer: Answer) -> None:
-        try:
-            value = root.resolve(self._source, **root.arguments(variables))
-        except Exception as error:
-            answer.fail(root, error)
-        else:
-            answer.settle(root, value)
+    def run_if_quick(self, variables: Values) -> Answer | None:
+        """Spares a lookup the cost of a coroutine. Call `run` if it gives None."""
+        if not self._is_quick:
+            return None
+        return answer_within(self._roots, partial(self._resolve, variables), HEAVY_COST)
 
     async def run(self, variables: Values) -> Answer:
         """Raises RequestError if the work is over budget, or the server too busy for it."""
         capacity, cost = self._capacity, self._cost
-        if self._estimated:
-            if cost > HEAVY_COST:
-                capacity.admit(cost)
-                cost = await capacity.run(cost, partial(self._full_cost, variables))
-            else:
-                cost = self._full_cost(variables)
-        capacity.admit(cost, waits=self._waits)
+        if self._estimated and cost > HEAVY_COST:
+            capacity.admit(cost)
+            cost = await capacity.run(cost, partial(self._full_cost, variables))
+        elif self._estimated:
+            cost = self._full_cost(variables)
         if not self._waits:
-            return await capacity.run(cost, partial(self.run_now, variables))
+            return await self._compute(self._roots, partial(self._resolve, variables), cost)
+        capacity.admit(cost, waits=True)
         capacity.waiting += 1
         try:
             return await self._run_waiting(variables, cost)
@@ -97,30 +73,52 @@ class Plan:
             cost = _within_budget(cost + root.further_cost(self._source, variables))
         return cost
 
+    async def _compute(
+        self, roots: list[Root], find: Callable[[Root], Any], expected: int, spent: float = 0
+    ) -> Answer:
+        left = limits.REQUEST_BUDGET - spent
+        if expected <= HEAVY_COST:
+            if answer := answer_within(roots, find, min(HEAVY_COST, left)):
+                return answer
+            expected = _SURPRISE_COST
+        if not self._writes:
+            self._capacity.admit(expected)
+        if answer := await self._capacity.run(expected, partial(answer_within, roots, find, left)):
+            return answer
+        if not self._writes:
+            raise RequestError(Fault(_over_budget("more than that")))
+        # A write has been stored, so the request cannot be refused as a whole.
+        answer = Answer({}, [], inf)
+        answer.fail(roots[0], _over_budget("more than that; it may have been stored"))
+        return answer
+
     async def _run_waiting(self, variables: Values, cost: int) -> Answer:
-        answer = Answer({}, [])
-        outage: RollwrightError | None = None
+        answer: Answer | None = None
+        refusal: RollwrightError | None = None
         for root in self._roots:
+            spent = answer.cost if answer else 0
+            started = monotonic()
+            try:
+                if spent == inf:
+                    raise _over_budget("more than that, so this field was not run")
+                if not root.waits:
+                    part = await self._compute(
+                        [root], partial(self._resolve, variables), cost, spent
+                    )
+                elif refusal:
+                    raise refusal
+                else:
+                    value = await self._resolve(variables, root)
+                    part = await self._compute([root], partial(_given, value), 0, spent)
+            except RequestError:
+                raise
+            except Exception as error:
+                (part := Answer({}, [])).fail(root, error)
+                refusal = refusal or _after_timeout(part.faults[0].error, monotonic() - started)
+            answer = answer.joined(part) if answer else part
             if answer.data is None:
                 break
-            if not root.waits:
-                await self._capacity.run(cost, partial(self._run_root, root, variables, answer))
-                continue
-            try:
-                if outage:  # One timeout a request, however many fields need the store.
-                    raise outage
-                value = await root.resolve(self._source, **root.arguments(variables))
-            except Exception as error:
-                if isinstance(error, RollwrightError) and error.code is Code.STORE_UNAVAILABLE:
-                    outage = error
-                answer.fail(root, error)
-                continue
-            needed = cost - int(root.cost * (1 - root.share(value))) if root.share else cost
-            if needed > HEAVY_COST:
-                await self._capacity.run(needed, partial(answer.settle, root, value))
-            else:
-                answer.settle(root, value)
-        return answer
+        return answer or Answer({}, [])
 
     async def stream(self, variables: Values) -> AsyncGenerator[Answer, None]:
         """For a subscription. Raises RequestError if its source fails."""
@@ -128,20 +126,36 @@ class Plan:
             return
         [root] = self._roots
         try:
-            async with aclosing(root.resolve(self._source, **root.arguments(variables))) as values:
+            async with aclosing(self._resolve(variables, root)) as values:
                 async for value in values:
-                    answer = Answer({}, [])
-                    await self._capacity.run(self._cost, partial(answer.settle, root, value))
-                    yield answer
+                    yield await self._compute([root], partial(_given, value), 0)
+                    await asyncio.sleep(0)  # Or a long backlog would hold up everyone else.
+        except RequestError:
+            raise
         except Exception as error:
             raise RequestError(Fault(masked(error), root.selected.nodes)) from None
 
 
+def _given(value: Any, _: Root) -> Any:
+    return value
+
+
+def _after_timeout(error: RollwrightError, seconds: float) -> RollwrightError | None:
+    """One wait for a stuck store is enough for a request, however many fields need it."""
+    if error.code is not Code.STORE_UNAVAILABLE or seconds < _SLOW_FAILURE_SECONDS:
+        return None
+    message = "The store is unavailable, so this field was not run. Try again."
+    return RollwrightError(Code.STORE_UNAVAILABLE, message, mayHaveBeenStored=False)
+
+
+def _over_budget(cost: str) -> RollwrightError:
+    return limit_exceeded(
+        f"A request may cost {limits.REQUEST_BUDGET:,}, and this one costs {cost}."
+        " Ask for fewer fields, members or dice, or split it."
+    )
+
+
 def _within_budget(cost: int) -> int:
     if cost > limits.REQUEST_BUDGET:
-        raise RequestError.of(
-            Code.LIMIT_EXCEEDED,
-            f"The request would cost at least {cost:,}, and the budget is"
-            f" {limits.REQUEST_BUDGET:,}. Ask for fewer fields, members or dice, or split it.",
-        )
+        raise RequestError(Fault(_over_budget(f"at least {cost:,}")))
     return cost

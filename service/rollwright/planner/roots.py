@@ -7,18 +7,18 @@ from typing import Any
 import msgspec
 
 from rollwright.errors import RollwrightError
+from rollwright.meter import spend
 from rollwright.planner.arguments import Values, keywords_builder
 from rollwright.planner.completion import Compiler, check_nullable, definition_of, encode
 from rollwright.planner.faults import Fault, take_faults
-from rollwright.planner.selections import Prices, Selected
+from rollwright.planner.selections import BYTES_PER_UNIT, Prices, Selected
 
 
 class Root:
-    """Reads four optional keys of a Strawberry field's metadata.
+    """Reads three optional keys of a Strawberry field's metadata.
 
     `work` is the cost of resolving it, `estimate(root, **arguments)` gives further work and the
-    number of values, `share(value)` tells what part of its cost a stored value turned out to need,
-    and `is_cacheable` says that equal arguments give an equal, public answer.
+    number of values, and `is_cacheable` says that equal arguments give an equal, public answer.
     """
 
     def __init__(
@@ -42,7 +42,6 @@ class Root:
         self.waits = iscoroutinefunction(self.resolve)
         self.is_cacheable: bool = metadata.get("is_cacheable", False)
         self.estimate: Callable[..., tuple[int, int]] | None = metadata.get("estimate")
-        self.share: Callable[[Any], float] | None = metadata.get("share")
         # Work stands for the parts whose size only the arguments or the store know.
         self.cost: int = self._value_cost + metadata.get("work", 0) * self._repeats
 
@@ -61,6 +60,7 @@ class Root:
             return check_nullable(self.selected.field.type, self.selected)
         output = self._complete(value) if self._complete else value
         if output.__class__ is msgspec.Raw:
+            spend(len(output) / BYTES_PER_UNIT)
             return output
         try:
             return msgspec.Raw(encode(output))

@@ -25,15 +25,17 @@ from rollwright import limits
 from rollwright.errors import Code
 from rollwright.planner.faults import RequestError
 
+BYTES_PER_UNIT = 16
 _INTROSPECTION_WEIGHT = 8
 _MOST_VISITS = 10 * limits.QUERY_FIELDS
 
 
 class Prices(NamedTuple):
-    """By `Type.field`: a list's length, and a long text's cost as so many plain fields."""
+    """By `Type.field`: a list's usual length, and what a long text costs beyond a plain field."""
 
-    sizes: Mapping[str, int]
-    usual_size: int
+    lengths: Mapping[str, int]
+    texts: Mapping[str, int]
+    usual_length: int
 
 
 class Selected(NamedTuple):
@@ -47,20 +49,25 @@ class Selected(NamedTuple):
     children: dict[GraphQLObjectType, list["Selected"]]
     """By the object types that its value may have; empty for a leaf."""
 
-    def cost(self, prices: Prices) -> int:
-        """Of one value of this field, lists written out."""
-        below = max(
-            (sum(child.cost(prices) for child in fields) for fields in self.children.values()),
-            default=0,
-        )
-        own = 1 + len(self.key) // 16
+    def cost(self, prices: Prices, *, with_lists: bool = True) -> int:
+        """Of one value of this field, with its lists at their usual lengths or else empty."""
+        own = 1 + len(self.key) // BYTES_PER_UNIT
         if self.parent.name.startswith("__"):
             own *= _INTROSPECTION_WEIGHT
-        is_list = is_list_type(get_nullable_type(self.field.type))
-        size = prices.sizes.get(f"{self.parent.name}.{self.name}")
-        if size is None:
-            size = prices.usual_size if is_list else 1
-        return own + size * (below + is_list) + (0 if is_list else size - 1)
+        coordinate = f"{self.parent.name}.{self.name}"
+        if not is_list_type(get_nullable_type(self.field.type)):
+            return own + prices.texts.get(coordinate, 0) + self.item_cost(prices, with_lists)
+        if not with_lists:
+            return own
+        length = prices.lengths.get(coordinate, prices.usual_length)
+        return own + length * (1 + prices.texts.get(coordinate, 0) + self.item_cost(prices, True))
+
+    def item_cost(self, prices: Prices, with_lists: bool) -> int:
+        costs = (
+            sum(child.cost(prices, with_lists=with_lists) for child in fields)
+            for fields in self.children.values()
+        )
+        return max(costs, default=0)
 
     def repeats(self) -> int:
         """How often aliases ask for the same part of this field's value."""

@@ -50,7 +50,7 @@ class Logs:
         return RollwrightError(
             Code.NOT_FOUND,
             f"There is no such {self._kind}: its id is wrong, or it has expired."
-            " A character's receipt still restores it.",
+            " Its characters can still be restored from their receipts.",
         )
 
     def next_expiry(self) -> int:

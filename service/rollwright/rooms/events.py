@@ -8,7 +8,7 @@ from typing import Annotated
 import msgspec
 from msgspec.structs import replace
 
-from rollwright.rules.format import MethodKind
+from rollwright.rules.format import MethodKind, ScoreCost
 from rollwright.shapes import Id, Value
 
 TRANSCRIPT_FORMAT = 1
@@ -26,6 +26,8 @@ class RoomMethod(_Record, frozen=True):
     formula: Annotated[str | None, "For a roll: the dice of one score."] = None
     budget: Annotated[int | None, "For a point-buy: the points."] = None
     house_rule: Annotated[str | None, "Set if that formula or budget is a house rule."] = None
+    costs: Annotated[tuple[ScoreCost, ...] | None, "For a point-buy: the scores on sale."] = None
+    scores: Annotated[tuple[int, ...] | None, "For an array: its scores."] = None
 
 
 class RoomRules(_Record, frozen=True):

@@ -69,8 +69,9 @@ def submit(room: Room, seat: Seat, receipt: str) -> RoomEvent | None:
     receipt = "".join(receipt.split())
     if seat.submission == receipt:
         return None
-    if seat.submissions >= limits.SUBMISSIONS_PER_SEAT:
-        message = f"A seat hands in at most {limits.SUBMISSIONS_PER_SEAT} characters."
+    # A re-roll voids what was handed in, so it brings one more.
+    if seat.submissions >= (most := limits.SUBMISSIONS_PER_SEAT + len(seat.rolled[1:])):
+        message = f"This seat has handed in {most} characters, which is the limit."
         raise RollwrightError(Code.LIMIT_EXCEEDED, message)
     check_submission(seat, receipt)
     return _next(room, RoomEventKind.SUBMITTED, seat=seat.number, receipt=receipt)

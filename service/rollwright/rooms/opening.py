@@ -1,6 +1,7 @@
 """Fixes a room's rules."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Annotated
 
 from rollwright import limits
@@ -20,7 +21,7 @@ from rollwright.rooms.events import RoomEvent, RoomEventKind, RoomMethod, RoomRu
 from rollwright.rules.format import Method, MethodKind
 from rollwright.rules.system import GameSystem, Options, check_list
 from rollwright.shapes import Id, Input
-from rollwright.text import clean_text, quoted
+from rollwright.text import clean_text, quoted, same_text
 
 
 class OpenRoomInput(Input, frozen=True):
@@ -53,7 +54,7 @@ def opening_event(game: GameSystem, wish: OpenRoomInput, room: str, secret: str)
         methods=[_allowed(game, method, wish, options) for method in methods],
         options=options,
         has_reroll=game.reroll is not None,
-        seats=_seat_names(wish.seats),
+        seats=seat_names(wish.seats),
     )
     return RoomEvent(1, RoomEventKind.OPENED, rules=rules).chained_to("")
 
@@ -61,17 +62,19 @@ def opening_event(game: GameSystem, wish: OpenRoomInput, room: str, secret: str)
 def _allowed(game: GameSystem, method: Method, wish: OpenRoomInput, options: Options) -> RoomMethod:
     formula = method.formula and house_formula(game, method, wish.formula, options)
     budget = None if method.budget is None else house_budget(method, wish.budget)
-    return RoomMethod(method.key, method.kind, formula, budget, house_rule(method, formula, budget))
+    rule = house_rule(method, formula, budget)
+    costs, scores = method.costs or None, method.scores or None
+    return RoomMethod(method.key, method.kind, formula, budget, rule, costs, scores)
 
 
-def _seat_names(typed: list[str]) -> list[str]:
+def seat_names(typed: Sequence[str]) -> list[str]:
     if len(typed) > limits.SEATS:
         raise limit_exceeded(f"A room has at most {limits.SEATS} seats.")
     names = [clean_text(name, "seat's name", limits.TEXT_LENGTH) for name in typed]
-    if not names or not all(names):
+    if not names or not all(map(same_text, names)):
         raise invalid_input("A room needs at least one seat, and each seat a name.")
     # Two seats of one name would give one player two rolls to choose from, unnoticed.
-    [(name, uses)] = Counter(map(str.casefold, names)).most_common(1)
+    [(name, uses)] = Counter(map(same_text, names)).most_common(1)
     if uses > 1:
         raise invalid_input(f"Two seats are named {quoted(name)}. Give each a name of its own.")
     return names

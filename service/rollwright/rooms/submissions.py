@@ -9,27 +9,35 @@ from rollwright.characters.methods import build_violations
 from rollwright.characters.origin import begin
 from rollwright.characters.receipts import read_receipt
 from rollwright.characters.steps import StepKind
-from rollwright.errors import limit_exceeded, rule_violation
+from rollwright.errors import RollwrightError, limit_exceeded, rule_violation
 from rollwright.rooms.room import Seat, rolled_origin
+from rollwright.rules.format import Method
 
 _CREATION_STEPS = {StepKind.ARRANGED, StepKind.DETAILS, StepKind.SKILLS}
 
 
 def check_submission(seat: Seat, receipt: str) -> None:
-    """Without the game's pack, as in a verifier, this checks all but the pack's own rules."""
+    """Without the game's pack, as in a verifier, this leaves out the rules for steps."""
     if len(receipt) > limits.SUBMITTED_RECEIPT_LENGTH:
-        raise limit_exceeded(
-            f"A room takes receipts of at most {limits.SUBMITTED_RECEIPT_LENGTH:,} characters."
-            " Restore the seat's first receipt, and finish it in fewer steps."
-        )
-    character = make_character(seat.game, *read_receipt(receipt))
+        raise _too_long()
+    origin, steps = read_receipt(receipt)
+    if len(steps) > limits.SUBMITTED_STEPS:
+        raise _too_long()
+    character = make_character(seat.game, origin, steps)
     violations = list(_source_faults(seat, character)) or list(_step_faults(character))
     if violations:
         raise rule_violation(violations)
 
 
+def _too_long() -> RollwrightError:
+    return limit_exceeded(
+        f"A room takes receipts of at most {limits.SUBMITTED_STEPS} steps and"
+        f" {limits.SUBMITTED_RECEIPT_LENGTH:,} characters. Start again from the seat's receipt."
+    )
+
+
 def _source_faults(seat: Seat, character: Character) -> Iterator[str]:
-    origin, rules, game = character.progress.origin, seat.rules, seat.game
+    origin, rules = character.progress.origin, seat.rules
     if seat.rolled:
         if origin != rolled_origin(rules, seat.rolled[-1]):
             yield "This character does not come from the seat's latest roll."
@@ -42,13 +50,18 @@ def _source_faults(seat: Seat, character: Character) -> Iterator[str]:
         yield "This character uses an option that the room does not."
     if origin.attributes != tuple(rules.attributes):
         yield "This character has other attributes than the room's game."
-    if not game.attributes:
-        return
-    if method := game.method_named.get(origin.method):
-        scores = begin(game, origin).base_in_game_order()
-        yield from build_violations(game, method, scores, builds[origin.method].budget)
-    else:
-        yield f"The pack no longer has the method {origin.method}."
+    allowed = builds[origin.method]
+    method = Method(
+        allowed.key,
+        allowed.key,
+        allowed.kind,
+        costs=allowed.costs or (),
+        scores=allowed.scores or (),
+    )
+    named = character.progress.attribute_named
+    yield from build_violations(named, method, origin.bought, allowed.budget)
+    if character.house_rule and origin.budget != allowed.budget:
+        yield f"This character has a house budget that the room does not. Use {allowed.budget}."
 
 
 def _step_faults(character: Character) -> Iterator[str]:

@@ -20,6 +20,7 @@ from rollwright.rooms.events import (
     RoomRules,
     Transcript,
 )
+from rollwright.rooms.opening import seat_names
 from rollwright.rooms.room import Room, opened_room
 from rollwright.rules.loader import absent_system
 from rollwright.shapes import plain
@@ -29,7 +30,9 @@ from rollwright.text import listed
 def read_transcript(content: bytes) -> Transcript:
     try:
         # The standard reader, because it takes the UTF-16 and the marks that Windows tools write.
-        text = json.dumps(json.loads(content), ensure_ascii=False)
+        text = json.dumps(
+            json.loads(content, object_pairs_hook=_without_repeats), ensure_ascii=False
+        )
         # A room's texts are all NFC, so this undoes what an editor did, and nothing else.
         text = unicodedata.normalize("NFC", text)
         transcript = msgspec.json.decode(text, type=Transcript, strict=False)
@@ -42,6 +45,13 @@ def read_transcript(content: bytes) -> Transcript:
     return transcript
 
 
+def _without_repeats(members: list[tuple[str, object]]) -> dict[str, object]:
+    """A reader might see the first of two equal keys, where the check saw the last."""
+    if len(found := dict(members)) < len(members):
+        raise ValueError("an object has the same key twice")
+    return found
+
+
 def revealed_secret(transcript: Transcript) -> str | None:
     return next((e.secret for e in transcript.events if e.kind is RoomEventKind.REVEALED), None)
 
@@ -49,7 +59,8 @@ def revealed_secret(transcript: Transcript) -> str | None:
 def find_faults(transcript: Transcript, head: str | None = None) -> Iterator[str]:
     events = transcript.events
     rules = events[0].rules if events and events[0].kind is RoomEventKind.OPENED else None
-    if rules is None or not _can_be_rolled(rules):
+    bare = events and RoomEvent(events[0].number, events[0].kind, events[0].hash, rules)
+    if rules is None or events[0] != bare or not _is_sound(rules):
         yield "The transcript does not start with a room's rules."
         return
     secret = revealed_secret(transcript)
@@ -73,9 +84,10 @@ def find_faults(transcript: Transcript, head: str | None = None) -> Iterator[str
         room = room.after(msgspec.structs.replace(expected, hash=event.hash))
 
 
-def _can_be_rolled(rules: RoomRules) -> bool:
+def _is_sound(rules: RoomRules) -> bool:
     """A receipt's own checks bound the work that a forged formula could ask for."""
     try:
+        seat_names(rules.seats)
         for method in rules.methods:
             attributes = tuple(rules.attributes)
             formula = "1" if method.formula is None else method.formula

@@ -59,11 +59,6 @@ class Stage(Part, frozen=True):
     def target(self) -> str | None:
         return self.at_most if self.at_least is None else self.at_least
 
-    @property
-    def formulas(self) -> list[str]:
-        targets = [] if self.target is None else [self.target]
-        return [self.roll, *(addition.formula for addition in self.add), *targets]
-
 
 class Check(Keyed, frozen=True):
     """A roll that the game's rules define, for `rollCheck`."""

@@ -1,6 +1,6 @@
 """Values worked out from scores, such as hit points."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from operator import itemgetter
@@ -46,7 +46,8 @@ class Derivation(dict[tuple[Any, ...], DerivedValue | None]):
         self._evaluate = formula.evaluator({name: at for at, name in enumerate(formula.names)})
         self._remembers = len(sources) <= _MOST_INPUTS_REMEMBERED
         self.inputs = _picker([position for position, _ in sources])
-        _check_defined(formula, attributes)
+        self.stand_in = _with_stand_ins(formula, attributes)
+        """Dice that can give every value that this can."""
 
     def __missing__(self, scores: tuple[Any, ...]) -> DerivedValue | None:
         if None in scores:
@@ -95,14 +96,18 @@ def _source(name: str, attributes: dict[str, Attribute]) -> tuple[int, dict[int,
     return attribute.position, cells
 
 
-def _check_defined(formula: Formula, attributes: dict[str, Attribute]) -> None:
-    """Stands a die in for each name, so that the dice's own checks cover every set of scores."""
+def stand_in(values: Collection[int]) -> Formula:
+    """A die in place of a name, so that the dice's own checks cover all of the name's values."""
+    return parse(f"1d{max(values) - min(values) + 1} + {min(values) - 1}")
+
+
+def _with_stand_ins(formula: Formula, attributes: dict[str, Attribute]) -> Formula:
     stand_ins = {}
     for name in formula.names:
         cells = _source(name, attributes)[1]
-        values = cells.values() if cells else attributes[name.partition(".")[0]].rows
-        stand_ins[name] = parse(f"1d{max(values) - min(values) + 1} + {min(values) - 1}")
-    formula.bind(stand_ins)
+        scores = attributes[name.partition(".")[0]].rows
+        stand_ins[name] = stand_in(cells.values() if cells else scores)
+    return formula.bind(stand_ins)
 
 
 def build_derivations(
@@ -123,8 +128,10 @@ def build_derivations(
         problems.add(place, f"There is a cycle: {' needs '.join(reversed(cycle.args[1]))}.")
         return []
     by_key = {rule.key: rule for rule in rules}
-    built = {}
+    built: dict[str, Derivation] = {}
     for key in order:
+        if not needs[key] <= built.keys():
+            continue
         with problems.at(f"{place}.{key}"):
             formulas[key] = _inlined(formulas[key], formulas)
             built[key] = Derivation(by_key[key], formulas[key], attributes)

@@ -35,6 +35,7 @@ def load_system(content: bytes) -> GameSystem:
     attributes = build_attributes(pack, problems)
     problems.raise_any()
     system = _system(pack, attributes, problems)
+    problems.raise_any()
     check_rules(system, problems)
     problems.raise_any()
     return system
@@ -93,7 +94,7 @@ def _system(pack: Pack, attributes: list[Attribute], problems: Problems) -> Game
         rollers={
             method.formula: Roller(parse(method.formula), remember=True)
             for method in pack.methods
-            if method.formula is not None
+            if method.formula is not None and not parse(method.formula).names
         },
         derivations=build_derivations(pack.derived, attribute_named, problems, "derived"),
         advised_skill_total=_advised_skill_total(pack, attribute_named, problems),

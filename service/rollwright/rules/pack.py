@@ -5,6 +5,7 @@ import tomllib
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from difflib import get_close_matches
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -12,17 +13,19 @@ from msgspec import Meta
 
 from rollwright import limits
 from rollwright.errors import RollwrightError
-from rollwright.rules.check_format import Check
+from rollwright.rules.check_format import Check, InputKind
 from rollwright.rules.format import (
     FEW,
     AttributeRule,
     BonusRule,
+    ColumnKind,
     Credit,
     DerivedRule,
     DetailRule,
     DropRule,
     Mark,
     Method,
+    MethodKind,
     Name,
     Option,
     Part,
@@ -34,8 +37,12 @@ from rollwright.rules.format import (
     Table,
 )
 from rollwright.shapes import public_fields
-from rollwright.text import PLAIN_DASHES, is_clean, quoted, whole_number
+from rollwright.text import PLAIN_DASHES, is_clean, listed, quoted, whole_number
 
+_NUMBER_KEY = re.compile(
+    r"(.*_)?(scores?|budget|level|on|average|min|max|minimum|default|points|percent|cap|count)"
+)
+_KINDS = {"methods": MethodKind, "columns": ColumnKind, "inputs": InputKind}
 _FORMULA_KEYS = {"formula", "roll", "at_least", "at_most", "advised_total"}
 
 
@@ -119,9 +126,7 @@ def read_pack(content: bytes) -> Pack:
         return msgspec.convert(document, Pack, strict=False)
     except msgspec.ValidationError as error:
         message, _, path = str(error).partition(" - at `$")
-        if "regex '^[a-z" in message:
-            message = "Write it in lower-case a to z, digits and _, starting with a letter"
-        raise PackError(f"{_place(document, path)}: {message}.") from None
+        raise PackError(f"{_place(document, path)}: {_with_hint(message, path)}") from None
 
 
 def _syntax_problem(message: str, text: str) -> str:
@@ -140,9 +145,9 @@ def _syntax_problem(message: str, text: str) -> str:
 def _tidied(node: Any, key: str = "") -> Any:
     """Lets text such as `"+1"` stand for a number, and a number for a formula."""
     if isinstance(node, dict):
-        return {
-            name: _tidied(value, key if key == "rows" else name) for name, value in node.items()
-        }
+        if key == "rows":
+            return {scores: _tidied(_row(cells), "cell") for scores, cells in node.items()}
+        return {name: _tidied(value, name) for name, value in node.items()}
     if isinstance(node, list):
         return [_tidied(item, key) for item in node]
     if type(node) is int and key in _FORMULA_KEYS:
@@ -152,8 +157,30 @@ def _tidied(node: Any, key: str = "") -> Any:
     text = " ".join(node.split())
     if text and not is_clean(text, len(text)):
         raise PackError(f"{key}: {quoted(node)} holds a control character. Remove it.")
-    number = None if key == "rows" or text.isdigit() else whole_number(text)
+    number = whole_number(text) if _NUMBER_KEY.fullmatch(key) else None
     return text if number is None else str(number)
+
+
+def _row(cells: Any) -> list[Any]:
+    """The table's own check names a wrong cell or count, and its row."""
+    cells = cells if isinstance(cells, list) else [cells]
+    return [cell if type(cell) in (int, str) else str(cell) for cell in cells]
+
+
+def _with_hint(message: str, path: str) -> str:
+    if "regex '^[a-z" in message:
+        return "Write it in lower-case a to z, digits and _, starting with a letter."
+    if unknown := re.search("unknown field `(.*)`", message):
+        known = {field.name for part in _parts(Part) for field in public_fields(part)}
+        close = get_close_matches(unknown[1][:40], known - {unknown[1]}, n=1)
+        hint = f"Did you mean {close[0]}?" if close else "Remove it."
+        if unknown[1] in Pack.__struct_fields__:
+            hint = "Top-level keys must come before the first [section]."
+        return f"There is no key {quoted(unknown[1])} here. {hint}"
+    section = re.search(r"(\w+)\[\d+\]\.kind", path)
+    if section and section[1] in _KINDS:
+        return f"{message}. Choose from {listed(_KINDS[section[1]]).lower()}."
+    return f"{message}."
 
 
 def _place(document: Any, path: str) -> str:

@@ -107,9 +107,10 @@ def _runs(scores: list[int]) -> str:
 def _expand(table: Table, pack: Pack, problems: Problems) -> Cells:
     place = f"tables.{table.key}"
     marks = {mark.text.translate(PLAIN_DASHES): mark for mark in pack.marks}
-    if table.blank is not None and table.blank not in marks:
-        problems.add(f"{place}.blank", f"{quoted(table.blank)} is not one of the pack's `marks`.")
-    marks[""] = marks.get(table.blank or "", Mark("", "not_available"))
+    blank = (table.blank or "").translate(PLAIN_DASHES)
+    if blank and blank not in marks:
+        problems.add(f"{place}.blank", f"{quoted(blank)} is not one of the pack's `marks`.")
+    marks[""] = marks.get(blank, Mark("", "not_available"))
     for note in table.notes:
         if note.column not in (None, *(column.key for column in table.columns)):
             problems.add(f"{place}.notes", f"The table has no column {note.column}.")
@@ -140,12 +141,12 @@ def _noted_cell(
     column: Column, printed: str, score: int, marks: dict[str, Mark], notes: Iterable[Footnote]
 ) -> ModifierValue:
     text = printed.removesuffix("*").rstrip()
-    signs = (None, text, "*" if printed.endswith("*") else None)
+    signs = (text, "*") if printed.endswith("*") else (text,)
     note = " ".join(
         note.text
         for note in notes
         if note.column in (None, column.key)
-        and note.mark in signs
+        and (note.mark is None or note.mark.translate(PLAIN_DASHES) in signs)
         and (note.min_score is None or note.min_score <= score)
         and (note.max_score is None or score <= note.max_score)
     )
@@ -157,7 +158,8 @@ def _cell(column: Column, text: str, score: int, marks: dict[str, Mark]) -> Modi
     is_percent = column.kind is not ColumnKind.NUMBER
     if mark := marks.get(text):
         chance = mark.percent / 100 if is_chance else None
-        return ModifierValue(column.key, column.name, ModifierKind(mark.kind), text, chance=chance)
+        kind = ModifierKind(mark.kind)
+        return ModifierValue(column.key, column.name, kind, text and mark.text, chance=chance)
     if text.startswith("="):
         computed = parse(text[1:]).bind({"score": score})
         if computed.has_dice:

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from rollwright.dice import parse
-from rollwright.errors import invalid_input
-from rollwright.rules.check_format import Check, CheckInput, InputKind, Stage
+from rollwright.rules.check_validation import check_faults, check_stage
 from rollwright.rules.format import Method, MethodKind
 from rollwright.rules.pack import Pack, Problems
 from rollwright.rules.system import GameSystem
@@ -47,11 +46,11 @@ def check_rules(system: GameSystem, problems: Problems) -> None:
     ):
         problems.add("skills", "No choice of levels adds up to `points`.")
     for check in system.checks:
-        for fault in _check_faults(system, check):
+        for fault in check_faults(system, check):
             problems.add(f"checks.{check.key}", fault)
         for number, stage in enumerate(check.stages, 1):
             with problems.at(f"checks.{check.key}.stages.#{number}"):
-                _check_stage(system, check, stage)
+                check_stage(system, check, stage)
 
 
 def _method_faults(system: GameSystem, method: Method) -> Iterator[str]:
@@ -68,6 +67,8 @@ def _method_faults(system: GameSystem, method: Method) -> Iterator[str]:
     on_sale = [cost.score for cost in method.costs]
     if len(set(on_sale)) < len(on_sale):
         yield "A score has two costs."
+    if [cost.points for cost in method.costs] != sorted(cost.points for cost in method.costs):
+        yield "A higher score costs less than a lower one."
     for score in (*on_sale, *method.scores):
         system.row(system.attributes[0], score, ())
     if method.budget is not None:
@@ -76,64 +77,3 @@ def _method_faults(system: GameSystem, method: Method) -> Iterator[str]:
             yield "The budget must lie between min_budget and max_budget."
         if min(cost.points for cost in method.costs) * len(system.attributes) > budgets[0]:
             yield "The budget cannot buy even the cheapest scores."
-
-
-def _check_faults(system: GameSystem, check: Check) -> Iterator[str]:
-    if not check.stages:
-        yield "A check needs a stage."
-    if len(check.stages) > 1 and any(stage.target is None for stage in check.stages):
-        yield "With several stages, each needs at_least or at_most."
-    derived = {rule.key for rule in system.derived}
-    for wanted in check.inputs:
-        if wanted.kind is InputKind.DERIVED and not (
-            wanted.choices and derived >= {*wanted.choices}
-        ):
-            yield f"The choices of {wanted.key} must be keys of derived values."
-        if wanted.kind is InputKind.SKILL and not system.skills:
-            yield f"{wanted.key} is a skill, and the pack has no `skills`."
-        if (
-            not wanted.min
-            <= (wanted.min if wanted.default is None else wanted.default)
-            <= wanted.max
-        ):
-            yield f"{wanted.key} needs min, default and max in that order."
-
-
-def _check_stage(system: GameSystem, check: Check, stage: Stage) -> None:
-    inputs = {wanted.key: wanted for wanted in check.inputs}
-    if stage.at_least is not None and stage.at_most is not None:
-        raise invalid_input("Give at_least or at_most, not both.")
-    if set(stage.succeeds_on) & set(stage.fails_on):
-        raise invalid_input("A natural roll is in both succeeds_on and fails_on.")
-    for addition in stage.add:
-        flag = addition.penalty_needs
-        if flag is not None and (flag not in inputs or inputs[flag].kind is not InputKind.FLAG):
-            raise invalid_input(f"penalty_needs must name a flag among the inputs, not {flag}.")
-    for text in (stage.roll, *(addition.formula for addition in stage.add)):
-        for name in parse(text).names:
-            _may_be_dice(system, inputs, name)
-    if stage.target is not None:
-        target = parse(stage.target, fractional=True)
-        names_with_dice = [name for name in target.names if _may_be_dice(system, inputs, name)]
-        if target.has_dice or names_with_dice:
-            raise invalid_input("A target has no dice. Move them to `add`.")
-
-
-def _may_be_dice(system: GameSystem, inputs: dict[str, CheckInput], name: str) -> bool:
-    """Refuses a name that stands for nothing."""
-    key, _, column = name.partition(".")
-    kind = inputs[key].kind if key in inputs else None
-    if kind is InputKind.ATTRIBUTE:
-        attributes = system.attributes
-    elif key in system.attribute_named:
-        attributes = [system.attribute_named[key]]
-    elif not column and (kind or any(rule.key == key for rule in system.derived)):
-        return kind is InputKind.DICE
-    else:
-        raise invalid_input(f"@{name} is not an attribute, a cell, a derived value or an input.")
-    if column in ("", "base"):
-        return False
-    for attribute in attributes:
-        if all(known.key != column for known in attribute.columns):
-            raise invalid_input(f"{attribute.name} has no column {column}.")
-    return any(row.cell(column).dice for each in attributes for row in each.rows.values())

@@ -15,7 +15,7 @@ from starlette.routing import Route, Router, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocket
 
-from rollwright.api.costs import prices
+from rollwright.api.costs import PRICES
 from rollwright.api.graphql.http import GraphQLOverHttp
 from rollwright.api.graphql.schema import schema
 from rollwright.api.graphql.sockets import GraphQLOverWebSocket
@@ -36,7 +36,7 @@ from rollwright.store import open_store
 
 
 def make_planner(service: Service, capacity: Capacity) -> Planner:
-    return Planner(schema, service, prices(service.catalog), capacity, {"Seed": str | int})
+    return Planner(schema, service, PRICES, capacity, {"Seed": str | int})
 
 
 def create_app(settings: Settings, metrics_folder: Path | None = None) -> ASGIApp:

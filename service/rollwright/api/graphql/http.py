@@ -105,7 +105,7 @@ class GraphQLOverHttp:
                 return reply
             variables = operation.variables.read(request.variables)
             plan = operation.only_plan or await operation.plan(variables)
-            answer = plan.run_now(variables) if plan.is_quick else await plan.run(variables)
+            answer = plan.run_if_quick(variables) or await plan.run(variables)
         except RequestError as error:
             is_plain = content_type is _PLAIN and not isinstance(error, MalformedVariablesError)
             return _refusal(error.faults, 200 if is_plain else 400, content_type)

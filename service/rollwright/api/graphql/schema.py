@@ -23,7 +23,6 @@ def _field(
     work: int,
     estimate: Callable[..., costs.Estimate] | None = None,
     *,
-    share: Callable[[Any], float] | None = None,
     is_cacheable: bool = False,
     returns: Any = None,
     takes: Any = None,
@@ -37,7 +36,7 @@ def _field(
         name=name,
         description=getdoc(use_case),
         graphql_type=returns or graphql_type(hints["return"]) | None,
-        metadata={"work": work, "estimate": estimate, "share": share, "is_cacheable": is_cacheable},
+        metadata={"work": work, "estimate": estimate, "is_cacheable": is_cacheable},
     )
     field.arguments = [
         StrawberryArgument(
@@ -89,9 +88,9 @@ class Query:
     method_odds = _field(Service.method_odds, costs.ODDS, costs.of_method_odds, is_cacheable=True)
     session = _field(Service.session, costs.SESSION)
     replay = _field(Service.replay, costs.RECEIPT, costs.of_receipt)
-    room = _field(Service.room, costs.ROOM, share=costs.share_of_room)
-    room_events = _field(Service.room_events, costs.ROOM, share=costs.share_of_events)
-    room_transcript = _field(Service.room_transcript, costs.ROOM, share=costs.share_of_transcript)
+    room = _field(Service.room, costs.ROOM)
+    room_events = _field(Service.room_events, costs.ROOM)
+    room_transcript = _field(Service.room_transcript, costs.ROOM)
     subgraph = _field(_subgraph, costs.LOOKUP, returns=Subgraph, name="_service")
     entities = _field(
         federation.entities,
@@ -118,12 +117,12 @@ class Mutation:
     roll_party = _field(Service.roll_party, costs.ODDS, costs.of_party)
     roll_dice = _field(Service.roll_dice, costs.DICE, costs.of_dice)
     roll_check = _field(Service.roll_check, costs.CHECK, costs.of_actor)
-    open_room = _field(Service.open_room, costs.ROOM, share=costs.share_of_opening)
+    open_room = _field(Service.open_room, costs.ROOM)
     roll_seat = _field(Service.roll_seat, costs.SEAT)
     allow_reroll = _field(Service.allow_reroll, costs.SEAT)
     reroll_seat = _field(Service.reroll_seat, costs.SEAT)
     submit_seat = _field(Service.submit_seat, costs.SEAT, costs.of_receipt)
-    reveal_room = _field(Service.reveal_room, costs.ROOM, share=costs.share_of_room)
+    reveal_room = _field(Service.reveal_room, costs.ROOM)
 
 
 @strawberry.type(description="Live feeds, over graphql-transport-ws.")

@@ -82,11 +82,11 @@ class _RestHandler:
         try:
             variables = operation.variables.read_strictly(values)
             plan = operation.only_plan or await operation.plan(variables)
-            answer = plan.run_now(variables) if plan.is_quick else await plan.run(variables)
+            answer = plan.run_if_quick(variables) or await plan.run(variables)
         except RequestError as error:
-            return self._problem(error.faults[0].error)
+            return self._problem(error.faults[0].error, call)
         if answer.faults or answer.data is None:
-            return self._problem(answer.faults[0].error)
+            return self._problem(answer.faults[0].error, call)
         cache_control = self._cache_control if plan.is_cacheable else None
         body = encode(answer.data[route.field])
         return Reply(body, route.status, cache_control=cache_control, operation=route.field)
@@ -116,7 +116,10 @@ class _RestHandler:
                 )
                 raise invalid_input(f"Unknown parameter{shown}. {hint}")
 
-    def _problem(self, error: RollwrightError) -> Reply:
+    def _problem(self, error: RollwrightError, call: Call) -> Reply:
+        if error.code is Code.INVALID_FORMULA and b"+" in call.query:
+            hinted = f"{error.message} In a URL, + is a space: write a plus as %2B."
+            error = RollwrightError(error.code, hinted, **error.details)
         names = {Code.UNKNOWN_SYSTEM: {"system", "id"}, Code.UNKNOWN_ATTRIBUTE: {"attribute"}}
         is_from_body = error.code in names and names[error.code].isdisjoint(self._binding.in_path)
         reply = problem(error, 422 if is_from_body else None)
