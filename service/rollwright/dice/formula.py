@@ -18,7 +18,7 @@ from rollwright.errors import RollwrightError, limit_exceeded
 from rollwright.text import listed
 
 _BYTES_PER_CHARACTER = 400
-_parsed: ByteCache[tuple[str, bool], "Formula"] = ByteCache(8 * 1024 * 1024)
+_parsed: ByteCache[tuple[str, bool], "Formula"] = ByteCache(3 * 1024 * 1024)
 
 
 class Formula(Struct, frozen=True, eq=False):

@@ -5,7 +5,8 @@ from functools import partial
 from typing import Any
 
 import strawberry
-from graphql import GraphQLError, get_operation_ast, parse, validate
+from graphql import DocumentNode, GraphQLError, Lexer, Source, Token, get_operation_ast, validate
+from graphql.language.parser import Parser
 from graphql.validation.rules import overlapping_fields_can_be_merged
 
 from rollwright import limits
@@ -18,7 +19,7 @@ from rollwright.planner.operations import Operation, Setting
 from rollwright.planner.selections import Prices
 from rollwright.shapes import Int
 
-_OPERATIONS_BYTES = 12 * 1024 * 1024
+_OPERATIONS_BYTES = 8 * 1024 * 1024
 _KEPT_JSON_BYTES = 12 * 1024 * 1024
 _COST_PER_CHARACTER = 12
 _MOST_ERRORS = 10
@@ -60,12 +61,7 @@ class Planner:
         return self.operations.keep((query, name), operation, operation.size + len(name or ""))
 
     def compile(self, query: str, name: str | None = None) -> Operation:
-        try:
-            document = parse(
-                query, max_tokens=limits.QUERY_TOKENS, allow_empty_selection_sets=False
-            )
-        except GraphQLError as error:
-            raise RequestError.from_core([error]) from None
+        document = _parse(query)
         if errors := validate(self._setting.schema._schema, document, max_errors=_MOST_ERRORS):
             raise RequestError.from_core(errors[:_MOST_ERRORS])
         node = get_operation_ast(document, name or None)
@@ -73,3 +69,21 @@ class Planner:
             message = "Set operationName to the name of one of the document's operations."
             raise RequestError.of(Code.INVALID_INPUT, message)
         return Operation(self._setting, document, node)
+
+
+def _parse(query: str) -> DocumentNode:
+    lexer = Lexer(Source(query))
+    token: Token | None = lexer.token
+    parser = Parser(
+        lexer.source, lexer=lexer, max_tokens=limits.QUERY_TOKENS, allow_empty_selection_sets=False
+    )
+    try:
+        return parser.parse_document()
+    except GraphQLError as error:
+        raise RequestError.from_core([error]) from None
+    except RecursionError:
+        raise RequestError.of(Code.LIMIT_EXCEEDED, "The query is nested too deeply.") from None
+    finally:
+        # Linked both ways, the tokens of refused queries would pile up until a full collection.
+        while token:
+            token.prev, token = None, token.next

@@ -78,7 +78,7 @@ def worker_app() -> ASGIApp:
     # A lookup needs the interpreter back several times while a heavy job runs beside it.
     sys.setswitchinterval(0.001)
     gc.freeze()
-    gc.set_threshold(20_000, 10, 10)
+    gc.set_threshold(20_000, 2, 2)
     return app
 
 

@@ -33,28 +33,32 @@ def serve(settings: Settings) -> None:
         raise SettingError(str(error)) from None
     config = _config(settings)
     shared = TemporaryDirectory(prefix="rollwright-") if settings.workers > 1 else nullcontext()
-    with _listen(settings) as listener, shared as metrics_folder:
+    with _bind(settings) as listener, shared as metrics_folder:
         os.environ[HANDOVER_VARIABLE] = msgspec.json.encode((settings, metrics_folder)).decode()
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
         url = f"http://{host}:{listener.getsockname()[1]}{settings.prefix}/"
         store = settings.store if settings.store.startswith("sqlite") else "Redis"
-        logging.getLogger("rollwright").info("Serving at %s with the store %s", url, store)
+        logging.getLogger("rollwright").info("Starting at %s with the store %s", url, store)
         if settings.workers > 1:
             Multiprocess(config, sockets=[listener]).run()
         else:
             uvicorn.Server(config).run([listener])
 
 
-def _listen(settings: Settings) -> socket.socket:
-    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+def _bind(settings: Settings) -> socket.socket:
+    """A worker listens once it can answer. Until then, a gateway is refused and tries elsewhere."""
+    listener = socket.socket(socket.AF_INET6 if ":" in settings.host else socket.AF_INET)
+    if os.name == "posix":
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:
-        return socket.create_server((settings.host, settings.port), family=family, backlog=4096)
+        listener.bind((settings.host, settings.port))
     except (OSError, TypeError) as error:
-        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        listener.close()
         raise SettingError(
-            f"Cannot listen on {settings.host!r}, port {settings.port}: {cause}."
-            " Choose another --host or --port."
+            f"Cannot listen on {settings.host!r}, port {settings.port}:"
+            f" {getattr(error, 'strerror', error)}. Choose another --host or --port."
         ) from None
+    return listener
 
 
 def _config(settings: Settings) -> uvicorn.Config:

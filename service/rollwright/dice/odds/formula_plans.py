@@ -23,7 +23,7 @@ _OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "min": min,
     "max": max,
 }
-_distributions: ByteCache[str, Distribution] = ByteCache(16 * 1024 * 1024)
+_distributions: ByteCache[str, Distribution] = ByteCache(4 * 1024 * 1024)
 _costs: ByteCache[str, int] = ByteCache(1024 * 1024)
 
 
