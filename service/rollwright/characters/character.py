@@ -55,12 +55,10 @@ class Character(Value, frozen=True):
     def sheet(self) -> Sheet:
         """Scores, modifiers and derived values by today's pack."""
         progress = self.progress
-        game, current, bases = progress.game, progress.current, progress.bases
-        if progress.origin.attributes == game.attribute_keys:
-            rows = list(map(dict.get, game.tables, current))
-            if all(rows) and (current is bases or all(map(dict.get, game.tables, bases))):
-                return Sheet(rows, game.derive(current + bases), bases)  # type: ignore[arg-type]
-        return _sheet_under_edited_pack(progress)
+        game = progress.game
+        has_same_attributes = progress.origin.attributes == game.attribute_keys
+        whole = has_same_attributes and game.whole_sheet(progress.current, progress.bases)
+        return whole or _sheet_under_edited_pack(progress)
 
     @published
     def departures(self) -> Sequence[str]:

@@ -108,13 +108,22 @@ class GameSystem(Value, frozen=True, eq=False):
 
     def sheet(self, scores: Sequence[ScoreInput], options: Options) -> Sheet:
         ordered = tuple(scores_in_order(self.attribute_named, scores))
+        whole = self.whole_sheet(ordered, ordered)
+        if whole and max(whole.bases) <= self.max_score:
+            return whole
         rows = [
             self.row(attribute, score, options)
             for attribute, score in zip(self.attributes, ordered, strict=True)
             if score is not None
         ]
-        bases: Any = ordered if len(rows) == len(ordered) else [row.score for row in rows]
-        return Sheet(rows, self.derive(ordered + ordered), bases)
+        return Sheet(rows, self.derive(ordered + ordered), [row.score for row in rows])
+
+    def whole_sheet(self, current: tuple[Any, ...], bases: tuple[Any, ...]) -> Sheet | None:
+        """None unless the tables, with every option on, have all these scores."""
+        rows: list[Any] = list(map(dict.get, self.tables, current))
+        if all(rows) and (current is bases or all(map(dict.get, self.tables, bases))):
+            return Sheet(rows, self.derive(current + bases), bases)
+        return None
 
     def derive(self, current_then_base: tuple[int | None, ...]) -> list[DerivedValue]:
         return [

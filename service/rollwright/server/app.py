@@ -1,8 +1,6 @@
 """Assembles the Starlette application of one worker."""
 
-import gc
 import os
-import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
@@ -10,8 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from starlette.responses import RedirectResponse, Response
-from starlette.routing import Route, Router, WebSocketRoute
+from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocket
 
@@ -31,6 +28,8 @@ from rollwright.server.gate import Gate
 from rollwright.server.health import Health
 from rollwright.server.metrics import Metrics
 from rollwright.server.pages import page_endpoints
+from rollwright.server.routing import routed
+from rollwright.server.runtime import tune_runtime
 from rollwright.server.settings import HANDOVER_VARIABLE, Settings
 from rollwright.store import open_store
 
@@ -64,10 +63,9 @@ def create_app(settings: Settings, metrics_folder: Path | None = None) -> ASGIAp
         await store.close()
         capacity.close()
 
-    routes = [Route(each.path, Gate(each, settings, metrics)) for each in endpoints]
-    socket_route = WebSocketRoute("/graphql", _SocketLimit(sockets, settings.max_sockets, metrics))
-    router = Router([*routes, socket_route], redirect_slashes=False, lifespan=lifespan)
-    return _under_prefix(router, settings.prefix) if settings.prefix else router
+    gates = {each.path: Gate(each, settings, metrics) for each in endpoints}
+    limited_sockets = _SocketLimit(sockets, settings.max_sockets, metrics)
+    return routed(gates, limited_sockets, settings.prefix, lifespan)
 
 
 def worker_app() -> ASGIApp:
@@ -75,10 +73,7 @@ def worker_app() -> ASGIApp:
     handover = os.environ[HANDOVER_VARIABLE]
     settings, folder = msgspec.json.decode(handover, type=tuple[Settings, str | None])
     app = create_app(settings, Path(folder) if folder else None)
-    # A lookup needs the interpreter back several times while a heavy job runs beside it.
-    sys.setswitchinterval(0.001)
-    gc.freeze()
-    gc.set_threshold(20_000, 2, 2)
+    tune_runtime()
     return app
 
 
@@ -91,17 +86,6 @@ def _openapi_endpoint(settings: Settings, catalog: Catalog) -> Endpoint:
         return Reply(document(), cache_control=b"no-cache")
 
     return Endpoint("/openapi.json", "other", {"GET": answer})
-
-
-def _under_prefix(app: ASGIApp, prefix: str) -> ASGIApp:
-    """Starlette takes the prefix off a path that has it, so a gateway may strip it or not."""
-
-    async def prefixed(scope: Scope, receive: Receive, send: Send) -> None:
-        scope["root_path"] = prefix
-        is_bare = scope["type"] == "http" and scope["path"] == prefix
-        await (RedirectResponse(f"{prefix}/") if is_bare else app)(scope, receive, send)
-
-    return prefixed
 
 
 class _SocketLimit:

@@ -65,6 +65,7 @@ def _config(settings: Settings) -> uvicorn.Config:
     return uvicorn.Config(
         "rollwright.server.app:worker_app",
         factory=True,
+        interface="asgi3",
         workers=settings.workers,
         lifespan="on",
         log_config=LOG_CONFIG,

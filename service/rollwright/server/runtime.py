@@ -1,0 +1,26 @@
+"""Tunes the interpreter and the allocator for a worker."""
+
+import ctypes
+import gc
+import platform
+import sys
+
+_M_TRIM_THRESHOLD = -1
+_M_MMAP_THRESHOLD = -3
+_M_ARENA_MAX = -8
+_MEGABYTE = 1024 * 1024
+
+
+def tune_runtime() -> None:
+    """Call once all that lasts as long as the worker has been made."""
+    # A lookup needs the interpreter back several times while a heavy job runs beside it.
+    sys.setswitchinterval(0.001)
+    gc.freeze()
+    # Rare young collections are cheap, and frequent old ones stay short.
+    gc.set_threshold(20_000, 2, 2)
+    if platform.libc_ver()[0] == "glibc":
+        # Left to itself, glibc keeps for ever the memory of the largest answer it has held.
+        set_option = ctypes.CDLL(None).mallopt
+        set_option(_M_MMAP_THRESHOLD, 2 * _MEGABYTE)
+        set_option(_M_TRIM_THRESHOLD, 4 * _MEGABYTE)
+        set_option(_M_ARENA_MAX, 1)
