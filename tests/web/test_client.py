@@ -125,6 +125,14 @@ def test_the_feed_of_a_missing_room_fails(plugin):
     assert plugin.evaluate(FAILURE, call)["code"] == "NOT_FOUND"
 
 
+def test_the_client_runs_in_node(server):
+    room, _ = open_room(server)
+    code = f"""import {{ createClient }} from "{(WEB / "client.js").as_uri()}";
+        console.log((await createClient({{ url: "{server.url}" }}).verifyRoom("{room}")).status);"""
+    command = [program("node"), "--input-type=module", "--eval", code]
+    assert subprocess.check_output(command, text=True) == "consistent\n"
+
+
 def test_a_roll_in_foundrys_format(plugin, server):
     formula = "-3d6ro<3kh2[ro1] + floor(2d4x / 2) + 2dF + 2d6cs>=4"
     roll = server.rest.rollDice(formula=formula, seed="tavern")["roll"]

@@ -85,7 +85,7 @@ def test_a_build_and_a_host_whose_browser_refuses_storage(visit, server):
     expect_scores(player, [7, 7, 7, 7])
     player.reload()
     press(player, "Hand in character")
-    expect(seat(host, 1)).to_contain_text("Built, not rolled")
+    expect(seat(host, 1)).to_contain_text("Built by the room's rules")
     expect(seat(host, 1).locator("dd")).to_have_text(["7"] * 4)
 
 

@@ -3,10 +3,13 @@
 import copy
 import json
 import random
+from itertools import product
 
 import msgspec
 import pytest
 
+from rollwright.characters.detail_steps import Describe
+from rollwright.characters.origin import Origin, SeatClaim
 from rollwright.characters.receipts import read_receipt, write_receipt
 from rollwright.characters.score_steps import Arrange, Bonus
 from rollwright.dice import parse
@@ -81,7 +84,7 @@ def alterations():
             yield [*EVENTS[:place], event, *EVENTS[place:]]
             others = EVENTS[:index] + EVENTS[index + 1 :]
             yield [*others[:place], event, *others[place:]]
-        for field in set(event) - {"number", "hash", "rules"} if index else ():
+        for field in set(event) - {"number", "hash", "rules"}:
             for value in {json.dumps(other[field]) for other in EVENTS}:
                 yield changed(index, **{field: json.loads(value)})
     faces = copy.deepcopy(EVENTS[1]["faces"])
@@ -90,6 +93,7 @@ def alterations():
     yield changed(1, seat=4)
     yield changed(7, secret="ab" * 32)
     yield with_rules(hasReroll=False)
+    yield with_rules(seats=["North", "nor\u200bth", "South"])
     yield with_rules(commitment="0" * 64)
     yield with_formula("3d6rr1 + 1")
     origin, _ = read_receipt(EVENTS[5]["receipt"])
@@ -98,6 +102,31 @@ def alterations():
         yield changed(5, receipt=write_receipt(origin, (step,)))
     yield changed(5, receipt=write_receipt(msgspec.structs.replace(origin, seed="mine"), ()))
     yield changed(5, receipt=EVENTS[5]["receipt"].replace("QXNo", "QXNp")[:-2] + "AA")
+
+
+def builds():
+    costs = [{"score": 8, "points": 0}, {"score": 9, "points": 1}]
+    methods = [
+        {"key": "buy", "kind": "POINT_BUY", "budget": 2, "costs": costs},
+        {"key": "array", "kind": "ARRAY", "scores": [9, *[8] * 7]},
+    ]
+    origin, _ = read_receipt(EVENTS[5]["receipt"])
+    for key, best in product(["buy", "array", "roll"], [(8,), (9,), (9, 9), (9, 9, 9), (10,)]):
+        bought = (*[8] * (8 - len(best)), *best)
+        built = Origin(origin.system, origin.revision, origin.attributes, key, (), bought=bought)
+        yield [with_rules(methods=methods)[0], {**EVENTS[5], "receipt": write_receipt(built, ())}]
+
+
+def submissions():
+    """On both sides of the limit, with and without a re-roll."""
+    origin, _ = read_receipt(EVENTS[5]["receipt"])
+    first = msgspec.structs.replace(
+        origin, seed=EVENTS[1]["seed"], seat=SeatClaim(origin.seat.room, 1, 0)
+    )
+    for (start, source), count in product([(2, first), (5, origin)], [5, 6, 7]):
+        steps = [(Describe({"name": (f"No. {number}",)}),) for number in range(count)]
+        receipts = [write_receipt(source, each) for each in steps]
+        yield [*EVENTS[:start], *({**EVENTS[5], "receipt": each} for each in receipts)]
 
 
 def test_dice_agree_with_the_server(plugin, server):
@@ -115,13 +144,15 @@ def test_dice_agree_with_the_server(plugin, server):
 
 
 def test_forgeries_are_judged_as_the_server_judges_them(plugin):
-    altered = list({json.dumps(events): events for events in alterations()}.values())
+    stories = [*alterations(), *builds(), *submissions()]
+    altered = list({json.dumps(events): events for events in stories}.values())
     transcripts = [*map(chained, altered), *({"format": 1, "events": each} for each in altered)]
     verdicts = verified(plugin, transcripts)
     for transcript, verdict in zip(transcripts, verdicts, strict=True):
         faults = list(find_faults(read_transcript(json.dumps(transcript).encode())))
         assert (verdict["status"] == "failed") == bool(faults), (faults, verdict["faults"])
     assert {verdict["status"] for verdict in verdicts} == {"failed", "verified", "consistent"}
+    assert sum(seat["status"] == "built" for each in verdicts for seat in each["seats"]) == 4
 
 
 def test_a_verdict_holds_its_own_scores(plugin):

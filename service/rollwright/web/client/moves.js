@@ -7,7 +7,7 @@ import { hex } from "./random.js";
 import { readReceipt } from "./receipts.js";
 import { openStream } from "./stream.js";
 
-/** @import { RoomEvent, RoomRules } from "./types.js" */
+/** @import { RoomEvent, RoomMethod, RoomRules } from "./types.js" */
 /**
  * @typedef {object} SeatState
  * @property {number} number
@@ -19,7 +19,12 @@ import { openStream } from "./stream.js";
  * @property {string[]} receipts Those handed in.
  * @property {string | null} unchecked What could not be checked, if anything.
  *
- * @typedef {{rules: RoomRules, secret: string | null, isClosed: boolean, isRevealed: boolean, seats: SeatState[]}} RoomState
+ * @typedef {object} RoomState
+ * @property {RoomRules} rules
+ * @property {string | null} secret Known from the start, if the transcript reveals it.
+ * @property {boolean} isClosed
+ * @property {boolean} isRevealed
+ * @property {SeatState[]} seats
  */
 
 const MOST_SUBMISSIONS = 5;
@@ -123,7 +128,10 @@ function roll({ rules, secret }, seat, event) {
 /** @param {RoomRules} rules @param {SeatState} seat @param {string} receipt */
 function submit(rules, seat, receipt) {
   insist(receipt !== seat.receipts.at(-1), "the seat hands in the same character twice");
-  insist(seat.receipts.push(receipt) <= MOST_SUBMISSIONS, "the seat hands in too many characters");
+  insist(
+    seat.receipts.push(receipt) <= MOST_SUBMISSIONS + seat.rolled.slice(1).length,
+    "the seat hands in too many characters",
+  );
   let character;
   try {
     character = readReceipt(receipt);
@@ -159,8 +167,7 @@ function submit(rules, seat, receipt) {
       isBuild && isSameGame && hasRoomsOptions,
       "its character is no build that the room allows",
     );
-    seat.unchecked =
-      "Built, not rolled: only the server has checked these scores against the game's rules.";
+    insist(isAllowedBuild(method, bought), "its scores are not ones that the room's method gives");
   }
   seat.scores = arranged(latest?.scores ?? bought, steps);
   return { seat: seat.number, receipt };
@@ -177,8 +184,20 @@ function arranged(totals, steps) {
     if (tag === ARRANGED) scores = content;
   }
   insist(
-    same([...scores].sort(), [...totals].sort()),
+    isRearranged(scores, totals),
     "its character's scores are not the ones that it started with",
   );
   return scores;
+}
+
+/** @param {number[]} one @param {number[]} other */
+const isRearranged = (one, other) => same([...one].sort(), [...other].sort());
+
+/** @param {RoomMethod} method @param {number[]} bought */
+function isAllowedBuild({ kind, scores, costs, budget }, bought) {
+  if (kind !== "POINT_BUY") return isRearranged(bought, scores ?? []);
+  const prices = bought.map(
+    (score) => costs?.find((cost) => cost.score === score)?.points ?? Infinity,
+  );
+  return prices.reduce((sum, price) => sum + price, 0) <= (budget ?? 0);
 }

@@ -332,6 +332,8 @@ export interface RoomMethod {
   formula: string | null;
   budget: number | null;
   houseRule: string | null;
+  costs: Array<ScoreCost> | null;
+  scores: Array<number> | null;
 }
 export interface RoomRules {
   room: string;

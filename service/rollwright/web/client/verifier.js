@@ -1,12 +1,12 @@
 // Checks a room's transcript. It makes no call, and takes the server's word for nothing.
 
-import { chainFaults, hashOf } from "./chain.js";
+import { chainFaults, hashOf, same } from "./chain.js";
 import { Fault, makeAgain } from "./moves.js";
 
 /** @import { RoomEvent, RoomRules, Transcript } from "./types.js" */
 /** @import { RoomState, SeatState } from "./moves.js" */
 /**
- * @typedef {"waiting" | "consistent" | "verified" | "unchecked" | "failed"} SeatStatus
+ * @typedef {"waiting" | "built" | "consistent" | "verified" | "unchecked" | "failed"} SeatStatus
  * @typedef {Pick<SeatState, "number" | "name" | "attempts" | "scores" | "unchecked"> & {status: SeatStatus}} SeatVerdict
  *
  * @typedef {object} Verdict
@@ -34,6 +34,15 @@ export function verifyTranscript(transcript, known = {}) {
   }
 }
 
+/** A name less its case, spacing and invisible characters. @param {string} name */
+const asSeen = (name) =>
+  name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/\p{Cf}/gu, "")
+    .replace(/\s+/g, " ")
+    .trim();
+
 /** @param {string} fault @returns {Verdict} */
 const refused = (fault) => ({ status: "failed", faults: [fault], head: null, seats: [] });
 
@@ -45,8 +54,9 @@ const refused = (fault) => ({ status: "failed", faults: [fault], head: null, sea
 function verify({ format, events }, { head, room: id }) {
   if (format !== FORMAT) return refused(`This client reads transcripts of format ${FORMAT} only.`);
   if (events.length > MOST_EVENTS) return refused(`A room has at most ${MOST_EVENTS} events.`);
-  const rules = events[0]?.kind === "OPENED" && events[0].rules;
-  if (!rules) return refused("The transcript does not start with a room's rules.");
+  const { number, hash, rules } = events[0] ?? {};
+  if (!rules || !same(events[0], { number, hash, rules, kind: "OPENED" }))
+    return refused("The transcript does not start with a room's rules.");
   const room = opened(
     rules,
     events.find((event) => event.kind === "REVEALED"),
@@ -56,6 +66,9 @@ function verify({ format, events }, { head, room: id }) {
     faults.push("This is the transcript of another room.");
   if (new Set(rules.methods.map((method) => method.key)).size < rules.methods.length) {
     faults.push("The room's rules give one method twice.");
+  }
+  if (new Set(rules.seats.map(asSeen)).size < rules.seats.length) {
+    faults.push("Two seats have one name, which would give a player two rolls.");
   }
   if (room.secret !== null && hashOf(`rw1-commit:${room.secret}`) !== rules.commitment) {
     faults.push("The secret does not match the commitment.");
@@ -72,11 +85,12 @@ function verify({ format, events }, { head, room: id }) {
     return room.isRevealed ? "verified" : "consistent";
   }
   return {
-    status: statusOf(room.seats.some((seat) => seat.rolled.length && seat.unchecked)),
+    status: statusOf(room.seats.some((seat) => seat.unchecked)),
     faults,
     head: events[events.length - 1].hash,
-    seats: room.seats.map(({ number, name, attempts, scores, unchecked }) => {
-      const status = scores.length || faults.length ? statusOf(Boolean(unchecked)) : "waiting";
+    seats: room.seats.map(({ number, name, rolled, attempts, scores, unchecked }) => {
+      const unrolled = scores.length ? "built" : "waiting";
+      const status = rolled.length || faults.length ? statusOf(Boolean(unchecked)) : unrolled;
       return { number, name, status, attempts, scores, unchecked };
     }),
   };

@@ -11,6 +11,7 @@ const { a, h3, header, li, span } = html;
 
 const BADGES = {
   waiting: "Waiting",
+  built: "Built by the room's rules",
   consistent: "Rolled, awaiting the reveal",
   verified: "Verified in this browser",
   unchecked: "Not verified",
