@@ -46,7 +46,7 @@ def _commands(client: Client, folder: Path) -> Iterator[tuple[str, tuple[str, ..
         yield line, tuple(line.split())
     yield (
         "packs check",
-        ("packs", "check", str(ROOT / "service/rollwright/rules/packs/gaianar.toml")),
+        ("packs", "check", str(ROOT / "service/rollwright/rules/packs/2-gaianar.toml")),
     )
     for steps in (10, 1_000):
         yield (

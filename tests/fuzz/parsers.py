@@ -74,7 +74,7 @@ def first_inputs(target):
     if target is formula:
         return [text.encode() for text in FORMULAS]
     if target is pack:
-        packs = [FIXTURES / "lantern.toml", BUILT_IN_PACKS / "gist.toml"]
+        packs = [FIXTURES / "lantern.toml", BUILT_IN_PACKS / "1-gist.toml"]
         return [path.read_bytes() for path in packs]
     stored = msgspec.json.decode((FIXTURES / "stored-1.json").read_bytes())
     return [msgspec.msgpack.encode(read_receipt(text)) for text in stored["receipts"]]

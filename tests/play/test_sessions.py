@@ -99,7 +99,7 @@ def test_sessions_outlast_a_restart_and_an_edit_of_their_pack(tmp_path):
         assert server.rest.session(id=gist["session"]["id"]) == gist["session"]
 
         lantern.unlink()
-        text = (BUILT_IN_PACKS / "gist.toml").read_text(encoding="utf-8")
+        text = (BUILT_IN_PACKS / "1-gist.toml").read_text(encoding="utf-8")
         text = text.replace('"agility"', '"speed"').replace('formula = "2d6"', 'formula = "1d6+1"')
         text = text.replace("max_score = 12\n", "max_score = 11\n").replace("cap = 12", "cap = 11")
         text = re.sub(r".*score = 12, points.*\n", "", text)

@@ -175,7 +175,7 @@ def test_names_match_as_people_type_them(api, typed_name):
 @pytest.mark.parametrize(
     ("values", "code", "words"),
     [
-        ({"system": "gurps"}, "UNKNOWN_SYSTEM", "gaianar, gist"),
+        ({"system": "gurps"}, "UNKNOWN_SYSTEM", "gist, gaianar"),
         ({"attribute": "strenght"}, "UNKNOWN_ATTRIBUTE", "Did you mean strength?"),
         ({"attribute": "co"}, "UNKNOWN_ATTRIBUTE", "constitution, comeliness"),
         ({"score": 0}, "SCORE_OUT_OF_RANGE", "1 to 25"),
