@@ -107,6 +107,10 @@ def find(self, wish: Wish | None = None, at: int = 1, also: list[int | None] | N
     return grow(f"{wish} {at} {also}")
 
 
+def many(self) -> list[Twig | None]:
+    return [grow(f"many{number}") for number in range(70)]
+
+
 async def count(self, by: int = 1) -> int | None:
     before = self["count"]
     await asyncio.sleep(0)
@@ -117,6 +121,7 @@ async def count(self, by: int = 1) -> int | None:
 @strawberry.type
 class Query:
     sure_twig = strawberry.field(find)
+    many = strawberry.field(many)
     twig = strawberry.field(find, graphql_type=Twig | None)
 
 
@@ -149,10 +154,10 @@ BAD_VALUES = [None, "x", 1.5, 2.0, 2**40, True, {}, {"size": None}, [[1]], 3]
 class Author:
     """Writes a random operation that is nearly always valid."""
 
-    def __init__(self, seed, schema, values, roots=None):
+    def __init__(self, seed, schema, values, roots=None, skipped=()):
         self.random, self.schema, self.values = Random(seed), schema._schema, values
         self.definitions, self.variables, self.fragments = [], {}, []
-        self.roots = roots
+        self.roots, self.skipped = roots, skipped
         kind = self.random.choice(["query", "mutation"])
         body = self.selection(getattr(self.schema, f"{kind}_type"), 0)
         head = f"({' '.join(self.definitions)})" * bool(self.definitions)
@@ -184,6 +189,7 @@ class Author:
             name
             for name, field in type_.fields.items()
             if (depth < 4 or is_leaf_type(get_named_type(field.type)))
+            and name not in self.skipped
             and (depth or not self.roots or name in self.roots)
         ]
         if not names or self.chance(0.05):
@@ -307,7 +313,7 @@ async def test_nulls_errors_defaults_and_serial_mutations(capacity):
     planner = Planner(schema, our_source, Prices({}, {}, 2), capacity, {})
     outcomes = []
     for seed in range(500):
-        author = Author(seed, schema, TOY_VALUES)
+        author = Author(seed, schema, TOY_VALUES, skipped={"many"})
         for _ in ("first seen", "from kept JSON"):
             our_source["count"] = their_source["count"] = 0
             ours = await planned(planner, author.text, author.variables)
@@ -327,6 +333,14 @@ async def test_the_real_schema(catalog, capacity):
         theirs = await stock(real_schema, service, author.text, author.variables)
         outcomes.append(assert_same(ours, theirs, author))
     assert min(map(outcomes.count, ("refused", "faulty", "clean"))) > 30
+
+
+async def test_a_long_list_with_failures_in_it(capacity):
+    schema = strawberry.Schema(Query, Mutation)
+    text = "{ many { sure maybe leaf { mood } } }"
+    ours = await planned(Planner(schema, {}, Prices({}, {}, 2), capacity, {}), text, {})
+    theirs = await stock(schema, {}, text, {})
+    assert assert_same(ours, theirs, Author(0, schema, TOY_VALUES)) == "faulty"
 
 
 @pytest.mark.parametrize(

@@ -21,11 +21,19 @@ from rollwright.planner.selections import BYTES_PER_UNIT, Prices, Selected
 Complete = Callable[[Any], Any]
 
 encode = msgspec.json.Encoder().encode
+_LONG_LIST = 64
 _ENTRY_OVERHEAD = 600
 
 
 def definition_of(element: Any) -> Any:
     return element.extensions["strawberry-definition"]
+
+
+def _encoded(output: Any) -> Any:
+    try:
+        return msgspec.Raw(encode(output))
+    except TypeError:  # It holds a failure.
+        return output
 
 
 class KeptJson:
@@ -62,12 +70,10 @@ class _SharedValues(dict[Any, Any]):
         output = self._complete(value)
         if not value.is_shared:
             return output
-        try:
-            json = msgspec.Raw(encode(output))
-        except TypeError:  # It holds a failure.
-            return output
-        self._kept.keep(self, value, json)
-        return json
+        output = _encoded(output)
+        if isinstance(output, msgspec.Raw):
+            self._kept.keep(self, value, output)
+        return output
 
 
 class Compiler:
@@ -124,12 +130,14 @@ class Compiler:
         def complete_each(items: Sequence[Any]) -> list[Any]:
             spend(item_cost * len(items))
             output: list[Any] = []
+            # Encoded as they come, so that neither the collector nor the encoder has a long turn.
+            is_long = len(items) > _LONG_LIST
             for item in items:
                 try:
                     if item is None:
                         check_nullable(item_type, selected)
                     elif complete:
-                        item = complete(item)
+                        item = _encoded(complete(item)) if is_long else complete(item)
                 except Exception as error:
                     item = contain(error, len(output), item_type, selected, output)
                 output.append(item)
