@@ -28,7 +28,7 @@ from tests.dice.support import random_expression, refusal, valid_formulas
         ("2d6xo", 2, 24),
         ("2d6x", 2, inf),
         ("0d6x", 0, 0),
-        ("1d6x7", 1, 6),
+        ("1d6x>6", 1, 6),
         ("10-1d6x", -inf, 9),
         ("0*1d6x", 0, 0),
         ("4d6xkh3", 3, 18),

@@ -176,6 +176,11 @@ def test_100_seats_roll_at_once(replicas):
     room, host, tickets = open_room(replicas[0].rest, seats=100)
     seats = race(rolls_by_all(replicas, room, tickets))
     assert replicas[1].graphql.revealRoom(room=room, hostKey=host)["seats"] == seats
+    pages = [replicas[0].rest.roomEvents(room=room, after=after) for after in (0, 100)]
+    assert [[update["cursor"] for update in page] for page in pages] == [
+        list(range(1, 101)),
+        [101, 102, 103],
+    ]
     assert len({seat["character"]["seed"] for seat in seats}) == 100
     assert faults_of(replicas[0].rest, room) == []
 

@@ -83,7 +83,7 @@ def test_a_pack_as_people_save_it_loads_as_the_clean_one(content):
         (edited('"2d6kh1"', '"@grit"'), "methods.roll: A formula for scores cannot use @grit"),
         (edited('"roll"\nformula', '"rolled"\nformula'), "Choose from roll, point_buy, array."),
         (edited('"+1"', "1.5"), "rows.'5-6': Edge cannot be '1.5'"),
-        (edited("@with.edge", "floor(6 / @with.edge)"), "checks.dare.stages.#1: "),
+        (edited("@with.edge", "floor(6 / @with.edge)"), "floor(6 / @with.edge) can divide by zero"),
         (edited('"1d6"', '"100d100"'), "too costly for a check"),
         (edited("@with.edge", "@guard").replace(b"@nerve + ", b"@nerve / 2 + "), "floor("),
         (

@@ -1,5 +1,6 @@
 """What an HTTP handler gets and gives. The server's gate does all that is common to them."""
 
+import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from http import HTTPStatus
 from urllib.parse import parse_qs
@@ -84,6 +85,10 @@ class Endpoint(msgspec.Struct, frozen=True):
     interface: str
     handlers: Mapping[str, Handler]
     refuse: Refuse = problem
+
+
+def takes_gzip(headers: Mapping[bytes, bytes]) -> bool:
+    return bool(re.search(rb"gzip(?! *; *q=0[.0]*(,| |$))", headers.get(b"accept-encoding", b"")))
 
 
 def not_json() -> RollwrightError:

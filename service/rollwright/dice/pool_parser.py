@@ -24,7 +24,8 @@ def read_pool(scanner: Scanner) -> Pool | None:
     if not found[2]:
         raise scanner.error("the dice lack their sides: write them as in 3d6, d% or 4dF.")
     faces = _faces(found[2].lower(), found.start(2) + 1)
-    return Pool(number_from(found[1] or "1"), faces, _read_modifiers(scanner, faces), position)
+    count = number_from(found[1] or "1")
+    return Pool(count, faces, _read_modifiers(scanner, count, faces), position)
 
 
 def _faces(spelling: str, position: int) -> range:
@@ -38,11 +39,14 @@ def _faces(spelling: str, position: int) -> range:
     return range(1, sides + 1)
 
 
-def _read_modifiers(scanner: Scanner, faces: range) -> tuple[Modifier, ...]:
+def _read_modifiers(scanner: Scanner, count: int, faces: range) -> tuple[Modifier, ...]:
     modifiers: list[Modifier] = []
     while found := scanner.take(MODIFIER):
         position = found.start() + 1
         modifier = _read_modifier(scanner, found[0].lower(), faces, position)
+        if found[0].lower() == "d" and isinstance(modifier, Keep) and modifier.number >= count:
+            problem = f"this drops every die: for another die, write + d{modifier.number}."
+            raise invalid_formula(position, problem)
         if modifiers and isinstance(modifiers[-1], Count):
             problem = f"{modifier.text} follows {modifiers[-1].text}: count once, and last."
             raise invalid_formula(position, problem)
@@ -85,6 +89,9 @@ def _read_targeted(scanner: Scanner, word: str, faces: range, position: int) -> 
     spelling, target = written or _target("=", faces[-1])
     if word == "cs":
         return Count(word + spelling, target)
+    if word == "x" and spelling.isdigit() and target.start > faces[-1]:
+        problem = f"no face is {spelling}, so nothing explodes: to multiply, write * {spelling}."
+        raise invalid_formula(position, problem)
     once = word.endswith("o")
     if not once and share(faces, target) == 1:
         raise invalid_formula(

@@ -52,12 +52,13 @@ class Rooms:
         return room_after(self.catalog, None, await self._room_log(id))
 
     async def room_events(self, room: RoomId, after: Cursor = None) -> Sequence[RoomUpdate]:
-        """A room's feed so far, for polling."""
+        """A room's feed, for polling: up to 100 updates after the cursor."""
         logs, after = self.room_logs, after or 0
         if after > 0 and len(await logs.store.read(logs.key(logs.clean_id(room)), after - 1)) == 1:
             return []  # Most polls find nothing new, and need not read the whole log.
         log = await self._room_log(room)
         check_cursor(after, len(log))
+        log = log[: after + limits.EVENTS_PER_POLL]
         updates = updates_after(self.catalog, None, log, is_shared=False)
         return [update for update, _ in updates][after:]
 

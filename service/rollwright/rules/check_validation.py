@@ -10,7 +10,7 @@ from rollwright.dice.syntax import text_of
 from rollwright.errors import invalid_input
 from rollwright.rules.attributes import ModifierValue
 from rollwright.rules.check_format import Check, CheckInput, InputKind, Stage
-from rollwright.rules.derived import stand_in
+from rollwright.rules.derived import bind_stand_ins, stand_in
 from rollwright.rules.format import ModifierKind
 from rollwright.rules.system import GameSystem
 
@@ -49,11 +49,11 @@ def check_stage(system: GameSystem, check: Check, stage: Stage) -> None:
     names = _Names(system, inputs, stage)
     parts = [parse(text) for text in (stage.roll, *(addition.formula for addition in stage.add))]
     for part in parts:
-        part.bind({name: names.stand_in(name) for name in part.names})
+        bind_stand_ins(part, {name: names.stand_in(name) for name in part.names})
     if stage.target is not None:
         target = parse(stage.target, fractional=True)
         names.with_dice.clear()
-        target.bind({name: names.stand_in(name) for name in target.names})
+        bind_stand_ins(target, {name: names.stand_in(name) for name in target.names})
         if target.has_dice or names.with_dice:
             raise invalid_input("A target has no dice. Move them to `add`.")
     own_dice = " + ".join(pool_text for part in parts for pool_text in _dice_of(part)) or "0"

@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Annotated, Any
 
 from rollwright.dice import Formula, parse
-from rollwright.errors import invalid_input
+from rollwright.errors import Code, RollwrightError, invalid_input
 from rollwright.rules.attributes import Attribute
 from rollwright.rules.format import DerivedRule
 from rollwright.rules.pack import Problems
@@ -101,13 +101,26 @@ def stand_in(values: Collection[int]) -> Formula:
     return parse(f"1d{max(values) - min(values) + 1} + {min(values) - 1}")
 
 
+def bind_stand_ins(formula: Formula, stand_ins: dict[str, Formula]) -> Formula:
+    """The dice's own message would quote the stand-ins, which the pack's author never wrote."""
+    try:
+        return formula.bind(stand_ins)
+    except RollwrightError as error:
+        fault = "can grow too long or too large"
+        if "fraction" in error.message:
+            fault = "can give a fraction: put it inside floor(...) or ceil(...)"
+        elif error.code is Code.INVALID_FORMULA:
+            fault = "can divide by zero: guard the divisor with max(..., 1)"
+        raise invalid_input(f"For some scores or inputs, {formula.text} {fault}.") from None
+
+
 def _with_stand_ins(formula: Formula, attributes: dict[str, Attribute]) -> Formula:
     stand_ins = {}
     for name in formula.names:
         cells = _source(name, attributes)[1]
         scores = attributes[name.partition(".")[0]].rows
         stand_ins[name] = stand_in(cells.values() if cells else scores)
-    return formula.bind(stand_ins)
+    return bind_stand_ins(formula, stand_ins)
 
 
 def build_derivations(

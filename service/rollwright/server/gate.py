@@ -18,7 +18,7 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from rollwright import limits
-from rollwright.api.messages import Call, Endpoint, Reply
+from rollwright.api.messages import Call, Endpoint, Reply, takes_gzip
 from rollwright.errors import Code, RollwrightError, invalid_input, limit_exceeded
 from rollwright.planner import masked
 from rollwright.server.logs import request_id
@@ -30,7 +30,6 @@ Headers = list[tuple[bytes, bytes]]
 
 _LEAST_COMPRESSED = 2048
 _SAFE_REQUEST_ID = re.compile(rb"[\w.:=-]{1,128}")
-_GZIP = re.compile(rb"gzip(?! *; *q=0[.0]*(,| |$))")
 _EXPOSED = (b"access-control-expose-headers", b"ETag, Retry-After, X-Request-ID")
 _OPEN_CORS = [(b"access-control-allow-origin", b"*"), _EXPOSED]
 _access_log = logging.getLogger("rollwright.access")
@@ -101,7 +100,7 @@ class Gate:
         if self._logs_access:
             self._log(scope, reply, seconds)
 
-        if len(body) >= _LEAST_COMPRESSED and _GZIP.search(asked.get(b"accept-encoding", b"")):
+        if len(body) >= _LEAST_COMPRESSED and takes_gzip(asked):
             response = Response(body, status)
             response.raw_headers = headers
             return await GZipMiddleware(response, compresslevel=3)(scope, receive, send)
