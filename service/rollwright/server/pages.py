@@ -4,7 +4,7 @@ import gzip
 from functools import cache
 from pathlib import Path
 
-from rollwright.api.messages import Call, Endpoint, Reply
+from rollwright.api.messages import Call, Endpoint, Reply, takes_gzip
 from rollwright.errors import Code, RollwrightError
 
 _WEB = Path(__file__).parents[1] / "web"
@@ -71,7 +71,7 @@ def _reply(call: Call, file: Path, policy: bytes) -> Reply:
         (b"referrer-policy", b"no-referrer"),
     ]
     is_packed = file.suffix == ".gz"
-    takes_packed = b"gzip" in call.headers.get(b"accept-encoding", b"")
+    takes_packed = takes_gzip(call.headers)
     if is_packed and takes_packed:
         headers.append((b"content-encoding", b"gzip"))
     body = _content(file, is_packed and not takes_packed)
