@@ -3,6 +3,7 @@ import subprocess
 
 import pytest
 
+from rollwright import limits
 from tests.support.browser import program
 from tests.support.server import Server
 from tests.web.declarations import FILES, WEB
@@ -118,6 +119,42 @@ def test_the_feed_polls_without_a_working_socket(visit, other_origin, server, is
         page.clock.run_for(20_000)
     page.wait_for_function("states.includes('polling')")
     assert page.evaluate("seen") == server.rest.roomEvents(room=room)
+
+
+def test_one_poll_catches_up_over_several_answers(plugin, server, visit):
+    opened = server.rest.openRoom(system="gist", seats=list(map(str, range(limits.SEATS))))
+    room = opened["room"]["id"]
+    for ticket in opened["tickets"]:
+        server.rest.rollSeat(room=room, ticket=ticket)
+    poll_once = """async (room) => {
+        window.WebSocket = undefined;
+        const [seen, ending] = [[], new AbortController()];
+        const options = { signal: ending.signal, onState: () => ending.abort() };
+        await client.followRoom(room, ({ cursor }) => seen.push(cursor), options);
+        return seen;
+    }"""
+    assert plugin.evaluate(poll_once, room) == list(range(1, limits.SEATS + 2))
+    cursors = [url.partition("after=")[2] for url in visit.urls if "/events" in url]
+    assert cursors == ["0", str(limits.EVENTS_PER_POLL)]
+
+
+def test_a_watch_keeps_seats_and_events_in_step_when_a_roll_falls_between(plugin, server):
+    room, tickets = open_room(server)
+
+    def roll_first(route):
+        server.rest.rollSeat(room=room, ticket=tickets[1])
+        route.continue_()
+
+    plugin.route("**/transcript", roll_first)
+    watch = """async (room) => {
+        const [seen, ending] = [[], new AbortController()];
+        await client.watchRoom(room, ({ status }, { events, seats }) => {
+            seen.push([status, events.length, seats[1].attempts.length]);
+            if (events.length === 2) ending.abort();
+        }, { signal: ending.signal });
+        return seen;
+    }"""
+    assert plugin.evaluate(watch, room) == [["consistent", 1, 0], ["consistent", 2, 1]]
 
 
 def test_the_feed_of_a_missing_room_fails(plugin):

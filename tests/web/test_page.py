@@ -196,3 +196,27 @@ def test_an_operators_game_under_a_path_prefix(visit, tmp_path):
         expect(page.locator(".live-responses-table tbody .response-col_status")).to_have_text("200")
         page.close()
     assert not [url for url in visit.urls if url.startswith("http") and not url.startswith(base)]
+
+
+def test_back_returns_to_each_earlier_character(visit, server):
+    page = rolled(visit, server.url, "gist")
+    type_in(page, Name="Zephyr")
+    press(page, "Save details")
+    expect(page.locator(".sheet h2")).to_have_text("Zephyr")
+    press(page, "Roll character")
+    expect(page.locator(".sheet h2")).to_have_text("Unnamed character")
+    page.go_back()
+    expect(page.locator(".sheet h2")).to_have_text("Zephyr")
+    page.go_back()
+    expect(page.locator(".welcome")).to_be_visible()
+
+
+def test_a_page_that_lost_a_file_says_what_to_do(visit, server):
+    visit.expect_errors("429")
+    page = visit()
+    page.route("**/dom.js", lambda route: route.fulfill(status=429), times=1)
+    page.goto(server.url)
+    expect(page.locator("main")).to_contain_text("reload the page")
+    page.reload()
+    expect(page.locator(".welcome")).to_be_visible()
+    expect(page.locator("main")).not_to_contain_text("reload the page")

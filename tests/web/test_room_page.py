@@ -1,7 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import expect_scores, fits_the_screen, on_lan, press, type_in, unfold
 from tests.support.server import run_command, scores_of
+from tests.web.test_verifier import chained
 
 EAST = "<b>Éast</b>"
 REFUSE_STORAGE = """Object.defineProperty(window, "localStorage",
@@ -14,6 +16,30 @@ def link_for(host, name):
 
 def seat(page, number):
     return page.get_by_role("listitem", name=f"Seat {number}")
+
+
+def rolled_room(server, **rules):
+    opened = server.rest.openRoom(system="gist", seats=["North"], **rules)
+    room = opened["room"]["id"]
+    server.rest.rollSeat(room=room, ticket=opened["tickets"][0])
+    server.rest.revealRoom(room=room, hostKey=opened["hostKey"])
+    return room
+
+
+def ticket_link(server):
+    opened = server.rest.openRoom(system="gist", seats=["North"])
+    return f"{server.url}/#room={opened['room']['id']}&seat=1&ticket={opened['tickets'][0]}"
+
+
+def name_character(page, name):
+    type_in(page, Name=name)
+    press(page, "Save details")
+    expect(page.locator(".sheet h2")).to_have_text(name)
+
+
+def reopen(page, link):
+    page.goto("about:blank")
+    page.goto(link)
 
 
 def test_a_host_and_two_players_on_plain_http(visit, server):
@@ -97,12 +123,96 @@ def test_a_used_ticket_and_a_lying_server_are_exposed(visit, server):
     page = visit(f"{server.url}/#room={room}&seat=1&ticket={ticket}")
     expect(page.locator(".maker .warning")).to_contain_text("“the host”")
 
-    updates = server.rest.roomEvents(room=room)
-    page.route("**/events", lambda route: route.fulfill(json=updates))
-    updates[1]["seat"]["character"]["sheet"]["scores"][0]["base"] += 1
+    state, transcript = server.rest.room(id=room), server.rest.roomTranscript(room=room)
+    page.route(f"**/rooms/{room}", lambda route: route.fulfill(json=state))
+    page.route("**/transcript", lambda route: route.fulfill(json=transcript))
+    state["seats"][0]["character"]["sheet"]["scores"][0]["base"] += 1
     page.reload()
     expect(seat(page, 1)).to_contain_text("The server's sheet has other scores")
-    updates[1]["event"]["scores"][0] += 1
+    transcript["events"][1]["scores"][0] += 1
     page.reload()
     expect(page.locator(".finding")).to_contain_text("its scores do not follow from its dice")
     expect(page.locator(".badge")).to_have_text("Failed")
+
+
+@pytest.mark.parametrize("forgery", ["another room", "other rules", "no rules"])
+def test_a_swapped_transcript_is_never_verified(visit, server, forgery):
+    room = rolled_room(server)
+    page = visit(f"{server.url}/#room={room.upper()}")
+    expect(page.locator(".finding")).to_contain_text("Verified")
+    assert not [url for url in visit.urls if "/events" in url]
+    source = rolled_room(server) if forgery == "another room" else room
+    events = server.rest.roomTranscript(room=source)["events"]
+    if forgery == "other rules":
+        events[0]["rules"]["attributes"].reverse()
+    served = chained(events[1:] if forgery == "no rules" else events)
+    page.route("**/transcript", lambda route: route.fulfill(json=served))
+    reopen(page, f"{server.url}/#room={room}")
+    fault = {"another room": "another room", "other rules": "rewritten"}.get(forgery, "not start")
+    expect(page.locator("main")).to_contain_text(fault)
+    expect(page.locator(".verified")).to_have_count(0)
+
+
+def test_the_verified_terms_show_though_the_server_hides_its_house_rules(visit, server):
+    room = rolled_room(server, methods=["roll", "point_buy"], formula="2d6min5", budget=33)
+    events = server.rest.roomTranscript(room=room)["events"]
+    methods = events[0]["rules"]["methods"]
+    methods.append({"key": "array", "kind": "ARRAY", "scores": [12, 11, 10, 9]})
+    for method in methods:
+        method["houseRule"] = None
+    page = visit(width=360)
+    page.route("**/transcript", lambda route: route.fulfill(json=chained(events)))
+    page.goto(f"{server.url}/#room={room}")
+    expect(page.locator(".finding")).to_contain_text("Verified")
+    expect(page.locator(".methods dd")).to_contain_text(["2d6min5", "33 points", "12, 11, 10, 9"])
+    expect(seat(page, 1)).to_contain_text("Rolled with 2d6min5.")
+    assert fits_the_screen(page)
+
+
+def test_an_older_draft_never_displaces_a_newer(visit, server):
+    link = ticket_link(server)
+    first = visit(link)
+    press(first, "Roll my character")
+    name_character(first, "Early")
+    early = first.url
+    first.goto("about:blank")
+    second = visit(early)
+    name_character(second, "Later")
+    for address in (second.url, early):
+        reopen(first, address)
+        expect(first.locator(".sheet h2")).to_have_text("Later")
+
+    name_character(second, "Final")
+    press(second, "Hand in character")
+    for page in (first, visit(early)):
+        expect(page.locator(".sheet h2")).to_have_text("Final")
+        expect(page.locator(".maker")).to_contain_text("Your character is handed in.")
+    name_character(first, "Other")
+    expect(first.locator(".maker")).to_contain_text("would replace it")
+
+
+def test_unsaved_changes_stop_a_hand_in(visit, server):
+    page = visit(ticket_link(server))
+    press(page, "Roll my character")
+    type_in(page, Name="Zephyr", Skill_1="Martial")
+    press(page, "Hand in character")
+    expect(page.locator(".maker")).to_contain_text("Press “Save details” and “Save skills” first.")
+    expect(seat(page, 1)).not_to_contain_text("Handed in.")
+    type_in(page, Skill_1="")
+    name_character(page, "Zephyr")
+    press(page, "Hand in character")
+    expect(seat(page, 1)).to_contain_text("Handed in. Total")
+    expect(seat(page, 1).get_by_role("link")).to_have_text("Open Zephyr")
+
+
+def test_a_second_tab_accuses_nobody(visit, server):
+    first = visit(ticket_link(server))
+    second = first.context.new_page()
+    second.goto(first.url)
+    second.get_by_label("Your own").wait_for()
+    press(first, "Roll my character")
+    second.locator(".sheet").wait_for()
+    first.reload()
+    for page in (first, second):
+        expect(page.locator(".maker")).to_contain_text("Hand in character")
+        expect(page.locator(".maker .warning")).to_have_count(0)

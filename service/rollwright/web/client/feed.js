@@ -8,6 +8,7 @@ import { FEED } from "./routes.js";
 
 const HANDSHAKE = 5_000;
 const HEARTBEAT = 15_000;
+const UPDATES_PER_POLL = 100;
 
 /**
  * @typedef {object} FeedOptions
@@ -39,6 +40,15 @@ export async function followRoom(base, calls, room, onUpdate, options = {}) {
     onUpdate(update);
   }
 
+  /** A full answer may have more behind it. */
+  async function catchUp() {
+    let before;
+    do {
+      before = after;
+      (await calls.roomEvents({ room, after }, { signal })).forEach(deliver);
+    } while (after - before >= UPDATES_PER_POLL);
+  }
+
   while (!signal?.aborted) {
     try {
       if (globalThis.WebSocket && Date.now() >= nextSocket) {
@@ -47,7 +57,7 @@ export async function followRoom(base, calls, room, onUpdate, options = {}) {
         failures = Date.now() - started > HEARTBEAT ? 0 : failures + 1;
         nextSocket = Date.now() + backoff(failures);
       }
-      (await calls.roomEvents({ room, after }, { signal })).forEach(deliver);
+      await catchUp();
       onState("polling");
     } catch (error) {
       if (signal?.aborted) return;

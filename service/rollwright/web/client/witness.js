@@ -3,7 +3,7 @@
 import { verifyTranscript } from "./verifier.js";
 
 /** @import { FeedOptions } from "./feed.js" */
-/** @import { Calls, RoomEvent, RoomUpdate } from "./types.js" */
+/** @import { Calls, RoomEvent, RoomUpdate, Seat } from "./types.js" */
 /** @import { Verdict } from "./verifier.js" */
 /** @typedef {Pick<Storage, "getItem" | "setItem">} Heads */
 
@@ -18,7 +18,7 @@ const unsaved = new Map();
 
 /** @param {Heads | undefined} heads @param {string} room */
 function memoryOf(heads, room) {
-  const key = `rollwright:head:${room}`;
+  const key = `rollwright:head:${room.trim().toLowerCase()}`;
   function recall() {
     let text = unsaved.get(key);
     try {
@@ -50,7 +50,7 @@ function memoryOf(heads, room) {
 function witness(heads, room) {
   const memory = memoryOf(heads, room);
   const head = memory.recall().hash;
-  return (/** @type {RoomEvent[]} */ events, format = 1) => {
+  return (/** @type {RoomEvent[]} */ events, /** @type {number} */ format) => {
     const verdict = verifyTranscript({ format, events }, { head, room });
     if (!verdict.faults.length) memory.remember(events[events.length - 1]);
     return verdict;
@@ -75,24 +75,38 @@ export async function verifyRoom(calls, heads, room) {
  * @param {(room: string, onUpdate: (update: RoomUpdate) => void, options: FeedOptions) => Promise<void>} follow
  * @param {Heads | undefined} heads
  * @param {string} room
- * @param {(verdict: Verdict, updates: RoomUpdate[]) => void} onChange
+ * @param {(verdict: Verdict, room: {events: RoomEvent[], seats: Seat[]}) => void} onChange
  * @param {Omit<FeedOptions, "after">} [options]
  */
 export async function watchRoom(calls, follow, heads, room, onChange, options = {}) {
   const verify = witness(heads, room);
-  const updates = await calls.roomEvents({ room }, options).catch((error) => {
+  const start = await snapshot(calls, room, options.signal).catch((error) => {
     if (!options.signal?.aborted) throw error;
   });
-  if (!updates) return;
-  const report = () => onChange(verify(updates.map((update) => update.event)), [...updates]);
+  if (!start) return;
+  const { format, events, seats } = start;
+  const report = () => onChange(verify(events, format), { events: [...events], seats: [...seats] });
   report();
   let timer = 0;
-  const onUpdate = (/** @type {RoomUpdate} */ update) => {
-    updates.push(update);
+  const onUpdate = (/** @type {RoomUpdate} */ { event, seat }) => {
+    events.push(event);
+    if (seat) seats[seat.number - 1] = seat;
     clearTimeout(timer);
     timer = setTimeout(report, SETTLE);
   };
-  await follow(room, onUpdate, { ...options, after: updates.length }).finally(() =>
+  await follow(room, onUpdate, { ...options, after: events.length }).finally(() =>
     clearTimeout(timer),
   );
+}
+
+/**
+ * Seats and events as of one moment. The transcript is fetched last, so it can be cut to fit.
+ * @param {Calls} calls
+ * @param {string} room
+ * @param {AbortSignal} [signal]
+ */
+async function snapshot(calls, room, signal) {
+  const { seats, cursor } = await calls.room({ id: room }, { signal });
+  const { format, events } = await calls.roomTranscript({ room }, { signal });
+  return { format, events: events.slice(0, cursor), seats };
 }

@@ -12,5 +12,10 @@ export function go(values) {
   location.hash = fragment(values);
 }
 
+/** Like `settle`, but Back returns to the address before. */
+export function advance(values) {
+  if (fragment(values) !== location.hash) history.pushState(null, "", fragment(values));
+}
+
 /** Changes the address without drawing the page again. */
 export const settle = (values) => history.replaceState(null, "", fragment(values));

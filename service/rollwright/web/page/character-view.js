@@ -1,6 +1,6 @@
 // Makes a character, and works on it.
 
-import { fragment, settle } from "./address.js";
+import { advance, fragment, settle } from "./address.js";
 import { buildForm } from "./builder.js";
 import { tray } from "./dice.js";
 import { announce, card, fill, fold, html, note } from "./dom.js";
@@ -96,6 +96,7 @@ export function characterView({ game, character, signal }) {
   }
 
   function onStarted(started) {
+    if (!signal.aborted) advance({ receipt: started.session.character.receipt });
     open(new Draft(started.session.character, started));
     announce(
       `New scores: ${started.session.character.sheet.scores.map((each) => each.current).join(", ")}.`,

@@ -1,10 +1,8 @@
 // What a player writes down.
 
 import { announce, fold, html } from "./dom.js";
-import { field, form, numberInput, select, suggest, textInput } from "./forms.js";
+import { field, numberInput, savingForm, select, suggest, textInput } from "./forms.js";
 import { range, signed } from "./numbers.js";
-
-const quiet = { isQuiet: true };
 
 export function detailsTool(game, draft) {
   if (!game.details.length) return null;
@@ -35,7 +33,7 @@ export function detailsTool(game, draft) {
   }
   return fold(
     "Details",
-    form("Save details", save, fields, quiet),
+    savingForm("Save details", save, fields),
     draft.character.missing.some((key) => key !== "skills"),
   );
 }
@@ -74,7 +72,7 @@ export function skillsTool({ skills: rule }, draft) {
   }
   return fold(
     "Skills",
-    form("Save skills", save, [fields, tally], quiet),
+    savingForm("Save skills", save, [fields, tally]),
     draft.character.missing.includes("skills"),
   );
 }

@@ -58,6 +58,28 @@ export function refusal(error) {
   return (error.details.violations ?? [error.message]).map((text) => html.p(text));
 }
 
+const valuesOf = (element) => JSON.stringify([...element.elements].map(({ value }) => value));
+const savedForms = new WeakMap();
+
+/** A form whose values are part of a character, and count only once saved. */
+export function savingForm(verb, save, content) {
+  async function submit() {
+    const values = valuesOf(element);
+    await save();
+    savedForms.set(element, { verb, values });
+  }
+  const element = form(verb, submit, content, { isQuiet: true });
+  savedForms.set(element, { verb, values: valuesOf(element) });
+  return element;
+}
+
+/** The buttons still to be pressed, of the saving forms in a container. */
+export const unsavedIn = (container) =>
+  [...container.querySelectorAll("form")].flatMap((element) => {
+    const saved = savedForms.get(element);
+    return saved && saved.values !== valuesOf(element) ? [saved.verb] : [];
+  });
+
 /** Ignores a second submission while the first is under way, without taking the focus away. */
 export function form(verb, submit, content = [], { isQuiet = false, name } = {}) {
   const problem = div({ class: "problem", role: "alert" });

@@ -8,6 +8,7 @@ import { hostingView } from "./hosting-view.js";
 import { recall, remember } from "./memory.js";
 import { oddsView } from "./odds-view.js";
 import { roomView } from "./room-view.js";
+import { openWatch } from "./room-watch.js";
 import { client, loadGame, loadGameOrBlank } from "./service.js";
 import { tablesView } from "./tables-view.js";
 
@@ -26,11 +27,11 @@ let leaving = new AbortController();
 
 const viewName = ({ room, view }) => (room ? "rooms" : VIEWS.has(view) ? view : "character");
 
-async function load(at) {
+async function load(at, signal) {
   summaries ??= await client.systems();
   if (at.room) {
-    const [opening] = (await client.roomTranscript({ room: at.room })).events;
-    return { rules: opening.rules, game: await loadGameOrBlank(opening.rules.system) };
+    const { rules, listen } = await openWatch(at.room, signal);
+    return { rules, listen, game: await loadGameOrBlank(rules.system) };
   }
   if (at.receipt) {
     const character = await client.replay({ receipt: at.receipt });
@@ -68,11 +69,12 @@ async function show() {
   leaving.abort();
   const { signal } = (leaving = new AbortController());
   const at = place();
+  at.room &&= at.room.trim().toLowerCase();
   const current = viewName(at);
   main.ariaBusy = "true";
   let loaded, content;
   try {
-    loaded = await load(at);
+    loaded = await load(at, signal);
   } catch (error) {
     content = card(
       "This could not be opened",

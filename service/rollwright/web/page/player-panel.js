@@ -1,12 +1,12 @@
 // A player's side of a room: one roll or a build, then the character, handed in.
 
-import { randomKey } from "../client.js";
+import { RollwrightError, randomKey } from "../client.js";
 import { settle } from "./address.js";
 import { buildForm } from "./builder.js";
 import { announce, card, fill, html, note, warning } from "./dom.js";
 import { Draft } from "./draft.js";
-import { codeInput, field, form, named, refusal, select } from "./forms.js";
-import { recall, remember } from "./memory.js";
+import { codeInput, field, form, named, refusal, select, unsavedIn } from "./forms.js";
+import { isOlder, newest, seatMemory } from "./seat-memory.js";
 import { client, nameOf } from "./service.js";
 import { workbench } from "./workbench.js";
 
@@ -15,9 +15,7 @@ const { div } = html;
 export function playerPanel(game, rules, at, signal) {
   const { room, ticket } = at;
   const number = Number(at.seat);
-  const memoryKey = `seat:${room}:${number}`;
-  const kept = recall(memoryKey) ?? {};
-  const keep = (values) => remember(memoryKey, Object.assign(kept, values));
+  const memory = seatMemory(room, ticket);
   const [controls, sheet, tools] = [div({ class: "stack" }), div(), div({ class: "tools" })];
   let draft, state, shown;
   let isRestoring = false;
@@ -29,22 +27,18 @@ export function playerPanel(game, rules, at, signal) {
     fill(tools, bench.tools);
     draft.watch(({ receipt }) => {
       if (opened !== draft) return;
-      keep({ receipt });
+      memory.keepDraft(receipt);
       if (!signal.aborted) settle({ room, seat: number, ticket, receipt });
       showControls();
     });
   }
 
   function rollForm(method) {
-    const entropy = codeInput({ value: kept.entropy ?? randomKey() });
+    const entropy = codeInput({ value: memory.sent().at(-1) ?? randomKey() });
     async function roll() {
-      keep({ entropy: entropy.value.trim().normalize() });
-      const seat = await client.rollSeat({
-        room,
-        ticket,
-        method: method.key,
-        entropy: kept.entropy,
-      });
+      const text = entropy.value.trim().normalize();
+      memory.keepSent(text);
+      const seat = await client.rollSeat({ room, ticket, method: method.key, entropy: text });
       if (seat.number !== number)
         location.hash = new URLSearchParams({ room, seat: seat.number, ticket });
     }
@@ -83,6 +77,12 @@ export function playerPanel(game, rules, at, signal) {
   }
 
   async function handIn() {
+    const buttons = unsavedIn(tools).map((verb) => `“${verb}”`);
+    if (buttons.length)
+      throw new RollwrightError(
+        "INVALID_INPUT",
+        `Some changes are not saved. Press ${buttons.join(" and ")} first.`,
+      );
     await client.submitSeat({ room, ticket, receipt: draft.character.receipt });
     announce("Handed in.");
   }
@@ -97,8 +97,11 @@ export function playerPanel(game, rules, at, signal) {
     const mayReroll = seat?.rerollAllowed && attempts === 1 && !isClosed;
     const isHandedIn =
       Boolean(seat?.isSubmitted) && seat.character.receipt === draft?.character.receipt;
-    const isForeign = attempts > 0 && entropy !== kept.entropy;
-    const now = JSON.stringify([methods, mayReroll, Boolean(draft), isHandedIn, isForeign]);
+    const isForeign = attempts > 0 && !memory.sent().includes(entropy);
+    const advice = seat?.isSubmitted
+      ? "This differs from the character that you handed in, and would replace it."
+      : "Finish your character, then hand it in for the table to see.";
+    const now = JSON.stringify([methods, mayReroll, Boolean(draft), isHandedIn, isForeign, advice]);
     if (now === shown) return;
     shown = now;
     fill(
@@ -119,14 +122,13 @@ export function playerPanel(game, rules, at, signal) {
       draft &&
         (isHandedIn
           ? note("Your character is handed in.")
-          : form("Hand in character", handIn, [
-              note("Finish your character, then hand it in for the table to see."),
-            ])),
+          : form("Hand in character", handIn, [note(advice)])),
     );
   }
 
   /** Work in progress counts only if it comes from the seat's latest roll. */
-  const fits = (character) => character.seed === (state.seat?.attempts.at(-1)?.seed ?? null);
+  const latestSeed = () => state.seat?.attempts.at(-1)?.seed ?? null;
+  const fits = (character) => character.seed === latestSeed();
 
   async function restore(receipt) {
     isRestoring = true;
@@ -145,9 +147,15 @@ export function playerPanel(game, rules, at, signal) {
     showSeat();
   }
 
+  /** By a new roll, or by the same work carried further elsewhere, unless typing would be lost. */
+  function isDisplacedBy({ receipt }) {
+    if (!draft || !fits(draft.character)) return true;
+    return isOlder(draft.character.receipt, receipt) && !unsavedIn(tools).length;
+  }
+
   function showSeat() {
     const character = state.seat?.character;
-    if (!isRestoring && character && !(draft && fits(draft.character))) open(new Draft(character));
+    if (!isRestoring && character && isDisplacedBy(character)) open(new Draft(character));
     showControls();
   }
 
@@ -156,11 +164,15 @@ export function playerPanel(game, rules, at, signal) {
     const entropy = events.find(
       (event) => event.kind === "ROLLED" && event.seat === number,
     )?.entropy;
-    state = { seat: seats.get(number), entropy, isClosed };
-    const receipt = kept.receipt ?? at.receipt;
-    if (isFirst && receipt) restore(receipt);
+    state = { seat: seats[number - 1], entropy, isClosed };
+    const known = state.seat?.character?.receipt;
+    const receipt = isFirst && newest([at.receipt, memory.draft(), known], latestSeed());
+    if (receipt && receipt !== known) restore(receipt);
     showSeat();
   }
+
+  // Another tab's record of its roll may arrive after the roll itself.
+  addEventListener("storage", () => state && showControls(), { signal });
 
   return {
     element: card(`Your seat: ${rules.seats[number - 1] ?? "unknown"}`, controls),

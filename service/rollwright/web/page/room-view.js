@@ -7,7 +7,7 @@ import { hostKeys, hostPanel, keepHostKeys } from "./host-panel.js";
 import { rememberRecent } from "./memory.js";
 import { playerPanel } from "./player-panel.js";
 import { seatItem } from "./seats.js";
-import { client, nameOf } from "./service.js";
+import { nameOf } from "./service.js";
 
 const { code, div, ol, p, span } = html;
 
@@ -46,13 +46,21 @@ function proof(events, head) {
   ];
 }
 
+/** What the verifier holds a method to, whatever the server calls it. */
+function termsOf({ kind, formula, budget, costs, scores }) {
+  if (formula) return code(formula);
+  if (kind !== "POINT_BUY") return scores?.join(", ");
+  const prices = costs?.map(({ score, points }) => `${score} for ${points}`);
+  return `${budget} points: ${prices?.join(", ")}`;
+}
+
 /** A seat is drawn again only when it changes, so that a hundred stay quick. */
 function seatList(game, rules, hostKey) {
   const element = ol({ class: "seats" });
   const drawn = new Map();
   function update({ verdict, seats, isClosed }) {
     const item = (each) => {
-      const seat = seats.get(each.number);
+      const seat = seats[each.number - 1];
       const known = drawn.get(each.number);
       if (
         known &&
@@ -70,7 +78,7 @@ function seatList(game, rules, hostKey) {
   return { element, update };
 }
 
-export function roomView({ game, rules, at, signal }) {
+export function roomView({ game, rules, listen, at, signal }) {
   const { room } = rules;
   const keys = at.ticket ? null : hostKeys(at);
   if (at.host) settle(keepHostKeys(at));
@@ -87,14 +95,11 @@ export function roomView({ game, rules, at, signal }) {
   const list = seatList(game, rules, keys?.host);
   const connection = span({ class: "connection" }, "Connecting");
   const finding = div({ role: "status" });
+  const stoppage = div({ class: "problem", role: "alert" });
   const evidence = div({ class: "stack" });
 
-  function onChange(verdict, updates) {
-    const events = updates.map(({ event }) => event);
+  function onChange(verdict, { events, seats }) {
     const has = (kind) => events.some((event) => event.kind === kind);
-    const seats = new Map(
-      updates.filter(({ seat }) => seat).map(({ seat }) => [seat.number, seat]),
-    );
     const state = { verdict, events, seats, isClosed: has("CLOSED"), isRevealed: has("REVEALED") };
     if (finding.className !== `finding ${verdict.status}` || verdict.faults.length) {
       finding.className = `finding ${verdict.status}`;
@@ -109,10 +114,11 @@ export function roomView({ game, rules, at, signal }) {
   }
 
   const onState = (state) => fill(connection, CONNECTIONS[state]);
-  client.watchRoom(room, onChange, { signal, onState }).catch((error) => {
+  function onStop(error) {
     fill(connection, "Stopped");
-    finding.after(div({ class: "problem", role: "alert" }, refusal(error)));
-  });
+    fill(stoppage, refusal(error));
+  }
+  listen({ onChange, onState, onStop });
 
   const allowed = [
     ...rules.methods.map(({ key }) => nameOf(game.methods, key)),
@@ -128,6 +134,7 @@ export function roomView({ game, rules, at, signal }) {
     div(
       { class: "stage" },
       finding,
+      stoppage,
       panel?.sheet,
       html.section(
         { class: panel?.sheet ? "card room unprinted" : "card room" },
@@ -135,6 +142,10 @@ export function roomView({ game, rules, at, signal }) {
           p({ class: "eyebrow" }, [game.name, ...allowed].join(" · ")),
           html.h1("The table"),
           connection,
+        ),
+        pairs(
+          "written methods",
+          rules.methods.map((method) => [nameOf(game.methods, method.key), termsOf(method)]),
         ),
         rules.methods.map(({ houseRule }) => houseRule && warning(houseRule)),
         list.element,

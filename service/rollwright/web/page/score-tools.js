@@ -1,7 +1,7 @@
 // Steps that change a character's scores.
 
 import { announce, fill, fold, html, note } from "./dom.js";
-import { field, form, named, numberInput, select } from "./forms.js";
+import { field, form, named, numberInput, savingForm, select } from "./forms.js";
 import { scoreGrid, scoreInputs, swappingSelects } from "./scores.js";
 
 const quiet = { isQuiet: true };
@@ -27,7 +27,7 @@ export function arrangeTool(game, draft) {
     await draft.step("arrangeScores", { scores: scoreInputs(game, controls) });
     announce("Arranged.");
   }
-  return fold("Arrange", form("Save arrangement", arrange, [holder], quiet));
+  return fold("Arrange", savingForm("Save arrangement", arrange, [holder]));
 }
 
 export function rerollTool(game, draft) {

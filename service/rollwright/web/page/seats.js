@@ -18,7 +18,7 @@ const BADGES = {
   failed: "Failed",
 };
 
-/** `seat` is what the server says of it, if anything has happened there. */
+/** `seat` is what the server says of it, which is not verified. */
 export function seatItem(game, rules, verdict, seat, { hostKey, isClosed }) {
   const { number, name, status, attempts, scores, unchecked } = verdict;
   const names = rules.attributes.map((key) => nameOf(game.attributes, key));
@@ -30,6 +30,7 @@ export function seatItem(game, rules, verdict, seat, { hostKey, isClosed }) {
     ({ attribute, base }) => base !== scores[rules.attributes.indexOf(attribute)],
   );
   const remarks = [
+    attempts.length > 0 && `Rolled with ${attempts[0][0]?.formula}.`,
     seat?.isSubmitted && "Handed in.",
     seat?.rerollAllowed && attempts.length === 1 && "A re-roll is granted.",
     character?.rerollSuggested && "The game suggests a re-roll for a set this low.",
