@@ -7,6 +7,7 @@ from rollwright import limits
 from tests.support.nginx import Gateway
 from tests.support.redis import free_port
 from tests.support.sockets import graphql_socket
+from tests.web.declarations import WEB
 
 ROW = "/v1/systems/gist/attributes/mind/9"
 
@@ -71,6 +72,16 @@ def test_a_flood_gets_429s_that_a_browser_can_read(gateway, path):
     preflight = {"origin": "https://friend.example", "access-control-request-method": "POST"}
     assert gateway.http.options(path, headers=preflight).is_success
     assert gateway.http.get(ROW).is_success
+
+
+def test_a_table_on_one_address_loads_the_page_and_keeps_its_allowance(gateway):
+    files = [file for folder in ("client", "page", "styles") for file in (WEB / folder).iterdir()]
+    paths = ["/client.js", *(f"/{file.relative_to(WEB)}" for file in files)]
+    assert {gateway.http.get(path).status_code for path in paths * 20} == {200}
+    # Cached answers are quick enough to spend the allowance for everything else.
+    statuses = (gateway.http.get(ROW).status_code for _ in range(5000))
+    assert next(count for count, status in enumerate(statuses) if status == 429) >= 400
+    assert {gateway.http.get(path).status_code for path in paths} == {200}
 
 
 @pytest.mark.parametrize("path", ["/graphql", "/v1/rolls"])
