@@ -32,6 +32,7 @@ _TABLES = "systems { attributes { table { modifiers { text note } } } }"
 _TABLES_FRAGMENT = _TABLES.replace("systems", "fragment T on GameSystem")
 _OUTCOMES = aliases("outcomes { fraction }", 500)
 _LONG = "a" * 200_000
+_LONG_FRAGMENT = f"fragment L on GameSystem {{ {_LONG}: id }}"
 _DICE = "{ rolls { dice { face } } }"
 
 BOMBS = {
@@ -47,6 +48,7 @@ BOMBS = {
     "a long alias of dice": _mutation(
         f'rollDice(formula: "1000d6") {{ roll {{ dice {{ {_LONG}: face }} }} }}'
     ),
+    "a long alias in a fragment": f"{{ {aliases('systems { ...L }', 900)} }} {_LONG_FRAGMENT}",
     "aliased introspection": f"{{ {aliases('__schema { types { fields { name } } }', 500)} }}",
     "aliased odds": "{" + aliases('odds(formula: "100d100") { mean }', 300) + "}",
     "aliased outcomes": f'{{ odds(formula: "100d100") {{ {_OUTCOMES} }} }}',

@@ -28,6 +28,7 @@ STATUSES = {
     Code.INTERNAL: 500,
 }
 
+_GZIP = re.compile(rb"gzip(?! *; *q=0[.0]*(,| |$))")
 encode = msgspec.json.Encoder().encode
 
 
@@ -88,7 +89,7 @@ class Endpoint(msgspec.Struct, frozen=True):
 
 
 def takes_gzip(headers: Mapping[bytes, bytes]) -> bool:
-    return bool(re.search(rb"gzip(?! *; *q=0[.0]*(,| |$))", headers.get(b"accept-encoding", b"")))
+    return b"accept-encoding" in headers and bool(_GZIP.search(headers[b"accept-encoding"]))
 
 
 def not_json() -> RollwrightError:

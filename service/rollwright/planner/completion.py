@@ -16,13 +16,13 @@ from graphql import (
 
 from rollwright.meter import spend
 from rollwright.planner.faults import Failure, failure_at, take_faults
+from rollwright.planner.kept_json import KeptJson, Shelf
 from rollwright.planner.selections import BYTES_PER_UNIT, Prices, Selected
 
 Complete = Callable[[Any], Any]
 
 encode = msgspec.json.Encoder().encode
 _LONG_LIST = 64
-_ENTRY_OVERHEAD = 600
 
 
 def definition_of(element: Any) -> Any:
@@ -36,51 +36,30 @@ def _encoded(output: Any) -> Any:
         return output
 
 
-class KeptJson:
-    """Bounds the bytes that all selections together keep."""
+class _SharedValues:
+    """Completes values of a type whose instances may be immutable and shared."""
 
-    def __init__(self, capacity: int) -> None:
-        self._capacity = capacity
-        self._used = 0
-        self._holders: list[dict[Any, msgspec.Raw]] = []
-
-    def keep(self, holder: dict[Any, msgspec.Raw], value: Any, json: msgspec.Raw) -> None:
-        if self._used > self._capacity:
-            holders, self._holders, self._used = self._holders, [], 0
-            for each in holders:
-                each.clear()
-        if not holder:
-            self._holders.append(holder)
-            # A holder outlives its plan, and keeps the closures of its selection alive.
-            self._used += getattr(holder, "weight", 0)
-        self._used += len(json) + _ENTRY_OVERHEAD
-        holder[value] = json
-
-
-class _SharedValues(dict[Any, Any]):
-    """One selection's JSON for each immutable, shared value that it has met."""
-
-    def __init__(self, complete: Complete, kept: KeptJson, weight: int) -> None:
-        super().__init__()
+    def __init__(self, complete: Complete, kept: KeptJson, shelf: Shelf) -> None:
         self._complete = complete
         self._kept = kept
-        self.weight = weight
+        self.shelf = shelf
 
-    def __missing__(self, value: Any) -> Any:
+    def complete(self, value: Any) -> Any:
+        if json := self.shelf.get(value):
+            return json
         output = self._complete(value)
         if not value.is_shared:
             return output
         output = _encoded(output)
         if isinstance(output, msgspec.Raw):
-            self._kept.keep(self, value, output)
+            self._kept.keep(self.shelf, value, output)
         return output
 
 
 class Compiler:
-    def __init__(self, kept: KeptJson, prices: Prices, plan_bytes: int) -> None:
+    def __init__(self, kept: KeptJson, prices: Prices) -> None:
         self._prices = prices
         self._kept = kept
-        self._plan_bytes = plan_bytes
 
     def completer(self, selected: Selected, type_: Any = None) -> Complete | None:
         """For a value that is not null. None where the value is its own output."""
@@ -119,7 +98,8 @@ class Compiler:
             return output
 
         if hasattr(definition_of(type_).origin, "is_shared"):
-            return _SharedValues(complete_object, self._kept, self._plan_bytes).__getitem__
+            shelf = self._kept.shelf_for(f"{type_.name} {_spelled(fields)}")
+            return _SharedValues(complete_object, self._kept, shelf).complete
         return complete_object
 
     def _list(self, selected: Selected, item_type: Any) -> Complete:
@@ -146,7 +126,7 @@ class Compiler:
         shared = getattr(complete, "__self__", None)
         if not isinstance(shared, _SharedValues):
             return complete_each
-        kept = shared.get
+        kept = shared.shelf.get
 
         def complete_shared(items: Sequence[Any]) -> list[Any]:
             output = list(map(kept, items))
@@ -157,6 +137,15 @@ class Compiler:
             return complete_each(items)
 
         return complete_shared
+
+
+def _spelled(fields: list[Selected]) -> str:
+    """Equal for two selections exactly when they give the same JSON."""
+    return " ".join(
+        f"{each.key}:{each.name}"
+        + "".join(f"{{{type_} {_spelled(below)}}}" for type_, below in each.children.items())
+        for each in fields
+    )
 
 
 def _getter(selected: Selected) -> Complete:

@@ -19,8 +19,9 @@ from graphql import (
 from rollwright.errors import Code
 from rollwright.planner.arguments import Values
 from rollwright.planner.capacity import Capacity
-from rollwright.planner.completion import Compiler, KeptJson
+from rollwright.planner.completion import Compiler
 from rollwright.planner.faults import RequestError, core_fault
+from rollwright.planner.kept_json import KeptJson
 from rollwright.planner.plans import Plan
 from rollwright.planner.roots import Root
 from rollwright.planner.selections import Expansion, Prices, Selected
@@ -87,7 +88,7 @@ class Operation:
         expansion = Expansion(schema, self._fragments, conditions)
         fields = expansion.select(root_type, [self._node.selection_set])
         self.size += _BYTES_PER_FIELD * expansion.fields
-        compiler = Compiler(setting.kept, setting.prices, self.size)
+        compiler = Compiler(setting.kept, setting.prices)
         roots = [self._root(selected, compiler) for selected in fields]
         return Plan(roots, setting.source, setting.capacity, writes=self.kind == "mutation")
 

@@ -13,8 +13,8 @@ from rollwright import limits
 from rollwright.caches import ByteCache
 from rollwright.errors import Code
 from rollwright.planner.capacity import Capacity
-from rollwright.planner.completion import KeptJson
 from rollwright.planner.faults import RequestError
+from rollwright.planner.kept_json import KeptJson
 from rollwright.planner.operations import Operation, Setting
 from rollwright.planner.selections import Prices
 from rollwright.shapes import Int

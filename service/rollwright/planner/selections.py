@@ -27,6 +27,7 @@ from rollwright.planner.faults import RequestError
 
 BYTES_PER_UNIT = 16
 _INTROSPECTION_WEIGHT = 8
+_LONG_KEY = 64
 _MOST_VISITS = 10 * limits.QUERY_FIELDS
 
 
@@ -101,7 +102,7 @@ class Expansion:
         for selection_set in sets:
             for node in self._field_nodes(parent, selection_set, spread):
                 grouped.setdefault((node.alias or node.name).value, []).append(node)
-        self.fields += len(grouped)
+        self.fields += sum(1 + len(key) // _LONG_KEY for key in grouped)
         if self.fields > limits.QUERY_FIELDS or depth > limits.QUERY_DEPTH:
             raise _too_large()
         return [self._selected(parent, key, nodes, depth) for key, nodes in grouped.items()]
