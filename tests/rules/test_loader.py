@@ -7,7 +7,8 @@ import pytest
 
 from rollwright.rules.catalog import BUILT_IN_PACKS, load_catalog
 from rollwright.rules.loader import load_system
-from rollwright.rules.pack import PackError, pack_schema
+from rollwright.rules.pack import pack_schema
+from rollwright.rules.problems import PackError
 from rollwright.shapes import plain
 from tests.support.server import ROOT
 

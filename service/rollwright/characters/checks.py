@@ -9,7 +9,7 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from rollwright.characters.actors import Actor, operand
+from rollwright.characters.actors import Actor, Operand, operand
 from rollwright.characters.check_inputs import CheckValueInput, Situation
 from rollwright.dice import (
     Distribution,
@@ -98,13 +98,15 @@ class _ReadyStage:
             self._target = self._bound(parse(stage.target, fractional=True)).lowest
 
     def _bound(self, formula: Formula) -> Formula:
-        values = {name: self._situation.look_up(name) for name in formula.names}
-        for name, value in values.items():
-            is_mark = isinstance(value, ModifierValue) and value.kind in _VERDICTS
-            if is_mark and isinstance(value, ModifierValue) and self.stage.target is not None:
-                self._mark = value
-                values[name] = round(100 * (value.chance or 0))
-        return formula.bind({name: operand(value) for name, value in values.items()})
+        return formula.bind({name: self._operand(name) for name in formula.names})
+
+    def _operand(self, name: str) -> Operand:
+        """A mark decides a stage with a target by itself, so its number only serves for show."""
+        value = self._situation.look_up(name)
+        if isinstance(value, ModifierValue) and value.kind in _VERDICTS and self.stage.target:
+            self._mark = value
+            return round(100 * (value.chance or 0))
+        return operand(value)
 
     def _term(self, addition: Addition) -> _Term:
         written = parse(addition.formula)

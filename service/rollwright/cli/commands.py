@@ -17,7 +17,8 @@ from rollwright.errors import invalid_input
 from rollwright.play.stateless import Stateless
 from rollwright.rooms.verification import find_faults, read_transcript, revealed_secret
 from rollwright.rules.catalog import load_catalog, load_file
-from rollwright.rules.pack import PackError, pack_schema
+from rollwright.rules.pack import pack_schema
+from rollwright.rules.problems import PackError
 from rollwright.server.settings import read_settings
 from rollwright.shapes import plain
 

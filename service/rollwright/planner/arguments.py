@@ -33,6 +33,7 @@ def keywords_builder(
     constants: Values = {}
     passed: list[tuple[str, str]] = []
     built: list[tuple[str, Build]] = []
+    null_checks: list[Build] = []
     for node in nodes:
         position = declared[node.name.value]
         keyword = definition_of(position).python_name
@@ -42,7 +43,7 @@ def keywords_builder(
         elif isinstance(value, VariableNode):
             passed.append((keyword, value.name.value))
             if _may_be_wrongly_null(value, position.type, variable_types):
-                built.append(("", _builder(value, position.type, variable_types)))
+                null_checks.append(_variable_reader(value.name.value, refuses_null=True))
         else:
             built.append((keyword, _builder(value, position.type, variable_types)))
 
@@ -52,9 +53,9 @@ def keywords_builder(
             if name in variables:
                 keywords[keyword] = variables[name]
         for keyword, build in built:
-            value = build(variables)
-            if keyword:
-                keywords[keyword] = value
+            keywords[keyword] = build(variables)
+        for check in null_checks:
+            check(variables)
         return keywords
 
     return build_keywords

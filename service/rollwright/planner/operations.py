@@ -28,6 +28,8 @@ from rollwright.planner.selections import Expansion, Prices, Selected
 from rollwright.planner.variables import Variables
 
 _BYTES_PER_FIELD = 1000
+_BYTES_PER_MICROSECOND = 10
+"""Roughly what a plan takes to compile, going by the size of its operation."""
 _BYTES_PER_TOKEN = 700
 
 
@@ -61,8 +63,11 @@ class Operation:
         self._plans: dict[tuple[Any, ...], Plan] = {}
         source = document.loc.source.body if document.loc else ""
         self.size = 4 * len(source) + _BYTES_PER_TOKEN * document.token_count + 8192
-        self.only_plan = None if self._conditions else self._compile({})
+        self.only_plan: Plan | None = None
         """Set unless variables may decide which fields are selected."""
+        if not self._conditions:
+            self.only_plan, plan_size = self._compile({})
+            self.size += plan_size
 
     async def plan(self, variables: Values) -> Plan:
         if self.only_plan:
@@ -70,16 +75,14 @@ class Operation:
         conditions = {name: variables.get(name) for name in self._conditions}
         key = tuple(conditions.values())
         if key not in self._plans:
-            capacity, cost = self._setting.capacity, self.size // 10
+            capacity, cost = self._setting.capacity, self.size // _BYTES_PER_MICROSECOND
             capacity.admit(cost)
-            before = self.size
-            plan = await capacity.run(cost, partial(self._compile, conditions))
-            self._setting.charge(self.size - before)
-            self.size = before
-            self._plans[key] = plan
+            self._plans[key], size = await capacity.run(cost, partial(self._compile, conditions))
+            self._setting.charge(size + 8 * len(key))
         return self._plans[key]
 
-    def _compile(self, conditions: Values) -> Plan:
+    def _compile(self, conditions: Values) -> tuple[Plan, int]:
+        """A plan, and the bytes that it holds."""
         setting = self._setting
         schema = setting.schema._schema
         root_type = schema.get_root_type(self._node.operation)
@@ -87,10 +90,10 @@ class Operation:
             raise RequestError.of(Code.INVALID_INPUT, f"The schema has no {self.kind}s.")
         expansion = Expansion(schema, self._fragments, conditions)
         fields = expansion.select(root_type, [self._node.selection_set])
-        self.size += _BYTES_PER_FIELD * expansion.fields
         compiler = Compiler(setting.kept, setting.prices)
         roots = [self._root(selected, compiler) for selected in fields]
-        return Plan(roots, setting.source, setting.capacity, writes=self.kind == "mutation")
+        plan = Plan(roots, setting.source, setting.capacity, writes=self.kind == "mutation")
+        return plan, _BYTES_PER_FIELD * (1 + expansion.fields)
 
     def _root(self, selected: Selected, compiler: Compiler) -> Root:
         root = Root(selected, compiler, self._setting.prices, self.variables.types)

@@ -1,5 +1,6 @@
 """A room as it is stored: an entry an event, the first with the room's sealed part."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from typing import Annotated, Literal
@@ -62,9 +63,7 @@ def sealed_part(first: Entry) -> Sealed:
 
 def room_after(catalog: Catalog, room: Room | None, log: list[Logged]) -> Room:
     """`room` is None at the start of a log."""
-    for _, room in _rooms(catalog, room, log):  # noqa: B007, B020
-        pass
-    assert room is not None
+    [(_, room)] = deque(_rooms(catalog, room, log), maxlen=1)
     return replace(room, expires_at=datetime.fromtimestamp(log[-1].expires, UTC))
 
 

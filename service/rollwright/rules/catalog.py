@@ -5,7 +5,7 @@ from pathlib import Path
 from rollwright import limits
 from rollwright.errors import Code
 from rollwright.rules.loader import absent_system, load_system
-from rollwright.rules.pack import PackError
+from rollwright.rules.problems import PackError
 from rollwright.rules.system import GameSystem
 from rollwright.text import Names, folded
 

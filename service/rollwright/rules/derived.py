@@ -10,7 +10,7 @@ from rollwright.dice import Formula, parse
 from rollwright.errors import Code, RollwrightError, invalid_input
 from rollwright.rules.attributes import Attribute
 from rollwright.rules.format import DerivedRule
-from rollwright.rules.pack import Problems
+from rollwright.rules.problems import Problems
 from rollwright.shapes import Id, Value
 
 Exact = int | Fraction

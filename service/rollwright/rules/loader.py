@@ -12,7 +12,9 @@ from rollwright.errors import Code
 from rollwright.rules.attributes import Attribute
 from rollwright.rules.derived import Derivation, build_derivations
 from rollwright.rules.format import Credit, DerivedRule, Keyed, Method
-from rollwright.rules.pack import Pack, Problems, read_pack
+from rollwright.rules.pack import Pack
+from rollwright.rules.problems import Problems
+from rollwright.rules.reading import read_pack
 from rollwright.rules.system import GameSystem
 from rollwright.rules.tables import build_attributes, tidy_table
 from rollwright.rules.validation import check_keys, check_rules

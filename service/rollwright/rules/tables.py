@@ -11,7 +11,8 @@ from rollwright.dice import parse
 from rollwright.errors import invalid_input
 from rollwright.rules.attributes import Attribute, AttributeScore, ModifierValue
 from rollwright.rules.format import Column, ColumnKind, Footnote, Mark, ModifierKind, Table
-from rollwright.rules.pack import Pack, Problems
+from rollwright.rules.pack import Pack
+from rollwright.rules.problems import Problems
 from rollwright.text import PLAIN_DASHES, listed, quoted, whole_number
 
 Cells = dict[int, list[ModifierValue]]

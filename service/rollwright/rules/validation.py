@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from rollwright.dice import parse
 from rollwright.rules.check_validation import check_faults, check_stage
 from rollwright.rules.format import Method, MethodKind
-from rollwright.rules.pack import Pack, Problems
+from rollwright.rules.pack import Pack
+from rollwright.rules.problems import Problems
 from rollwright.rules.system import GameSystem
 from rollwright.rules.tables import check_unique
 from rollwright.text import listed
