@@ -180,3 +180,15 @@ def test_small_courtesies(server):
     query = """query($a: ID) { _entities(representations: {__typename: "GameSystem", id: $a}) {
         ... on GameSystem { name } } }"""
     assert server.query(query, a="gist") == {"data": {"_entities": [{"name": "GIST!"}]}}
+
+
+@pytest.mark.parametrize("encoding", ["gzip", "identity"])
+def test_a_very_large_answer_comes_in_pieces_and_is_whole(server, encoding):
+    wish = {"system": "gaianar", "seed": "tavern"}
+    response = server.http.post(
+        "/v1/parties", json=wish | {"size": 1000}, headers={"accept-encoding": encoding}
+    )
+    assert response.headers["transfer-encoding"] == "chunked"
+    assert response.headers["access-control-allow-origin"] == "*"
+    assert response.json()[:99] == server.rest.rollParty(**wish, size=99)
+    assert response.json() == server.graphql.rollParty(**wish, size=1000)

@@ -1,7 +1,7 @@
 """What an HTTP handler gets and gives. The server's gate does all that is common to them."""
 
 import re
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from http import HTTPStatus
 from urllib.parse import parse_qs
 
@@ -60,6 +60,8 @@ class Reply(msgspec.Struct):
     """For metrics and logs, so never a caller's own text."""
     codes: Sequence[Code] = ()
     headers: Sequence[tuple[bytes, bytes]] = ()
+    pieces: AsyncIterator[bytes] | None = None
+    """In place of the body."""
 
 
 Handler = Callable[[Call], Awaitable[Reply]]

@@ -1,18 +1,17 @@
-"""Parses, validates and keeps operations."""
+"""Compiles operations, and keeps them."""
 
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 import strawberry
-from graphql import DocumentNode, GraphQLError, Lexer, Source, Token, get_operation_ast, validate
-from graphql.language.parser import Parser
-from graphql.validation.rules import overlapping_fields_can_be_merged
+from graphql import get_operation_ast
 
 from rollwright import limits
 from rollwright.caches import ByteCache
 from rollwright.errors import Code
 from rollwright.planner.capacity import Capacity
+from rollwright.planner.documents import valid_document
 from rollwright.planner.faults import RequestError
 from rollwright.planner.kept_json import KeptJson
 from rollwright.planner.operations import Operation, Setting
@@ -22,11 +21,7 @@ from rollwright.shapes import Int
 _OPERATIONS_BYTES = 8 * 1024 * 1024
 _KEPT_JSON_BYTES = 12 * 1024 * 1024
 _COST_PER_CHARACTER = 12
-_MOST_ERRORS = 10
 _EXACT_SCALARS = {"Int": Int, "String": str, "ID": str, "Boolean": bool}
-
-# The default lets one field, repeated 999 times, take most of a second to validate.
-overlapping_fields_can_be_merged.MAX_COMPLEXITY_BUDGET = 40_000
 
 
 class Planner:
@@ -61,29 +56,9 @@ class Planner:
         return self.operations.keep((query, name), operation, operation.size + len(name or ""))
 
     def compile(self, query: str, name: str | None = None) -> Operation:
-        document = _parse(query)
-        if errors := validate(self._setting.schema._schema, document, max_errors=_MOST_ERRORS):
-            raise RequestError.from_core(errors[:_MOST_ERRORS])
+        document = valid_document(self._setting.schema._schema, query)
         node = get_operation_ast(document, name or None)
         if node is None:
             message = "Set operationName to the name of one of the document's operations."
             raise RequestError.of(Code.INVALID_INPUT, message)
         return Operation(self._setting, document, node)
-
-
-def _parse(query: str) -> DocumentNode:
-    lexer = Lexer(Source(query))
-    token: Token | None = lexer.token
-    parser = Parser(
-        lexer.source, lexer=lexer, max_tokens=limits.QUERY_TOKENS, allow_empty_selection_sets=False
-    )
-    try:
-        return parser.parse_document()
-    except GraphQLError as error:
-        raise RequestError.from_core([error]) from None
-    except RecursionError:
-        raise RequestError.of(Code.LIMIT_EXCEEDED, "The query is nested too deeply.") from None
-    finally:
-        # Linked both ways, the tokens of refused queries would pile up until a full collection.
-        while token:
-            token.prev, token = None, token.next

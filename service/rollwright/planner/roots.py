@@ -62,6 +62,8 @@ class Root:
         if output.__class__ is msgspec.Raw:
             spend(len(output) / BYTES_PER_UNIT)
             return output
+        if output.__class__ is list and all(item.__class__ is msgspec.Raw for item in output):
+            return output  # Left in pieces, since it may be too large to copy in one go.
         try:
             return msgspec.Raw(encode(output))
         except TypeError:  # It holds failures.

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import anyio
 import msgspec
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -59,6 +60,8 @@ def create_app(settings: Settings, metrics_folder: Path | None = None) -> ASGIAp
     @asynccontextmanager
     async def lifespan(_: Any) -> AsyncIterator[None]:
         health.watch_for_shutdown()
+        # Starlette would first load anyio's back end for a large answer, while the worker is busy.
+        await anyio.sleep(0)
         yield
         await store.close()
         capacity.close()

@@ -14,8 +14,8 @@ from time import perf_counter
 
 from starlette.middleware.cors import CORSMiddleware
 from starlette.middleware.gzip import GZipMiddleware
-from starlette.responses import Response
-from starlette.types import Receive, Scope, Send
+from starlette.responses import Response, StreamingResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from rollwright import limits
 from rollwright.api.messages import Call, Endpoint, Reply, takes_gzip
@@ -93,17 +93,17 @@ class Gate:
         else:
             _make_cacheable(reply, asked, headers)
         body, status = reply.body, reply.status
-        if status != 304:
+        if reply.pieces:
+            headers.append((b"content-type", reply.content_type))
+        elif status != 304:
             headers += (b"content-type", reply.content_type), (b"content-length", b"%d" % len(body))
         seconds = perf_counter() - started
         self._observe(endpoint.interface, reply.operation, status, seconds, reply.codes)
         if self._logs_access:
             self._log(scope, reply, seconds)
 
-        if len(body) >= _LEAST_COMPRESSED and takes_gzip(asked):
-            response = Response(body, status)
-            response.raw_headers = headers
-            return await GZipMiddleware(response, compresslevel=3)(scope, receive, send)
+        if reply.pieces or (len(body) >= _LEAST_COMPRESSED and takes_gzip(asked)):
+            return await _large_response(reply, headers, asked)(scope, receive, send)
         await send({"type": "http.response.start", "status": status, "headers": headers})
         return await send({"type": "http.response.body", "body": body})
 
@@ -150,6 +150,12 @@ async def _read_body(asked: dict[bytes, bytes], receive: Receive) -> bytes:
             raise _TooLargeError
         if not message.get("more_body"):
             return body
+
+
+def _large_response(reply: Reply, headers: Headers, asked: dict[bytes, bytes]) -> ASGIApp:
+    response = StreamingResponse(reply.pieces) if reply.pieces else Response(reply.body)
+    response.status_code, response.raw_headers = reply.status, headers
+    return GZipMiddleware(response, compresslevel=3) if takes_gzip(asked) else response
 
 
 def _make_cacheable(reply: Reply, asked: dict[bytes, bytes], headers: Headers) -> None:

@@ -8,6 +8,7 @@ import msgspec
 
 from rollwright.api.graphql.persisted import PersistedQueries, PersistedQuery
 from rollwright.api.messages import JSON, Call, Endpoint, Reply, encode, not_json
+from rollwright.api.pieces import reply_with
 from rollwright.errors import Code, RollwrightError, invalid_input
 from rollwright.planner import Fault, Planner, RequestError
 from rollwright.planner.variables import MALFORMED_JSON, MalformedVariablesError
@@ -109,11 +110,14 @@ class GraphQLOverHttp:
         except RequestError as error:
             is_plain = content_type is _PLAIN and not isinstance(error, MalformedVariablesError)
             return _refusal(error.faults, 200 if is_plain else 400, content_type)
+        content: dict[str, object] = {"data": answer.data}
         if faults := answer.faults:
-            body = encode({"data": answer.data, "errors": [fault.formatted for fault in faults]})
-            codes = [fault.error.code for fault in faults]
-            return Reply(body, 200, content_type, None, plan.only_field, codes)
-        body = encode({"data": answer.data})
-        if is_post or not plan.is_cacheable:
-            return Reply(body, 200, content_type, None, plan.only_field)
-        return Reply(body, 200, content_type, self._cache_control, plan.only_field, (), _VARY)
+            content["errors"] = [fault.formatted for fault in faults]
+        elif plan.is_cacheable and not is_post:
+            body = encode(content)
+            return Reply(body, 200, content_type, self._cache_control, plan.only_field, (), _VARY)
+        reply = reply_with(content, answer, 200, content_type)
+        reply.operation = plan.only_field
+        if faults:
+            reply.codes = [fault.error.code for fault in faults]
+        return reply

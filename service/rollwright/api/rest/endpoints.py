@@ -10,7 +10,8 @@ from typing import Any
 import msgspec
 from graphql import get_named_type, get_nullable_type, is_list_type
 
-from rollwright.api.messages import Call, Endpoint, Handler, Reply, encode, not_json, problem
+from rollwright.api.messages import JSON, Call, Endpoint, Handler, Reply, encode, not_json, problem
+from rollwright.api.pieces import reply_with
 from rollwright.api.rest.bindings import Binding, Parameter
 from rollwright.api.rest.routes import ROUTES
 from rollwright.errors import Code, RollwrightError, invalid_input
@@ -87,9 +88,12 @@ class _RestHandler:
             return self._problem(error.faults[0].error, call)
         if answer.faults or answer.data is None:
             return self._problem(answer.faults[0].error, call)
-        cache_control = self._cache_control if plan.is_cacheable else None
-        body = encode(answer.data[route.field])
-        return Reply(body, route.status, cache_control=cache_control, operation=route.field)
+        content = answer.data[route.field]
+        if plan.is_cacheable and self._cache_control:
+            return Reply(encode(content), route.status, JSON, self._cache_control, route.field)
+        reply = reply_with(content, answer, route.status, JSON)
+        reply.operation = route.field
+        return reply
 
     def _from_body(self, call: Call) -> dict[str, Any]:
         if call.query:

@@ -1,0 +1,64 @@
+"""Parses and validates a query with graphql-core.
+
+Both steps leave cycles that would keep a whole document alive until a full garbage collection,
+during which no request is answered. So the cycles are cut here.
+"""
+
+from functools import partial
+from typing import Any
+
+from graphql import (
+    DocumentNode,
+    GraphQLError,
+    GraphQLSchema,
+    Lexer,
+    Source,
+    Token,
+    specified_rules,
+    validate,
+)
+from graphql.language.parser import Parser
+from graphql.validation.rules import overlapping_fields_can_be_merged
+
+from rollwright import limits
+from rollwright.errors import Code
+from rollwright.planner.faults import RequestError
+
+_MOST_ERRORS = 10
+
+# The default lets one field, repeated 999 times, take most of a second to validate.
+overlapping_fields_can_be_merged.MAX_COMPLEXITY_BUDGET = 40_000
+
+
+def valid_document(schema: GraphQLSchema, query: str) -> DocumentNode:
+    document = _parse(query)
+    holders: list[object] = []
+
+    def start(rule: Any, context: object) -> Any:
+        holders.extend((context, visitor := rule(context)))
+        return visitor
+
+    rules: Any = [partial(start, rule) for rule in specified_rules]
+    errors = validate(schema, document, rules, _MOST_ERRORS)
+    for holder in holders:
+        vars(holder).clear()
+    if errors:
+        raise RequestError.from_core(errors[:_MOST_ERRORS])
+    return document
+
+
+def _parse(query: str) -> DocumentNode:
+    lexer = Lexer(Source(query))
+    token: Token | None = lexer.token
+    parser = Parser(
+        lexer.source, lexer=lexer, max_tokens=limits.QUERY_TOKENS, allow_empty_selection_sets=False
+    )
+    try:
+        return parser.parse_document()
+    except GraphQLError as error:
+        raise RequestError.from_core([error]) from None
+    except RecursionError:
+        raise RequestError.of(Code.LIMIT_EXCEEDED, "The query is nested too deeply.") from None
+    finally:
+        while token:
+            token.prev, token = None, token.next
