@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import anyio
+import anyio.lowlevel
 import msgspec
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -61,7 +62,7 @@ def create_app(settings: Settings, metrics_folder: Path | None = None) -> ASGIAp
     async def lifespan(_: Any) -> AsyncIterator[None]:
         health.watch_for_shutdown()
         # Starlette would first load anyio's back end for a large answer, while the worker is busy.
-        await anyio.sleep(0)
+        await anyio.lowlevel.checkpoint()
         yield
         await store.close()
         capacity.close()
