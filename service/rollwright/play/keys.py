@@ -1,6 +1,7 @@
 """Ids, keys and operation ids. None of them comes from a seed."""
 
 import hmac
+from collections.abc import Sequence
 from hashlib import sha256
 from secrets import token_bytes, token_hex
 from typing import Annotated
@@ -26,6 +27,13 @@ def hashed(key: str) -> bytes:
 
 def matches(key: str, key_hash: bytes) -> bool:
     return hmac.compare_digest(hashed(key), key_hash)
+
+
+def position_among(key: str, key_hashes: Sequence[bytes]) -> int | None:
+    """Compares with every hash, so that the time taken tells nothing."""
+    key_hash = hashed(key)
+    found = [hmac.compare_digest(key_hash, known) for known in key_hashes]
+    return found.index(True) if any(found) else None
 
 
 def forbidden(what: str) -> RollwrightError:

@@ -55,8 +55,8 @@ def logged_events(entries: Iterable[Entry]) -> list[Logged]:
     return [_decode(entry.data) for entry in entries]
 
 
-def sealed_part(first: Entry) -> Sealed:
-    sealed = _decode(first.data).sealed
+def sealed_part(log: list[Logged]) -> Sealed:
+    sealed = log[0].sealed
     assert sealed is not None
     return sealed
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from rollwright import limits
 from rollwright.errors import RollwrightError
 from rollwright.play.feed import Feeds, check_cursor
-from rollwright.play.keys import Attempt, RequestKey, forbidden, hashed, matches
+from rollwright.play.keys import Attempt, RequestKey, forbidden, hashed, matches, position_among
 from rollwright.play.logs import Decision, Logs
 from rollwright.play.room_log import (
     Logged,
@@ -138,9 +138,10 @@ class Rooms:
         return logged_events(await self.room_logs.read(self.room_logs.clean_id(room)))
 
     def _opened_before(self, attempt: Attempt, first: Entry) -> OpenedRoom:
-        sealed = sealed_part(first)
+        log = logged_events([first])
+        sealed = sealed_part(log)
         attempt.resume(sealed.fingerprint, sealed.salt)
-        room = room_after(self.catalog, None, logged_events([first]))
+        room = room_after(self.catalog, None, log)
         return OpenedRoom(room, *_room_keys(attempt, len(room.seats)))
 
     async def _as_player(
@@ -150,10 +151,10 @@ class Rooms:
 
         def seated(now: Room, sealed: Sealed) -> RoomEvent | None:
             nonlocal number
-            holders = [matches(ticket, known) for known in sealed.ticket_hashes]
-            if not any(holders):
+            position = position_among(ticket, sealed.ticket_hashes)
+            if position is None:
                 raise forbidden("a ticket to this room")
-            number = holders.index(True) + 1
+            number = position + 1
             return move(now, now.seat(number), sealed.secret)
 
         return (await self._move(room, seated)).seat(number)
@@ -173,8 +174,9 @@ class Rooms:
         room_id = logs.clean_id(room)
 
         def decide(entries: list[Entry]) -> Decision[Room]:
-            now = room_after(self.catalog, None, logged_events(entries))
-            event = move(now, sealed_part(entries[0]))
+            log = logged_events(entries)
+            now = room_after(self.catalog, None, log)
+            event = move(now, sealed_part(log))
             if event is None:
                 return None, now
             logged = Logged(1, logs.next_expiry(), event)

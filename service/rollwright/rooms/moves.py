@@ -27,8 +27,15 @@ def _check_open(room: Room) -> None:
 
 def _rolled(room: Room, seat: Seat, method: str | None, entropy: str, seed: str) -> RoomEvent:
     _check_open(room)
-    fields = {"seat": seat.number, "attempt": len(seat.rolled), "method": method, "seed": seed}
-    event = _next(room, RoomEventKind.ROLLED, entropy=entropy, **fields)
+    event = RoomEvent(
+        room.cursor + 1,
+        RoomEventKind.ROLLED,
+        seat=seat.number,
+        attempt=len(seat.rolled),
+        method=method,
+        entropy=entropy,
+        seed=seed,
+    )
     rolls = make_character(seat.game, rolled_origin(room.rules, event)).rolls
     faces = [[die.face for die in roll.dice] for roll in rolls]
     return replace(event, faces=faces, scores=[roll.total for roll in rolls]).chained_to(room.head)
