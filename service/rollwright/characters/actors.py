@@ -88,7 +88,7 @@ def operand(value: Operand | ModifierValue) -> Operand:
     if value.number is not None:
         return value.number
     if value.chance is not None:
-        return round(100 * value.chance)
+        return value.percent
     raise invalid_input(f"{value.name} is {quoted(value.text)} at this score, not a number.")
 
 

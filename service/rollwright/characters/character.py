@@ -177,7 +177,7 @@ class Character(Value, frozen=True):
         rule, advised = progress.game.skills, progress.game.advised_skill_total
         if not rule or advised is None or not progress.skills:
             return []
-        scores = progress.current_in_game_order() + progress.base_in_game_order()
+        scores = progress.derivation_inputs()
         total = advised[advised.inputs(scores)]
         spent = sum(level for _, level in progress.skills)
         return [rule.advice] if total and spent > total.exact else []
@@ -212,7 +212,7 @@ def _sheet_under_edited_pack(progress: Progress) -> Sheet:
         attribute = game.attribute_named.get(key)
         row = attribute.rows.get(score) if attribute else None
         rows.append(row or AttributeScore(key, score, None, (), is_shared=False))
-    derived = game.derive(progress.current_in_game_order() + progress.base_in_game_order())
+    derived = game.derive(progress.derivation_inputs())
     return Sheet(rows, derived, progress.bases)
 
 

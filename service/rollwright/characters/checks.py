@@ -105,7 +105,7 @@ class _ReadyStage:
         value = self._situation.look_up(name)
         if isinstance(value, ModifierValue) and value.kind in _VERDICTS and self.stage.target:
             self._mark = value
-            return round(100 * (value.chance or 0))
+            return value.percent
         return operand(value)
 
     def _term(self, addition: Addition) -> _Term:

@@ -62,7 +62,7 @@ def origin_departures(progress: Progress) -> Iterator[str]:
     for key in origin.options:
         if key not in game.option_named:
             yield f"The pack has no option {key}."
-    top = game.raised_by(origin.options, game.max_score)
+    top = game.top_score(origin.options)
     if min(progress.bases) < game.min_score or max(progress.bases) > top:
         yield f"A score lies outside {game.min_score} to {top}."
     method = game.method_named.get(origin.method)

@@ -154,7 +154,7 @@ def preview_build(game: GameSystem, wish: BuildCharacterInput) -> BuildPreview:
     options = game.chosen_options(wish.options)
     scores = scores_in_order(game.attribute_named, wish.scores)
     spent = points_spent(method, scores)
-    top = game.raised_by(options, game.max_score)
+    top = game.top_score(options)
     return BuildPreview(
         method.key,
         budget,

@@ -76,11 +76,9 @@ class Progress(Struct, frozen=True):
         attribute = self.game.attribute_named.get(key)
         return attribute.name if attribute else key
 
-    def base_in_game_order(self) -> tuple[int | None, ...]:
-        return self._in_game_order(self.bases)
-
-    def current_in_game_order(self) -> tuple[int | None, ...]:
-        return self._in_game_order(self.current)
+    def derivation_inputs(self) -> tuple[int | None, ...]:
+        """The current scores and then the base scores, each in the game's order."""
+        return self._in_game_order(self.current) + self._in_game_order(self.bases)
 
     def _in_game_order(self, scores: tuple[int, ...]) -> tuple[int | None, ...]:
         """None stands for a score that today's tables do not have."""

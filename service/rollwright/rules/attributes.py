@@ -24,6 +24,11 @@ class ModifierValue(Value, frozen=True):
     ] = None
     note: Annotated[str | None, "The footnote or ruling that governs this cell."] = None
 
+    @property
+    def percent(self) -> int:
+        """What a mark counts as in a formula: its chance, or 0 outside a percentile column."""
+        return round(100 * (self.chance or 0))
+
 
 class AttributeScore(Value, frozen=True, eq=False):
     """What one score in one attribute gives."""

@@ -79,7 +79,7 @@ def _check_marks(stage: Stage, roll: Formula, marks: set[ModifierValue]) -> None
     }
     for mark in marks:
         given = round(100 * chances[mark.kind])
-        if mark.chance is not None and given != round(100 * mark.chance):
+        if mark.chance is not None and given != mark.percent:
             raise invalid_input(
                 f"A mark in {mark.name} stands for {mark.chance:.0%}, but succeeds_on and"
                 f" fails_on give it {given}%. Make them agree."
@@ -138,7 +138,7 @@ class _Names:
             self.marks.add(cell)
         elif cell.chance is None:
             raise invalid_input(f"@{name} is not a number at every score, as an amount needs.")
-        return str(round(100 * (cell.chance or 0)))
+        return str(cell.percent)
 
 
 def _covering(formulas: list[Formula]) -> Formula:

@@ -75,9 +75,12 @@ class GameSystem(Value, frozen=True, eq=False):
                 score = max(score, option.max_score)
         return score
 
+    def top_score(self, options: Options) -> int:
+        return self.raised_by(options, self.max_score)
+
     def row(self, attribute: Attribute, score: int, options: Options) -> AttributeScore:
         row = attribute.rows.get(score)
-        if row and (score <= self.max_score or score <= self.raised_by(options, self.max_score)):
+        if row and (score <= self.max_score or score <= self.top_score(options)):
             return row
         raise self._out_of_range(f"{attribute.name} {score} is out of range", score, options)
 
@@ -88,9 +91,7 @@ class GameSystem(Value, frozen=True, eq=False):
                 f"A formula for scores cannot use @{formula.names[0]}: there are no scores yet."
             )
             raise RollwrightError(Code.INVALID_FORMULA, message)
-        if formula.lowest < self.min_score or formula.highest > self.raised_by(
-            options, self.max_score
-        ):
+        if formula.lowest < self.min_score or formula.highest > self.top_score(options):
             reach = f"{formula.text} can give {formula.lowest} to {formula.highest}"
             raise self._out_of_range(reach, formula.highest, options)
         if formula.expected_draws > limits.DICE_PER_SCORE:
@@ -99,7 +100,7 @@ class GameSystem(Value, frozen=True, eq=False):
             )
 
     def _out_of_range(self, fault: str, score: Any, options: Options) -> RollwrightError:
-        top = self.raised_by(options, self.max_score)
+        top = self.top_score(options)
         message = f"{fault}: scores in {self.name} go from {self.min_score} to {top}."
         for option in self.options:
             if option.max_score is not None and top < score <= option.max_score:
