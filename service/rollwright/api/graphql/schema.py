@@ -140,7 +140,7 @@ schema = strawberry.federation.Schema(
     Mutation,
     Subscription,
     config=StrawberryConfig(scalar_map=SCALARS),
-    federation_version="2.3",
+    federation_version="2.4",
 )
 
 if __name__ == "__main__":
