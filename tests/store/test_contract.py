@@ -8,7 +8,7 @@ import pytest
 
 from rollwright import limits
 from rollwright.errors import Code, RollwrightError
-from rollwright.store import Appended, Entry, StoreState
+from rollwright.store import Appended, DeletedError, Entry, StoreState
 from tests.store.logs import PATIENCE, TTL, entries, entry, next_batch, unavailable
 from tests.support.redis import RedisCluster, RedisServer, TlsRedisServer
 
@@ -122,6 +122,8 @@ async def test_logs_expire_unless_appended_to(store, key):
     renewed, expiring = f"{key}renewed", f"{key}expiring"
     await store.create(renewed, entry(0), 1)
     await store.append(renewed, entry(1), 1, TTL)
+    await store.create(f"{key}deleted", entry(0), 1)
+    await store.delete(f"{key}deleted", b"")
     await store.create(expiring, entry(0), 1)
     await store.create(expiring, entry(0), TTL)
     await store.append(expiring, entry(0), 1, TTL)
@@ -131,6 +133,7 @@ async def test_logs_expire_unless_appended_to(store, key):
     assert await store.read(expiring) == []
     assert await store.append(expiring, entry(1), 1, TTL) is Appended.MISSING
     assert await store.read(renewed) == entries(0, 1)
+    assert await store.create(f"{key}deleted", entry(5), TTL)
     assert await store.create(expiring, entry(5), TTL)
     assert await store.read(expiring) == entries(5)
 
@@ -185,3 +188,33 @@ async def test_closing_finishes_calls_and_ends_followers(store, other, key):
     await unavailable(store.read(key), "closed")
     assert await store.ping() is StoreState.DOWN
     assert await other.read(f"{key}+") == entries(1)
+
+
+async def test_a_deleted_log_keeps_its_key_and_takes_nothing_more(store, other, key):
+    await store.append(key, entry(1), 1, TTL)
+    assert await store.delete(key, b"note", after=1) is False
+    assert await store.read(key) == entries(0, 1)
+    assert await store.delete(key, b"note", after=2) is True
+    assert await other.delete(key, b"another") is False
+    assert await other.create(key, entry(0), TTL) is False
+    for after in (0, 1, 2):
+        assert await other.append(key, entry(2), after, TTL) is Appended.MISSING
+    with pytest.raises(DeletedError) as caught:
+        await other.read(key)
+    assert caught.value.note == b"note"
+    assert await other.read(key, 1) == []
+    assert await store.delete("absent", b"") is False
+
+
+@pytest.mark.parametrize("length", [1, 3])
+async def test_followers_learn_of_a_deletion(store, other, key, length):
+    for number in range(1, length):
+        await store.append(key, entry(number), number, TTL)
+    early = store.follow(key, 0)
+    await next_batch(early)
+    waiting = asyncio.create_task(next_batch(early))
+    await asyncio.sleep(0.12)  # SQLite's poll has now seen this length.
+    await other.delete(key, b"")
+    for batch in (waiting, next_batch(store.follow(key, length))):
+        with pytest.raises(DeletedError):
+            await batch

@@ -201,3 +201,14 @@ def test_the_types_hold(tmp_path):
     compiler = [program("npm"), "exec", "--yes", f"--package=typescript@{version}", "--", "tsc"]
     run = subprocess.run([*compiler, "-p", WEB], cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
+
+
+def test_deleting_a_room_ends_its_feed(plugin):
+    outcome = plugin.evaluate("""async () => {
+        const { room, hostKey } = await client.openRoom({ system: "gist", seats: ["North"] });
+        let deletion;
+        const remove = () => (deletion = client.deleteRoom({ room: room.id, hostKey }));
+        const error = await client.followRoom(room.id, remove).catch((error) => error);
+        return [error.code, (await deletion) === room.id];
+    }""")
+    assert outcome == ["NOT_FOUND", True]

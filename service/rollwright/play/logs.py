@@ -10,8 +10,8 @@ from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from rollwright.errors import Code, RollwrightError
-from rollwright.play.keys import Attempt
-from rollwright.store import Appended, Entry, Store
+from rollwright.play.keys import Attempt, hashed, matches
+from rollwright.store import Appended, DeletedError, Entry, Store
 
 Result = TypeVar("Result")
 Decision = tuple[Entry | None, Result]
@@ -56,20 +56,51 @@ class Logs:
     def next_expiry(self) -> int:
         return int(time.time()) + self._ttl
 
-    async def create(self, log_id: str, entry: Entry) -> bool:
-        return await self.store.create(self.key(log_id), entry, self._ttl)
-
     async def read(self, log_id: str) -> list[Entry]:
         if entries := await self.store.read(self.key(log_id)):
             return entries
         raise self.not_found()
 
-    async def first_try(self, attempt: Attempt) -> Entry | None:
-        """The entry with which an earlier try opened its log, if the store can say."""
-        if attempt.fingerprint:
-            with suppress(RollwrightError):
-                return (await self.read(attempt.log_id))[0]
-        return None
+    async def create(
+        self,
+        attempt: Attempt,
+        start: Callable[[], tuple[Entry, Result]],
+        resume: Callable[[Entry], Result],
+    ) -> Result:
+        """Creates a log once, however often the request is repeated.
+
+        `start` makes the first entry and the result. If an earlier attempt stored its own first
+        entry, `resume` makes the result from that.
+        """
+        try:
+            entry, result = start()
+        except RollwrightError:
+            # An earlier attempt may have been stored under a pack that allowed it.
+            if first := await self._stored_before(attempt):
+                return resume(first)
+            raise
+        if await self.store.create(self.key(attempt.log_id), entry, self._ttl):
+            return result
+        return resume((await self.read(attempt.log_id))[0])
+
+    async def delete(
+        self, log_id: str, key: str, check: Callable[[list[Entry]], int | None]
+    ) -> str:
+        """Deletes a log, and gives its id. A repeat with the same `key` does so too.
+
+        `check` raises if `key` gives no right to. It may return a length that the log must keep.
+        """
+        log_id = self.clean_id(log_id)
+        try:
+            while not await self.store.delete(
+                self.key(log_id), hashed(key), check(await self.read(log_id))
+            ):
+                pass  # The log has changed, and the next read or check says how.
+        except DeletedError as error:
+            if not matches(key, error.note):
+                raise
+        await self.store.confirm(self.key(log_id))
+        return log_id
 
     async def change(
         self, log_id: str, decide: Callable[[list[Entry]], Decision[Result]]
@@ -87,6 +118,12 @@ class Logs:
             except RollwrightError as error:
                 queue.outages += error.code is Code.STORE_UNAVAILABLE
                 raise
+
+    async def _stored_before(self, attempt: Attempt) -> Entry | None:
+        if attempt.fingerprint:
+            with suppress(RollwrightError):
+                return (await self.read(attempt.log_id))[0]
+        return None
 
     async def _append(
         self, log_id: str, decide: Callable[[list[Entry]], Decision[Result]]

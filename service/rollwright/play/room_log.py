@@ -15,7 +15,7 @@ from rollwright.shapes import Value
 from rollwright.store import OPERATION_BYTES, Entry
 
 
-class RoomUpdate(Value, frozen=True, eq=False):
+class RoomUpdate(Value, frozen=True, eq=False, weakref=True):
     """One item of a room's feed."""
 
     cursor: Annotated[int, "Send this as `after` to go on from here."]

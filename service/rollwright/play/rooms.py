@@ -1,10 +1,10 @@
 """The use cases of rooms."""
 
 from collections.abc import AsyncGenerator, Callable, Sequence
+from functools import partial
 from typing import Annotated
 
 from rollwright import limits
-from rollwright.errors import RollwrightError
 from rollwright.play.feed import Feeds, check_cursor
 from rollwright.play.keys import Attempt, RequestKey, forbidden, hashed, matches, position_among
 from rollwright.play.logs import Decision, Logs
@@ -38,33 +38,34 @@ class OpenedRoom(Value, frozen=True):
     """A new room. Its keys are shown only here."""
 
     room: Annotated[Room, "The room."]
-    host_key: Annotated[str, "Lets its holder grant re-rolls and reveal."]
+    host_key: Annotated[str, "Lets its holder grant re-rolls, reveal and delete."]
     tickets: Annotated[Sequence[str], "One for each player, in the seats' order."]
 
 
 class Rooms:
-    catalog: Catalog
-    room_logs: Logs
-    feeds: Feeds
+    def __init__(self, catalog: Catalog, logs: Logs) -> None:
+        self._catalog = catalog
+        self._logs = logs
+        self._feeds = Feeds(catalog, logs)
 
     async def room(self, id: RoomId) -> Room:
         """A room as it stands."""
-        return room_after(self.catalog, None, await self._room_log(id))
+        return room_after(self._catalog, None, await self._room_log(id))
 
     async def room_events(self, room: RoomId, after: Cursor = None) -> Sequence[RoomUpdate]:
         """A room's feed, for polling: up to 100 updates after the cursor."""
-        logs, after = self.room_logs, after or 0
+        logs, after = self._logs, after or 0
         if after > 0 and len(await logs.store.read(logs.key(logs.clean_id(room)), after - 1)) == 1:
             return []  # Most polls find nothing new, and need not read the whole log.
         log = await self._room_log(room)
         check_cursor(after, len(log))
         log = log[: after + limits.EVENTS_PER_POLL]
-        updates = updates_after(self.catalog, None, log, is_shared=False)
+        updates = updates_after(self._catalog, None, log, is_shared=False)
         return [update for update, _ in updates][after:]
 
     def follow_room(self, room: RoomId, after: Cursor = None) -> AsyncGenerator[RoomUpdate, None]:
         """A room's feed, live: every event after the cursor, once and in order."""
-        return self.feeds.follow(self.room_logs.clean_id(room), after or 0)
+        return self._feeds.follow(self._logs.clean_id(room), after or 0)
 
     async def room_transcript(self, room: RoomId) -> Transcript:
         """A room's chain of events, for `rollwright verify`."""
@@ -74,20 +75,19 @@ class Rooms:
         self, input: Annotated[OpenRoomInput, "The room's rules."], request_key: RequestKey = None
     ) -> OpenedRoom:
         """Fixes a room's rules and secret, and publishes the commitment to that secret."""
-        logs, attempt, secret = self.room_logs, Attempt("room", request_key, input), new_secret()
-        try:
-            event = opening_event(self.catalog[input.system], input, attempt.log_id, secret)
-        except RollwrightError:
-            if first := await logs.first_try(attempt):
-                return self._opened_before(attempt, first)
-            raise
-        host_key, tickets = _room_keys(attempt, len(input.seats))
-        hashes = [hashed(ticket) for ticket in tickets]
-        sealed = Sealed(secret, hashed(host_key), hashes, attempt.fingerprint, attempt.salt)
-        logged = Logged(1, logs.next_expiry(), event, sealed)
-        if await logs.create(attempt.log_id, logged.as_entry()):
-            return OpenedRoom(room_after(self.catalog, None, [logged]), host_key, tickets)
-        return self._opened_before(attempt, (await logs.read(attempt.log_id))[0])
+        attempt = Attempt("room", request_key, input)
+
+        def start() -> tuple[Entry, OpenedRoom]:
+            secret = new_secret()
+            event = opening_event(self._catalog[input.system], input, attempt.log_id, secret)
+            host_key, tickets = _room_keys(attempt, len(input.seats))
+            hashes = [hashed(ticket) for ticket in tickets]
+            sealed = Sealed(secret, hashed(host_key), hashes, attempt.fingerprint, attempt.salt)
+            logged = Logged(1, self._logs.next_expiry(), event, sealed)
+            room = room_after(self._catalog, None, [logged])
+            return logged.as_entry(), OpenedRoom(room, host_key, tickets)
+
+        return await self._logs.create(attempt, start, partial(self._opened_before, attempt))
 
     async def roll_seat(
         self,
@@ -134,14 +134,22 @@ class Rooms:
         await self._as_host(room, host_key, lambda now, _: moves.close(now))
         return await self._as_host(room, host_key, moves.reveal)
 
+    async def delete_room(self, room: RoomId, host_key: HostKey) -> Id:
+        """Deletes a room and its transcript for good, and gives its id. Safe to repeat."""
+
+        def check(entries: list[Entry]) -> None:
+            _check_host(host_key, sealed_part(logged_events(entries[:1])))
+
+        return await self._logs.delete(room, host_key, check)
+
     async def _room_log(self, room: str) -> list[Logged]:
-        return logged_events(await self.room_logs.read(self.room_logs.clean_id(room)))
+        return logged_events(await self._logs.read(self._logs.clean_id(room)))
 
     def _opened_before(self, attempt: Attempt, first: Entry) -> OpenedRoom:
         log = logged_events([first])
         sealed = sealed_part(log)
         attempt.resume(sealed.fingerprint, sealed.salt)
-        room = room_after(self.catalog, None, log)
+        room = room_after(self._catalog, None, log)
         return OpenedRoom(room, *_room_keys(attempt, len(room.seats)))
 
     async def _as_player(
@@ -163,29 +171,33 @@ class Rooms:
         self, room: str, host_key: str, move: Callable[[Room, str], RoomEvent | None]
     ) -> Room:
         def hosted(now: Room, sealed: Sealed) -> RoomEvent | None:
-            if not matches(host_key, sealed.host_key_hash):
-                raise forbidden("the room's hostKey")
+            _check_host(host_key, sealed)
             return move(now, sealed.secret)
 
         return await self._move(room, hosted)
 
     async def _move(self, room: str, move: Callable[[Room, Sealed], RoomEvent | None]) -> Room:
-        logs = self.room_logs
+        logs = self._logs
         room_id = logs.clean_id(room)
 
         def decide(entries: list[Entry]) -> Decision[Room]:
             log = logged_events(entries)
-            now = room_after(self.catalog, None, log)
+            now = room_after(self._catalog, None, log)
             event = move(now, sealed_part(log))
             if event is None:
                 return None, now
             logged = Logged(1, logs.next_expiry(), event)
-            return logged.as_entry(), room_after(self.catalog, now, [logged])
+            return logged.as_entry(), room_after(self._catalog, now, [logged])
 
         later = await logs.change(room_id, decide)
         # Also on a repeat: the first call may have failed at just this point.
         await logs.store.confirm(logs.key(room_id))
         return later
+
+
+def _check_host(host_key: str, sealed: Sealed) -> None:
+    if not matches(host_key, sealed.host_key_hash):
+        raise forbidden("the room's hostKey")
 
 
 def _room_keys(attempt: Attempt, seats: int) -> tuple[str, list[str]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from msgspec.structs import replace
 
@@ -35,7 +35,6 @@ from rollwright.rules.sheets import ScoreInput
 from rollwright.shapes import Id, Input, Int, Value
 from rollwright.store import Entry
 
-Wish = TypeVar("Wish")
 _attempt = partial(Attempt, "session")
 
 
@@ -60,13 +59,16 @@ class SessionEdit(Input, frozen=True):
 Edit = Annotated[SessionEdit, "Which session to edit."]
 
 
-class Sessions(Stateless):
-    session_logs: Logs
+class Sessions:
+    def __init__(self, stateless: Stateless, logs: Logs) -> None:
+        self._stateless = stateless
+        self._catalog = stateless.catalog
+        self._logs = logs
 
     async def session(self, id: Annotated[Id, "The session's id."]) -> Session:
         """A stored character."""
-        session_id = self.session_logs.clean_id(id)
-        return session_from(self.catalog, session_id, await self.session_logs.read(session_id))
+        session_id = self._logs.clean_id(id)
+        return session_from(self._catalog, session_id, await self._logs.read(session_id))
 
     async def roll_character(
         self, input: Annotated[RollCharacterInput, "How to roll."], request_key: RequestKey = None
@@ -74,19 +76,21 @@ class Sessions(Stateless):
         """Rolls a character, and opens a session for it."""
         if request_key is not None and input.seed is not None:
             input = replace(input, seed=clean_seed(input.seed))
-        return await self._start(_attempt(request_key, "roll", input), self.roll_unstored, input)
+        attempt = _attempt(request_key, "roll", input)
+        return await self._start(attempt, partial(self._stateless.roll_unstored, input))
 
     async def build_character(
         self, input: Annotated[BuildCharacterInput, "The build."], request_key: RequestKey = None
     ) -> StartedSession:
         """Makes a character by point-buy or from an array, and opens a session for it."""
-        return await self._start(_attempt(request_key, "build", input), self._built, input)
+        return await self._start(_attempt(request_key, "build", input), partial(self._built, input))
 
     async def restore_session(
         self, receipt: Receipt, request_key: RequestKey = None
     ) -> StartedSession:
         """Opens a new session for the character that a receipt stands for."""
-        return await self._start(_attempt(request_key, "restore", receipt), self.replay, receipt)
+        attempt = _attempt(request_key, "restore", receipt)
+        return await self._start(attempt, partial(self._stateless.replay, receipt))
 
     async def reroll_scores(self, edit: Edit) -> Session:
         """Takes the game's one general re-roll. The first set stays in the history."""
@@ -141,59 +145,69 @@ class Sessions(Stateless):
             edit, lambda now: Recover.asked(now, attribute), "recover", attribute
         )
 
-    def _built(self, wish: BuildCharacterInput) -> Character:
-        game = self.catalog[wish.system]
-        return make_character(game, built_origin(game, wish))
+    async def delete_session(self, edit: Edit) -> Id:
+        """Deletes a session for good, and gives its id. Safe to repeat. Receipts still work."""
 
-    async def _start(
-        self, attempt: Attempt, make: Callable[[Wish], Character], wish: Wish
-    ) -> StartedSession:
-        logs, session_id = self.session_logs, attempt.log_id
-        try:
-            character = make(wish)
-        except RollwrightError:
-            # A first try may have been stored under a pack that allowed it.
-            if first := await logs.first_try(attempt):
-                return self._started_before(attempt, first)
-            raise
-        edit_key, expires = attempt.key("edit"), logs.next_expiry()
-        origin, steps = character.progress.origin, character.steps
-        opened = Opened(
-            1, expires, origin, steps, hashed(edit_key), attempt.fingerprint, attempt.salt
-        )
-        if await logs.create(session_id, Entry(attempt.operation, encode(opened))):
-            return StartedSession(session_at(session_id, 1, expires, character), edit_key)
-        return self._started_before(attempt, (await logs.read(session_id))[0])
+        def check(entries: list[Entry]) -> int | None:
+            _check_key(edit, entries)
+            _check_version(edit, entries)
+            return edit.if_version
+
+        return await self._logs.delete(edit.session, edit.edit_key, check)
+
+    def _built(self, build: BuildCharacterInput) -> Character:
+        game = self._catalog[build.system]
+        return make_character(game, built_origin(game, build))
+
+    async def _start(self, attempt: Attempt, make: Callable[[], Character]) -> StartedSession:
+        def start() -> tuple[Entry, StartedSession]:
+            character, edit_key, expires = make(), attempt.key("edit"), self._logs.next_expiry()
+            origin, steps = character.progress.origin, character.steps
+            opened = Opened(
+                1, expires, origin, steps, hashed(edit_key), attempt.fingerprint, attempt.salt
+            )
+            session = session_at(attempt.log_id, 1, expires, character)
+            return Entry(attempt.operation, encode(opened)), StartedSession(session, edit_key)
+
+        return await self._logs.create(attempt, start, partial(self._started_before, attempt))
 
     def _started_before(self, attempt: Attempt, first: Entry) -> StartedSession:
         opened = decode_opened(first.data)
         attempt.resume(opened.fingerprint, opened.salt)
-        session = session_from(self.catalog, attempt.log_id, [first])
+        session = session_from(self._catalog, attempt.log_id, [first])
         return StartedSession(session, attempt.key("edit"))
 
     async def _edit(
         self, edit: SessionEdit, ask: Callable[[Progress], AnyStep], *request: object
     ) -> Session:
-        logs = self.session_logs
+        logs = self._logs
         attempt = _attempt(edit.request_key, edit.if_version, *request)
         session_id = logs.clean_id(edit.session)
 
         def decide(entries: list[Entry]) -> Decision[Session]:
-            if not matches(edit.edit_key, decode_opened(entries[0].data).key_hash):
-                raise forbidden("the session's editKey")
+            _check_key(edit, entries)
             for version, entry in enumerate(entries, 1):
                 if entry.operation == attempt.operation:
                     attempt.resume(decode_edited(entry.data).fingerprint if version > 1 else b"")
-                    return None, session_from(self.catalog, session_id, entries[:version])
-            version = len(entries)
-            if edit.if_version not in (None, version):
-                message = f"The session is at version {version}. Read it again, then edit."
-                raise RollwrightError(Code.CONFLICT, message, version=version)
-            character = session_from(self.catalog, session_id, entries).character
+                    return None, session_from(self._catalog, session_id, entries[:version])
+            _check_version(edit, entries)
+            character = session_from(self._catalog, session_id, entries).character
             edited = Edited(1, logs.next_expiry(), ask(character.progress), attempt.fingerprint)
             session = session_at(
-                session_id, version + 1, edited.expires, character.after(edited.step)
+                session_id, len(entries) + 1, edited.expires, character.after(edited.step)
             )
             return Entry(attempt.operation, encode(edited)), session
 
         return await logs.change(session_id, decide)
+
+
+def _check_key(edit: SessionEdit, entries: list[Entry]) -> None:
+    if not matches(edit.edit_key, decode_opened(entries[0].data).key_hash):
+        raise forbidden("the session's editKey")
+
+
+def _check_version(edit: SessionEdit, entries: list[Entry]) -> None:
+    version = len(entries)
+    if edit.if_version not in (None, version):
+        message = f"The session is at version {version}. Read it again, then edit."
+        raise RollwrightError(Code.CONFLICT, message, version=version)

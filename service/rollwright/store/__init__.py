@@ -1,11 +1,19 @@
 """Short append-only logs that expire, kept in Redis or in SQLite."""
 
-from rollwright.store.interface import OPERATION_BYTES, Appended, Entry, Store, StoreState
+from rollwright.store.interface import (
+    OPERATION_BYTES,
+    Appended,
+    DeletedError,
+    Entry,
+    Store,
+    StoreState,
+)
 from rollwright.store.opening import check_store_url, default_store_url, open_store
 
 __all__ = [
     "OPERATION_BYTES",
     "Appended",
+    "DeletedError",
     "Entry",
     "Store",
     "StoreState",

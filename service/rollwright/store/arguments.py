@@ -1,7 +1,7 @@
 """Arguments are made safe before they join a batch, where a bad one would fail its neighbours."""
 
 from rollwright import limits
-from rollwright.store.interface import OPERATION_BYTES, Entry
+from rollwright.store.interface import OPERATION_BYTES, TOMBSTONE, DeletedError, Entry
 
 
 def encode_key(key: str) -> bytes:
@@ -15,6 +15,8 @@ def encode_entry(entry: Entry) -> bytes:
 
 
 def decode_entries(records: list[bytes]) -> list[Entry]:
+    if records and records[0].startswith(TOMBSTONE):
+        raise DeletedError(records[0][OPERATION_BYTES:])
     return [Entry(record[:OPERATION_BYTES], record[OPERATION_BYTES:]) for record in records]
 
 

@@ -6,10 +6,10 @@ from contextlib import contextmanager, suppress
 from contextvars import Context
 
 from rollwright.store.failures import UnavailableError
-from rollwright.store.interface import Entry
+from rollwright.store.interface import DeletedError, Entry
 
 Read = Callable[[str, int], Awaitable[list[Entry]]]
-# The lengths of these logs, 0 for a missing one. A key that is left out has no news.
+# The lengths of these logs, 0 for a missing or deleted one. A key that is left out has no news.
 Measure = Callable[[list[str]], Awaitable[dict[str, int]]]
 
 
@@ -20,7 +20,7 @@ class Watch:
         self.followers = 0
         self.polled_length: int | None = None
         self.woken = asyncio.Event()
-        self.reads: dict[int, asyncio.Task[list[Entry] | None]] = {}
+        self.reads: dict[int, asyncio.Task[list[Entry] | DeletedError | None]] = {}
 
     def wake(self) -> None:
         self.woken.set()
@@ -59,9 +59,14 @@ class Followers:
                 overlap = min(cursor, 1)
                 entries = await self._read_together(key, watch, cursor - overlap)
                 if entries is not None:
+                    if not entries:
+                        whole = await self._read_together(key, watch, 0)
+                        if whole is None:
+                            await woken.wait()
+                            continue
+                        if not whole:
+                            return
                     if last_seen is not None and entries[:1] != [last_seen]:
-                        return
-                    if not entries and await self._read_together(key, watch, 0) == []:
                         return
                     last_seen = entries[-1] if entries else None
                     if news := entries[overlap:]:
@@ -96,9 +101,11 @@ class Followers:
         """One read serves all followers at the same place. None while the store is down."""
         reads = watch.reads
 
-        async def read() -> list[Entry] | None:
+        async def read() -> list[Entry] | DeletedError | None:
             try:
                 return await self._read(key, start)
+            except DeletedError as error:
+                return error  # Not raised here: every follower may have left.
             except UnavailableError:
                 watch.polled_length = None  # So the first poll that succeeds wakes them.
                 return None
@@ -107,7 +114,10 @@ class Followers:
 
         if start not in reads:
             reads[start] = asyncio.create_task(read())
-        return await asyncio.shield(reads[start])
+        entries = await asyncio.shield(reads[start])
+        if isinstance(entries, DeletedError):
+            raise entries
+        return entries
 
     async def _poll(self) -> None:
         while self.watches and not self._is_closed:

@@ -5,13 +5,25 @@ from collections.abc import AsyncGenerator
 from enum import Enum, StrEnum, auto
 from typing import ClassVar, NamedTuple
 
+from rollwright.errors import Code, RollwrightError
+
 OPERATION_BYTES = 16
+TOMBSTONE = b"rw1-deleted-log:"
+"""The operation id of the one entry that a deleted log keeps."""
 
 
 class Entry(NamedTuple):
     operation: bytes
     """Sixteen bytes that name the write, so that repeating it does nothing."""
     data: bytes
+
+
+class DeletedError(RollwrightError):
+    """The log was deleted. `note` is what the deleter left in its tombstone."""
+
+    def __init__(self, note: bytes) -> None:
+        super().__init__(Code.NOT_FOUND, "This session or room has been deleted.")
+        self.note = note
 
 
 class Appended(Enum):
@@ -43,14 +55,26 @@ class Store(ABC):
         """Add to a log of exactly `after` entries, and renew its expiry."""
 
     @abstractmethod
+    async def delete(self, key: str, note: bytes, after: int | None = None) -> bool:
+        """Replace a log with a tombstone, which keeps its key taken until the log's expiry.
+
+        Works on a full store. False, with nothing changed, if the log is missing, is already
+        deleted, or does not have `after` entries.
+        """
+
+    @abstractmethod
     async def read(self, key: str, start: int = 0) -> list[Entry]:
-        """The entries from index `start` on: none if the log is missing or has expired."""
+        """The entries from index `start` on: none if the log is missing or has expired.
+
+        A deleted log has none either, and reading it from the start raises `DeletedError`.
+        """
 
     @abstractmethod
     def follow(self, key: str, start: int) -> AsyncGenerator[list[Entry], None]:
         """Yield each entry from index `start` on, once, in batches, waiting through outages.
 
         Ends when the log is gone, or no longer holds the entry that was yielded last.
+        Raises `DeletedError` if it is deleted.
         """
 
     @abstractmethod

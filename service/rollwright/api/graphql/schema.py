@@ -1,8 +1,9 @@
 """The Strawberry schema: each root field is a use case. Run this module to print it."""
 
 from collections.abc import Callable
-from functools import cache
-from inspect import getdoc
+from functools import cache, wraps
+from inspect import getdoc, iscoroutinefunction
+from operator import attrgetter
 from typing import Annotated, Any, get_args, get_type_hints
 
 import strawberry
@@ -14,8 +15,27 @@ from strawberry.types.arguments import StrawberryArgument
 from rollwright.api import costs
 from rollwright.api.graphql import federation
 from rollwright.api.graphql.types import ENTITIES, SCALARS, graphql_type
+from rollwright.play.rooms import Rooms
 from rollwright.play.service import Service
+from rollwright.play.sessions import Sessions
 from rollwright.shapes import description_of
+
+_PARTS = {Sessions: attrgetter("sessions"), Rooms: attrgetter("rooms")}
+
+
+def _resolver(use_case: Callable[..., Any]) -> Callable[..., Any]:
+    """A resolver gets the whole service, and a use case may belong to one of its parts."""
+    part = next((get for owner, get in _PARTS.items() if use_case in vars(owner).values()), None)
+    if part is None:
+        return use_case
+
+    def call(self: Service, **arguments: Any) -> Any:
+        return use_case(part(self), **arguments)
+
+    async def wait(self: Service, **arguments: Any) -> Any:
+        return await use_case(part(self), **arguments)
+
+    return wraps(use_case)(wait if iscoroutinefunction(use_case) else call)
 
 
 def _field(
@@ -32,7 +52,7 @@ def _field(
     """Nullable unless `returns` says otherwise, so that one bad alias spares its neighbours."""
     hints = get_type_hints(use_case, include_extras=True)
     field = define(
-        resolver=use_case,
+        resolver=_resolver(use_case),
         name=name,
         description=getdoc(use_case),
         graphql_type=returns or graphql_type(hints["return"]) | None,
@@ -86,11 +106,11 @@ class Query:
     preview_build = _field(Service.preview_build, costs.SHEET, is_cacheable=True)
     odds = _field(Service.odds, costs.ODDS, costs.of_odds, is_cacheable=True)
     method_odds = _field(Service.method_odds, costs.ODDS, costs.of_method_odds, is_cacheable=True)
-    session = _field(Service.session, costs.SESSION)
+    session = _field(Sessions.session, costs.SESSION)
     replay = _field(Service.replay, costs.RECEIPT, costs.of_receipt)
-    room = _field(Service.room, costs.ROOM)
-    room_events = _field(Service.room_events, costs.ROOM)
-    room_transcript = _field(Service.room_transcript, costs.ROOM)
+    room = _field(Rooms.room, costs.ROOM)
+    room_events = _field(Rooms.room_events, costs.ROOM)
+    room_transcript = _field(Rooms.room_transcript, costs.ROOM)
     subgraph = _field(_subgraph, costs.LOOKUP, returns=Subgraph, name="_service")
     entities = _field(
         federation.entities,
@@ -104,33 +124,35 @@ class Query:
 
 @strawberry.type(description="Rolls and writes. They run in the order written.")
 class Mutation:
-    roll_character = _field(Service.roll_character, costs.SESSION, costs.of_character)
-    build_character = _field(Service.build_character, costs.SESSION)
-    restore_session = _field(Service.restore_session, costs.SESSION, costs.of_receipt)
-    reroll_scores = _field(Service.reroll_scores, costs.SESSION)
-    arrange_scores = _field(Service.arrange_scores, costs.SESSION)
-    write_details = _field(Service.write_details, costs.SESSION)
-    choose_skills = _field(Service.choose_skills, costs.SESSION)
-    raise_score = _field(Service.raise_score, costs.SESSION)
-    drop_rank = _field(Service.drop_rank, costs.SESSION)
-    recover_scores = _field(Service.recover_scores, costs.SESSION)
+    roll_character = _field(Sessions.roll_character, costs.SESSION, costs.of_character)
+    build_character = _field(Sessions.build_character, costs.SESSION)
+    restore_session = _field(Sessions.restore_session, costs.SESSION, costs.of_receipt)
+    reroll_scores = _field(Sessions.reroll_scores, costs.SESSION)
+    arrange_scores = _field(Sessions.arrange_scores, costs.SESSION)
+    write_details = _field(Sessions.write_details, costs.SESSION)
+    choose_skills = _field(Sessions.choose_skills, costs.SESSION)
+    raise_score = _field(Sessions.raise_score, costs.SESSION)
+    drop_rank = _field(Sessions.drop_rank, costs.SESSION)
+    recover_scores = _field(Sessions.recover_scores, costs.SESSION)
+    delete_session = _field(Sessions.delete_session, costs.SESSION)
     roll_party = _field(Service.roll_party, costs.ODDS, costs.of_party)
     roll_dice = _field(Service.roll_dice, costs.DICE, costs.of_dice)
     roll_check = _field(Service.roll_check, costs.CHECK, costs.of_actor)
-    open_room = _field(Service.open_room, costs.ROOM)
-    roll_seat = _field(Service.roll_seat, costs.SEAT)
-    allow_reroll = _field(Service.allow_reroll, costs.SEAT)
-    reroll_seat = _field(Service.reroll_seat, costs.SEAT)
-    submit_seat = _field(Service.submit_seat, costs.SEAT, costs.of_receipt)
-    reveal_room = _field(Service.reveal_room, costs.ROOM)
+    open_room = _field(Rooms.open_room, costs.ROOM)
+    roll_seat = _field(Rooms.roll_seat, costs.SEAT)
+    allow_reroll = _field(Rooms.allow_reroll, costs.SEAT)
+    reroll_seat = _field(Rooms.reroll_seat, costs.SEAT)
+    submit_seat = _field(Rooms.submit_seat, costs.SEAT, costs.of_receipt)
+    reveal_room = _field(Rooms.reveal_room, costs.ROOM)
+    delete_room = _field(Rooms.delete_room, costs.ROOM)
 
 
 @strawberry.type(description="Live feeds, over graphql-transport-ws.")
 class Subscription:
     room_events = _field(
-        Service.follow_room,
+        Rooms.follow_room,
         costs.EVENT,
-        returns=graphql_type(get_args(_returned(Service.follow_room))[0]),
+        returns=graphql_type(get_args(_returned(Rooms.follow_room))[0]),
         define=strawberry.subscription,
     )
 

@@ -43,6 +43,7 @@ ROUTES = (
     Route("POST", "/sessions/{session}/bonuses", "raiseScore"),
     Route("POST", "/sessions/{session}/drops", "dropRank"),
     Route("POST", "/sessions/{session}/recoveries", "recoverScores"),
+    Route("POST", "/sessions/{session}/deletion", "deleteSession"),
     Route("POST", "/rooms", "openRoom", 201),
     Route("GET", "/rooms/{id}", "room"),
     Route("GET", "/rooms/{room}/events", "roomEvents"),
@@ -52,4 +53,5 @@ ROUTES = (
     Route("POST", "/rooms/{room}/reroll", "rerollSeat"),
     Route("POST", "/rooms/{room}/submissions", "submitSeat"),
     Route("POST", "/rooms/{room}/reveal", "revealRoom"),
+    Route("POST", "/rooms/{room}/deletion", "deleteRoom"),
 )

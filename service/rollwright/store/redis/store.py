@@ -5,10 +5,10 @@ from abc import abstractmethod
 from collections.abc import AsyncGenerator, Awaitable
 from typing import Any
 
-from rollwright.store.arguments import clamp_index, encode_entry, encode_key
+from rollwright.store.arguments import clamp_index, decode_entries, encode_entry, encode_key
 from rollwright.store.failures import UnavailableError
 from rollwright.store.followers import Followers
-from rollwright.store.interface import Appended, Entry, Store, StoreState
+from rollwright.store.interface import TOMBSTONE, Appended, Entry, Store, StoreState
 from rollwright.store.redis import commands
 from rollwright.store.redis.commands import PREFIX, Command, pack
 from rollwright.store.redis.node import Node
@@ -48,11 +48,16 @@ class RedisStore(Store):
         outcome: Appended = await self.send(name, commands.APPEND, pack(words))
         return outcome
 
+    async def delete(self, key: str, note: bytes, after: int | None = None) -> bool:
+        name, length = PREFIX + encode_key(key), b"" if after is None else after
+        words = (b"EVALSHA", commands.DELETE_SHA, b"1", name, TOMBSTONE + note, length)
+        deleted: bool = await self.send(name, commands.DELETE, pack(words))
+        return deleted
+
     async def read(self, key: str, start: int = 0) -> list[Entry]:
         name = PREFIX + encode_key(key)
         words = (b"LRANGE", name, clamp_index(start), b"-1")
-        entries: list[Entry] = await self.send(name, commands.READ, pack(words))
-        return entries
+        return decode_entries(await self.send(name, commands.READ, pack(words)))
 
     def follow(self, key: str, start: int) -> AsyncGenerator[list[Entry], None]:
         return self._followers.follow(key, start)
@@ -80,7 +85,9 @@ class RedisStore(Store):
 
     async def _length(self, key: str) -> object:
         name = PREFIX + encode_key(key)
-        return await self.send(name, commands.MEASURE, pack((b"LLEN", name)))
+        return await self.send(
+            name, commands.MEASURE, pack((b"EVALSHA", commands.MEASURE_SHA, b"1", name))
+        )
 
 
 class SingleRedisStore(RedisStore):

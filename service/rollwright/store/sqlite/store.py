@@ -3,10 +3,10 @@
 from collections.abc import AsyncGenerator
 from pathlib import Path
 
-from rollwright.store.arguments import clamp_index, encode_entry, encode_key
+from rollwright.store.arguments import clamp_index, decode_entries, encode_entry, encode_key
 from rollwright.store.failures import UnavailableError
 from rollwright.store.followers import Followers
-from rollwright.store.interface import Appended, Entry, Store, StoreState
+from rollwright.store.interface import TOMBSTONE, Appended, Entry, Store, StoreState
 from rollwright.store.sqlite.tables import Tables
 from rollwright.store.sqlite.worker import Query, Worker
 
@@ -14,6 +14,7 @@ POLL_SECONDS = 0.05
 
 CREATE = Query(Tables.create, writes=True)
 APPEND = Query(Tables.append, writes=True)
+DELETE = Query(Tables.delete, writes=True)
 READ = Query(Tables.read, writes=False)
 MEASURE = Query(Tables.measure, writes=False)
 # Takes the write lock and sweeps, so that it sees what a write would see.
@@ -39,10 +40,15 @@ class SqliteStore(Store):
             self._followers.wake(key)
         return outcome
 
+    async def delete(self, key: str, note: bytes, after: int | None = None) -> bool:
+        arguments = (encode_key(key), TOMBSTONE + note, after)
+        deleted: bool = await self._worker.submit(DELETE, arguments)
+        self._followers.wake(key)
+        return deleted
+
     async def read(self, key: str, start: int = 0) -> list[Entry]:
         arguments = (encode_key(key), clamp_index(start))
-        entries: list[Entry] = await self._worker.submit(READ, arguments)
-        return entries
+        return decode_entries(await self._worker.submit(READ, arguments))
 
     def follow(self, key: str, start: int) -> AsyncGenerator[list[Entry], None]:
         return self._followers.follow(key, start)

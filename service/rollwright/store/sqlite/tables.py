@@ -5,7 +5,7 @@ import time
 
 from rollwright import limits
 from rollwright.errors import RollwrightError
-from rollwright.store.arguments import decode_entries, encode_key
+from rollwright.store.arguments import encode_key
 from rollwright.store.failures import (
     NEARLY_FULL,
     Fullness,
@@ -13,7 +13,7 @@ from rollwright.store.failures import (
     UnavailableError,
     log_too_long,
 )
-from rollwright.store.interface import OPERATION_BYTES, Appended, Entry, StoreState
+from rollwright.store.interface import OPERATION_BYTES, Appended, StoreState
 
 # More than a batch can create, so that sweeping keeps up; few enough to hold the lock briefly.
 SWEPT_AT_ONCE = 500
@@ -47,7 +47,7 @@ class Tables:
 
     def append(self, key: bytes, record: bytes, after: int, ttl: int) -> Appended | RollwrightError:
         found = self._find(key)
-        if not found:
+        if not found or not found[1]:
             return Appended.MISSING
         log, length = found
         if self._execute(
@@ -68,13 +68,22 @@ class Tables:
         )
         return Appended.STORED
 
-    def read(self, key: bytes, start: int) -> list[Entry]:
+    def delete(self, key: bytes, tombstone: bytes, after: int | None) -> bool:
+        log, length = self._find(key) or (0, 0)
+        if not length or after not in (None, length):
+            return False
+        self._execute("DELETE FROM entries WHERE log = ?", (log,))
+        self._execute("INSERT INTO entries VALUES (?, 0, ?)", (log, tombstone))
+        self._execute("UPDATE logs SET length = 0 WHERE id = ?", (log,))
+        return True
+
+    def read(self, key: bytes, start: int) -> list[bytes]:
         rows = self._execute(
             "SELECT record FROM logs JOIN entries ON log = id"
             " WHERE key = ? AND expires > ? AND position >= ? ORDER BY position",
             (key, time.time(), start),
         )
-        return decode_entries([record for (record,) in rows])
+        return [record for (record,) in rows]
 
     def measure(self, keys: list[str]) -> dict[str, int]:
         """Skipped while no other process writes, but for a slow round that notices expiry."""

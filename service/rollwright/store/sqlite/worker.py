@@ -73,6 +73,9 @@ class Worker(Batcher[Query, tuple[object, ...]]):
                     for query, arguments in zip(batch.actions, batch.arguments, strict=True)
                 ]
                 batch.may_have_run = True  # A commit that fails may still have reached the disk.
+            if any(query.method is Tables.delete for query in batch.actions):
+                # The write-ahead log still holds the deleted pages. This never waits for a lock.
+                tables.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         except sqlite3.Error as error:
             if not is_locked(error):
                 self._disconnect()  # The next batch opens the file afresh.

@@ -24,6 +24,7 @@ export const ROUTES = {
   raiseScore: { method: "POST", path: "v1/sessions/{session}/bonuses", drawn: "requestKey" },
   dropRank: { method: "POST", path: "v1/sessions/{session}/drops", drawn: "requestKey" },
   recoverScores: { method: "POST", path: "v1/sessions/{session}/recoveries", drawn: "requestKey" },
+  deleteSession: { method: "POST", path: "v1/sessions/{session}/deletion", drawn: "requestKey" },
   openRoom: { method: "POST", path: "v1/rooms", drawn: "requestKey" },
   room: { method: "GET", path: "v1/rooms/{id}" },
   roomEvents: { method: "GET", path: "v1/rooms/{room}/events" },
@@ -33,6 +34,7 @@ export const ROUTES = {
   rerollSeat: { method: "POST", path: "v1/rooms/{room}/reroll" },
   submitSeat: { method: "POST", path: "v1/rooms/{room}/submissions" },
   revealRoom: { method: "POST", path: "v1/rooms/{room}/reveal" },
+  deleteRoom: { method: "POST", path: "v1/rooms/{room}/deletion" },
 };
 
 export const FEED = `

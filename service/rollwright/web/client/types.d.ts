@@ -494,6 +494,7 @@ export interface Calls {
   raiseScore(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; attribute: string; amount: number; }, options?: CallOptions): Promise<Session>;
   dropRank(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; attribute: string; ranks?: number | null; }, options?: CallOptions): Promise<Session>;
   recoverScores(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; attribute?: string | null; }, options?: CallOptions): Promise<Session>;
+  deleteSession(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; }, options?: CallOptions): Promise<string>;
   openRoom(values: { system: string; seats: Array<string>; methods?: Array<string> | null; formula?: string | null; budget?: number | null; options?: Array<string> | null; requestKey?: string | null; }, options?: CallOptions): Promise<OpenedRoom>;
   room(values: { id: string; }, options?: CallOptions): Promise<Room>;
   roomEvents(values: { room: string; after?: number | null; }, options?: CallOptions): Promise<Array<RoomUpdate>>;
@@ -503,4 +504,5 @@ export interface Calls {
   rerollSeat(values: { room: string; ticket: string; }, options?: CallOptions): Promise<Seat>;
   submitSeat(values: { room: string; ticket: string; receipt: string; }, options?: CallOptions): Promise<Seat>;
   revealRoom(values: { room: string; hostKey: string; }, options?: CallOptions): Promise<Room>;
+  deleteRoom(values: { room: string; hostKey: string; }, options?: CallOptions): Promise<string>;
 }
