@@ -35,6 +35,11 @@ spec:
             - {name: http, containerPort: 8000}
           env:
             - {name: ROLLWRIGHT_DRAIN_SECONDS, value: "10"}
+            # The cluster's own networks, where its gateway runs. With one hop, only the address
+            # that the gateway adds is believed. Add a hop for each balancer that adds another.
+            - name: ROLLWRIGHT_TRUSTED_PROXIES
+              value: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,100.64.0.0/10,fc00::/7
+            - {name: ROLLWRIGHT_PROXY_HOPS, value: "1"}
           envFrom:
             - secretRef: {name: rollwright-store}
           # One worker uses one core at most, so a CPU limit would only add throttling.

@@ -1,12 +1,16 @@
+import asyncio
 import json
 import signal
+import socket
 
 import httpx
+import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from websockets.exceptions import InvalidStatus
 
-from rollwright.server.settings import read_settings
+from rollwright.server.serving import bind
+from rollwright.server.settings import Settings, read_settings
 from tests.support.redis import RedisCluster, TlsRedisServer, wait_until
 from tests.support.server import Server, refusal, run_command, scores_of
 from tests.support.sockets import graphql_socket
@@ -119,6 +123,52 @@ def test_a_prefix_may_be_stripped_or_not_and_origins_may_be_listed(tmp_path):
             graphql_socket(server, origin="https://stranger.example"),
         ):
             pass
+
+
+@pytest.mark.parametrize("prefix", ["/v1", "/client", "/docs"])
+def test_a_prefix_may_be_the_start_of_a_route(tmp_path, prefix):
+    with Server(tmp_path, "--path-prefix", prefix) as server:
+        for start in ("", prefix):
+            for path in (ROW, "/v1/systems", "/", "/client.js", "/client/calls.js", "/docs"):
+                assert server.http.get(start + path).status_code == 200, start + path
+            server.socket_url = f"ws://127.0.0.1:{server.port}{start}/graphql"
+            with graphql_socket(server):
+                pass
+        found = server.http.get(f"{prefix}/graphiql/", follow_redirects=True)
+        assert (found.status_code, found.url.path) == (200, f"{prefix}/graphiql")
+
+
+def test_the_reference_is_found_with_a_closing_slash(server):
+    found = server.http.get("/docs/", follow_redirects=True)
+    assert (found.status_code, found.url.path) == (200, "/docs")
+
+
+def test_workers_stop_when_their_parent_is_killed(tmp_path):
+    with Server(tmp_path, "--workers", 2) as server:
+        children = psutil.Process(server.process.pid).children()
+        server.process.kill()
+
+        def port_is_free():
+            with socket.socket() as probe:
+                return probe.connect_ex(("127.0.0.1", server.port)) != 0
+
+        try:
+            wait_until(port_is_free, "the workers to stop", 20)
+        finally:
+            for child in psutil.wait_procs(children, 1)[1]:
+                child.kill()
+
+
+@pytest.mark.anyio
+async def test_small_answers_are_not_delayed_without_uvloop():
+    accepted = asyncio.Queue()
+    listener = bind(Settings(port=0))
+    async with await asyncio.start_server(lambda _, to: accepted.put_nowait(to), sock=listener):
+        with socket.create_connection(listener.getsockname()):
+            writer = await accepted.get()
+            option = writer.get_extra_info("socket").getsockopt
+            assert option(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+            writer.close()
 
 
 @pytest.mark.parametrize("kind", [TlsRedisServer, RedisCluster])

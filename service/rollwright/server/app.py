@@ -24,14 +24,16 @@ from rollwright.api.rest.examples import examples
 from rollwright.api.rest.openapi import openapi_document
 from rollwright.api.rest.routes import ROUTES
 from rollwright.planner import Capacity, Planner
+from rollwright.play.clients import client_address
 from rollwright.play.service import Service
 from rollwright.rules.catalog import Catalog, load_catalog
 from rollwright.server.gate import Gate
 from rollwright.server.health import Health
 from rollwright.server.metrics import Metrics
 from rollwright.server.pages import page_endpoints
+from rollwright.server.proxies import Proxies
 from rollwright.server.routing import routed
-from rollwright.server.runtime import tune_runtime
+from rollwright.server.runtime import stop_with_parent, tune_runtime
 from rollwright.server.settings import HANDOVER_VARIABLE, Settings
 from rollwright.store import open_store
 
@@ -54,7 +56,6 @@ def create_app(settings: Settings, metrics_folder: Path | None = None) -> ASGIAp
         *health.endpoints(),
         _openapi_endpoint(settings, catalog),
         *page_endpoints(),
-        Endpoint("/{unknown:path}", "other", {}),
     ]
     sockets = GraphQLOverWebSocket(planner, settings.origins, metrics.count_message)
 
@@ -67,9 +68,11 @@ def create_app(settings: Settings, metrics_folder: Path | None = None) -> ASGIAp
         await store.close()
         capacity.close()
 
-    gates = {each.path: Gate(each, settings, metrics) for each in endpoints}
-    limited_sockets = _SocketLimit(sockets, settings.max_sockets, metrics)
-    return routed(gates, limited_sockets, settings.prefix, lifespan)
+    proxies = Proxies(settings.proxy_networks, settings.proxy_hops)
+    gates = {each.path: Gate(each, settings, metrics, proxies) for each in endpoints}
+    not_found = Gate(Endpoint("/{unknown:path}", "other", {}), settings, metrics, proxies)
+    limited_sockets = _SocketLimit(sockets, settings.max_sockets, metrics, proxies)
+    return routed(gates, not_found, limited_sockets, settings.prefix, lifespan)
 
 
 def worker_app() -> ASGIApp:
@@ -78,6 +81,7 @@ def worker_app() -> ASGIApp:
     settings, folder = msgspec.json.decode(handover, type=tuple[Settings, str | None])
     app = create_app(settings, Path(folder) if folder else None)
     tune_runtime()
+    stop_with_parent()
     return app
 
 
@@ -93,7 +97,8 @@ def _openapi_endpoint(settings: Settings, catalog: Catalog) -> Endpoint:
 
 
 class _SocketLimit:
-    def __init__(self, app: ASGIApp, most: int, metrics: Metrics) -> None:
+    def __init__(self, app: ASGIApp, most: int, metrics: Metrics, proxies: Proxies) -> None:
+        self._proxies = proxies
         self._app = app
         self._most = most
         self._metrics = metrics
@@ -103,6 +108,7 @@ class _SocketLimit:
         if self._open >= self._most:
             busy = Response(status_code=503, headers={"retry-after": "1"})
             return await WebSocket(scope, receive, send).send_denial_response(busy)
+        client_address.set(self._proxies.client_of(scope, dict(scope["headers"])))
         self._count(+1)
         try:
             return await self._app(scope, receive, send)

@@ -21,8 +21,10 @@ from rollwright import limits
 from rollwright.api.messages import Call, Endpoint, Reply, takes_gzip
 from rollwright.errors import Code, RollwrightError, invalid_input, limit_exceeded
 from rollwright.planner import masked
+from rollwright.play.clients import client_address
 from rollwright.server.logs import request_id
 from rollwright.server.metrics import Metrics
+from rollwright.server.proxies import Proxies
 from rollwright.server.settings import Settings
 from rollwright.text import listed
 
@@ -42,7 +44,10 @@ class _TooLargeError(Exception):
 
 
 class Gate:
-    def __init__(self, endpoint: Endpoint, settings: Settings, metrics: Metrics) -> None:
+    def __init__(
+        self, endpoint: Endpoint, settings: Settings, metrics: Metrics, proxies: Proxies
+    ) -> None:
+        self._client_of = proxies.client_of
         self._endpoint = endpoint
         self._handlers = dict(endpoint.handlers)
         if "GET" in self._handlers:
@@ -69,6 +74,7 @@ class Gate:
         if mark is None or not _SAFE_REQUEST_ID.fullmatch(mark):
             mark = _process_mark % next(_request_numbers)
         request_id.set(mark)
+        client_address.set(self._client_of(scope, asked))
         try:
             if handler := self._handlers.get(method):
                 body = await _read_body(asked, receive) if method == "POST" else b""
@@ -124,7 +130,7 @@ class Gate:
 
     def _log(self, scope: Scope, reply: Reply, seconds: float) -> None:
         fields = {
-            "client": (scope.get("client") or [None])[0],
+            "client": client_address.get(),
             "method": scope["method"],
             "route": self._endpoint.path,
             "operation": reply.operation,

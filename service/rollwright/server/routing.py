@@ -1,4 +1,4 @@
-"""Takes a request to its gate."""
+"""Takes a request to its endpoint."""
 
 from collections.abc import Awaitable, Mapping
 
@@ -6,31 +6,40 @@ from starlette.responses import RedirectResponse
 from starlette.routing import Route, Router, WebSocketRoute
 from starlette.types import ASGIApp, Lifespan, Receive, Scope, Send
 
+_PAGES = ("/docs", "/graphiql")
+
 
 def routed(
-    gates: Mapping[str, ASGIApp], sockets: ASGIApp, prefix: str, lifespan: Lifespan[object]
+    endpoints: Mapping[str, ASGIApp],
+    not_found: ASGIApp,
+    sockets: ASGIApp,
+    prefix: str,
+    lifespan: Lifespan[object],
 ) -> ASGIApp:
-    """A gateway may strip the prefix or leave it on.
+    """A gateway may strip the prefix or leave it on, so each path is served with and without it.
 
     Starlette's router tries its patterns one by one, so paths without a variable are looked up.
     """
-    fixed = {
-        start + path: gate
-        for path, gate in gates.items()
-        for start in ("", prefix)
-        if "{" not in path
-    }
-    if prefix:
-        fixed[prefix] = RedirectResponse(f"{prefix}/")
-    patterns = [Route(path, gate) for path, gate in gates.items() if "{" in path]
+    # A page's links are relative, so it has one address. So is the redirect, to keep any prefix.
+    redirects = {f"{page}/": RedirectResponse(f"..{page}") for page in _PAGES}
+    starts = dict.fromkeys(["", prefix])
+    apps: dict[str, ASGIApp] = {prefix: RedirectResponse(f"{prefix}/")} if prefix else {}
+    for paths in (redirects, endpoints):
+        apps |= {start + path: app for path, app in paths.items() for start in starts}
+    fixed = {path: app for path, app in apps.items() if "{" not in path}
     router = Router(
-        [*patterns, WebSocketRoute("/graphql", sockets)], redirect_slashes=False, lifespan=lifespan
+        [
+            *(Route(path, app) for path, app in apps.items() if "{" in path),
+            Route("/{unknown:path}", not_found),
+            *(WebSocketRoute(f"{start}/graphql", sockets) for start in starts),
+        ],
+        redirect_slashes=False,
+        lifespan=lifespan,
     )
 
     def app(scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
-        if scope["type"] == "http" and (gate := fixed.get(scope["path"])):
-            return gate(scope, receive, send)
-        scope["root_path"] = prefix
+        if scope["type"] == "http" and (endpoint := fixed.get(scope["path"])):
+            return endpoint(scope, receive, send)
         return router(scope, receive, send)
 
     return app

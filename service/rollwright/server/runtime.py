@@ -1,9 +1,12 @@
-"""Tunes the interpreter and the allocator for a worker."""
+"""Sets up a worker's process: its interpreter, its allocator and its end."""
 
 import ctypes
 import gc
+import multiprocessing
 import platform
+import signal
 import sys
+from threading import Thread
 
 _M_TRIM_THRESHOLD = -1
 _M_MMAP_THRESHOLD = -3
@@ -24,3 +27,14 @@ def tune_runtime() -> None:
         set_option(_M_MMAP_THRESHOLD, 2 * _MEGABYTE)
         set_option(_M_TRIM_THRESHOLD, 4 * _MEGABYTE)
         set_option(_M_ARENA_MAX, 1)
+
+
+def stop_with_parent() -> None:
+    """A parent that is killed cannot stop its workers, and they would keep its port."""
+    if parent := multiprocessing.parent_process():
+
+        def wait_and_stop() -> None:
+            parent.join()
+            signal.raise_signal(signal.SIGTERM)
+
+        Thread(target=wait_and_stop, name="parent", daemon=True).start()

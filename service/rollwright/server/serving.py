@@ -33,7 +33,7 @@ def serve(settings: Settings) -> None:
         raise SettingError(str(error)) from None
     config = _config(settings)
     shared = TemporaryDirectory(prefix="rollwright-") if settings.workers > 1 else nullcontext()
-    with _bind(settings) as listener, shared as metrics_folder:
+    with bind(settings) as listener, shared as metrics_folder:
         os.environ[HANDOVER_VARIABLE] = msgspec.json.encode((settings, metrics_folder)).decode()
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
         url = f"http://{host}:{listener.getsockname()[1]}{settings.prefix}/"
@@ -45,9 +45,12 @@ def serve(settings: Settings) -> None:
             uvicorn.Server(config).run([listener])
 
 
-def _bind(settings: Settings) -> socket.socket:
+def bind(settings: Settings) -> socket.socket:
     """A worker listens once it can answer. Until then, a gateway is refused and tries elsewhere."""
-    listener = socket.socket(socket.AF_INET6 if ":" in settings.host else socket.AF_INET)
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+    # Connections inherit this. Without it and without uvloop, each answer waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if os.name == "posix":
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:
@@ -72,9 +75,7 @@ def _config(settings: Settings) -> uvicorn.Config:
         access_log=False,
         server_header=False,
         backlog=4096,
-        # Only the access log uses a client's address.
-        proxy_headers=settings.access_log,
-        forwarded_allow_ips=settings.trusted_proxies.replace(",", " ").split(),
+        proxy_headers=False,
         ws_max_size=limits.BODY_BYTES,
         # A compressor for each socket would be most of a listener's memory.
         ws_per_message_deflate=False,

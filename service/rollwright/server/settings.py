@@ -37,8 +37,11 @@ class Settings(Value, frozen=True):
     sqlite_megabytes: Annotated[Positive, "The most that the SQLite store may hold."] = 1024
     path_prefix: Annotated[str, "The path that a gateway serves this under, such as /dice."] = ""
     trusted_proxies: Annotated[
-        str, "Addresses or networks whose X-Forwarded-* headers count, with commas between."
+        str, "Addresses or networks whose X-Forwarded-For counts, with commas between."
     ] = "127.0.0.1,::1"
+    proxy_hops: Annotated[
+        int, Meta(ge=1, le=10), "The most trusted proxies that a request passes through."
+    ] = 10
     cors_origins: Annotated[
         str, "The origins that browsers may call from, with commas between."
     ] = "*"
@@ -55,6 +58,10 @@ class Settings(Value, frozen=True):
         return [
             each.lower().removesuffix("/") for each in self.cors_origins.replace(",", " ").split()
         ]
+
+    @property
+    def proxy_networks(self) -> list[str]:
+        return self.trusted_proxies.replace("*", "0.0.0.0/0 ::/0").replace(",", " ").split()
 
     @property
     def prefix(self) -> str:
@@ -105,9 +112,9 @@ def _checked(settings: Settings) -> Settings:
             raise SettingError(
                 f"--cors-origins cannot hold {quoted(origin)}: use https://HOST or *."
             )
-    for proxy in settings.trusted_proxies.replace(",", " ").split():
+    for proxy in settings.proxy_networks:
         try:
-            ip_network("0.0.0.0/0" if proxy == "*" else proxy)
+            ip_network(proxy)
         except ValueError:
             message = f"--trusted-proxies cannot hold {quoted(proxy)}: use addresses or networks."
             raise SettingError(message) from None
