@@ -24,6 +24,7 @@ STATUSES = {
     Code.FORBIDDEN: 403,
     Code.CONFLICT: 409,
     Code.STORE_UNAVAILABLE: 503,
+    Code.STORE_FULL: 507,
     Code.OVERLOADED: 503,
     Code.INTERNAL: 500,
 }

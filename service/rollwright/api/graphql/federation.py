@@ -31,5 +31,5 @@ async def _entity(service: Service, representation: Any) -> GameSystem | Session
         case {"__typename": "GameSystem", "id": str(system_id)}:
             return service.system(system_id)
         case {"__typename": "Session", "id": str(session_id)}:
-            return await service.session(session_id)
+            return await service.sessions.session(session_id)
     raise invalid_input("An entity is a GameSystem or a Session, with its id as a string.")
