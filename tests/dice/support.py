@@ -10,9 +10,9 @@ from rollwright.dice import distribution, parse, roll
 from rollwright.dice.stream import OutOfFacesError, Replay
 from rollwright.errors import Code, RollwrightError
 
-TARGETED = ("rr", "ro", "x", "xo")
-FINITE = ("ro", "xo", "kh", "kl", "dh", "dl", "min", "max")
-MODIFIERS = (*FINITE, "rr", "x")
+TARGETED = ("rr", "ro", "x", "xo", "x1", "x2", "xo1", "!!")
+FINITE = ("ro", "xo", "x1", "x2", "xo1", "kh", "kl", "dh", "dl", "min", "max")
+MODIFIERS = (*FINITE, "rr", "x", "!!")
 
 
 def rolled(text, *faces):
@@ -63,20 +63,33 @@ def random_pool(rng, dice=3, sides=(1, 2, 3, 4, "F"), words=MODIFIERS, modifiers
     for word in rng.choices(words, k=rng.randint(0, modifiers)):
         largest = top + 1 if word in ("min", "max") else dice
         text += word + (target() if word in TARGETED else str(rng.randint(0, largest)))
-    return text + (f"cs{target()}" if rng.random() < 0.15 else "")
+    if rng.random() < 0.15:
+        text += rng.choice(["cs", "cs", "cf"]) + target()
+    return text + (f"df{target()}" if rng.random() < 0.12 else "")
+
+
+SHAPES = (
+    *("{} + {}", "{}-{}", "{} * {}", "({} − {})", "-({})×+{}", "({}) x ({})"),
+    *("floor({} / {})", "CEIL(({})/2 + {}/3)", "min({}, {})", "max({},{}, 2)[best]"),
+    *("round(({})/2 - {}/4)", "abs({} - {})", "floor(abs(({})/2 - {}))"),
+    *(
+        "{{{}, {}}}kh",
+        "{{{}, 2, {}}}dl[two]",
+        "{{{}, {}, 3}}kl2cs>=2",
+        "{{{},{},1}}dhdl",
+        "{{{},{}}}",
+    ),
+    *("if({} > 2, {}, {})", "if(({})/2 <= {}, 1, {})[hit]", "if({} = 1 or not {} , {}, 0)"),
+    *("if({} != 2 and ({} < 3 or {} >= 4), 5, -1)", "round(if({} > 1, 1/2, {}))"),
+)
 
 
 def random_expression(rng, pool=random_pool, depth=2):
     if not depth or rng.random() < 0.2:
         leaf = pool(rng) if rng.random() < 0.7 else str(rng.randint(0, 9))
         return leaf + rng.choice(["", "", "", "[fire]", " [cold − ½]"])
-    shape = rng.choice(
-        [
-            *("{} + {}", "{}-{}", "{} * {}", "({} − {})", "-({})×+{}"),
-            *("floor({} / {})", "CEIL(({})/2 + {}/3)", "min({}, {})", "max({},{}, 2)[best]"),
-        ]
-    )
-    return shape.format(*(random_expression(rng, pool, depth - 1) for _ in range(2)))
+    shape = rng.choice(SHAPES)
+    return shape.format(*(random_expression(rng, pool, depth - 1) for _ in range(3)))
 
 
 def valid_formulas(make, count, seed=0):

@@ -35,6 +35,19 @@ from tests.dice.support import random_expression, refusal, valid_formulas
         ("1d6xdl900", 0, inf),
         ("min(18, 3d6x)", 3, 18),
         ("floor(12/1d6x)", 0, 12),
+        ("3d6xcs1", 0, 3),
+        ("3d6xcs6df=1", -3, inf),
+        ("3d6x1df=1", -inf, 18),
+        ("2d8x3=8", 2, 40),
+        ("5d10!!kh3", 3, inf),
+        ("5d10!!max15", 5, 75),
+        ("5d10!!cs>=12", 0, 5),
+        ("{1d8x, 1d6}kl", 1, 6),
+        ("{1d8x, 1d6, 4}cs>=4", 1, 3),
+        ("abs(1d6 - 5)", 0, 4),
+        ("round(-5/2) + round(1/2)", -1, -1),
+        ("if(1d6 > 3, 1d4, -2)", -2, 4),
+        ("if(1d6 > 6, 1d4x, -2)", -2, -2),
     ],
 )
 def test_bounds(text, lowest, highest):
@@ -52,7 +65,17 @@ def test_bounds_contain_every_total():
 
 @pytest.mark.parametrize(
     "text",
-    ["5", "2d6+1d4", "3d6rr1", "3d6ro<3", "3d6x>3", "2d6min4xo4", "2d6rr1x1", "2d4x>2max2rr2ro1"],
+    [
+        "5",
+        "2d6+1d4",
+        "3d6rr1",
+        "3d6ro<3",
+        "3d6x>3",
+        "2d6min4xo4",
+        "2d6rr1x1",
+        "2d4x>2max2rr2ro1",
+        "3d4ro1!!>2",
+    ],
 )
 def test_expected_draws_match_what_is_drawn(text):
     rolls = Roller(parse(text), remember=False).roll_set("draws", "dice/0", 3000)

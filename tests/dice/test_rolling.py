@@ -6,7 +6,12 @@ from rollwright.errors import Code
 from rollwright.shapes import plain
 from tests.dice.support import random_expression, random_pool, refusal, rolled, valid_formulas
 
-MARKS = {DieStatus.KEPT: "", DieStatus.DROPPED: "d", DieStatus.REROLLED: "r"}
+MARKS = {
+    DieStatus.KEPT: "",
+    DieStatus.DROPPED: "d",
+    DieStatus.REROLLED: "r",
+    DieStatus.COMPOUNDED: "c",
+}
 
 
 @pytest.mark.parametrize(
@@ -41,6 +46,26 @@ MARKS = {DieStatus.KEPT: "", DieStatus.DROPPED: "d", DieStatus.REROLLED: "r"}
         ("3dF", [1, 2, 3], "-1 0 1", 0),
         ("1dFrr<0", [1, 3], "-1r 1", 1),
         ("2d1000min9kl1", [1000, 2], "1000d 9", 9),
+        ("3d6!!kh2", [6, 2, 6, 6, 1, 3], "13x 2d 9x 6xc 1c 3c", 22),
+        ("2d6ro1!!cs>6", [1, 3, 6, 1], "1r 0 1x 1c", 1),
+        ("2d8x3=8", [8, 8, 8, 8, 8], "8x 8x 8x 8 8", 40),
+        ("3d6xo1>4", [5, 6, 1, 6], "5x 6 1 6", 18),
+        ("4d10cs>=8df=1", [8, 1, 7, 10], "1 -1 0 1", 1),
+        ("2d6cs<3df=1", [1, 2], "-1 1", 0),
+        ("3d6df<3", [1, 2, 5], "-1 -1 5", 3),
+        ("3d6cf<3", [1, 2, 5], "1 1 0", 2),
+        ("{1d8x, 1d6x}kh + 1", [7, 6, 2], "7d 6x 2", 9),
+        ("{2d6ro1, 1d6}kl", [1, 2, 3, 4], "1r 2d 3d 4", 4),
+        ("{1d6, 1d8}kl", [3, 3], "3 3d", 3),
+        ("{{1d4, 1d6}kl, 1d8}kh", [3, 4, 2], "3 4d 2d", 3),
+        ("{2d6, 1d8, 9}cs>=7", [3, 4, 6], "3 4 6", 2),
+        ("if(1d20 + 5 >= 15, 2d6, 1d4)", [10, 3, 4], "10 3 4", 7),
+        ("if(1d20 + 5 >= 15, 2d6, 1d4)", [9, 3], "9 3", 3),
+        ("if(1d6 > 3 or 1d8 > 3, 1, 0) + 1d4", [4, 2], "4 2", 3),
+        ("if(1d6 > 3 and 1d8 > 3, {1d4, 1d4}kh, 0)", [3], "3", 0),
+        ("2 * 1d4 - if(1d6 = 1, 1d8, 0) + 1d10", [4, 1, 8, 10], "4 1 8 10", 10),
+        ("round(1d6 / 2) + round(-1d6 / 2)", [5, 5], "5 5", 1),
+        ("abs(1d6 - 1d8)", [2, 7], "2 7", 5),
         ("0d6 + 1", [], "", 1),
         ("1d20+-5", [3], "3", -2),
         ("1d20+0", [3], "3", 3),
@@ -97,6 +122,30 @@ def test_terms_describe_each_part():
     assert (terms[0].operator, call.function, call.label, terms[4].number) == ("-", "max", "b", 3)
 
 
+def test_terms_show_what_a_condition_ruled_out():
+    text = "if(not (1d6 > 3 and 1d8), {1d4cs4df=1, 2}kh, 1d10)"
+    terms = rolled(text, 2, 1).terms
+    assert [(term.kind, term.depth, term.text, term.total) for term in terms] == [
+        ("FUNCTION", 0, text.replace("kh", "kh1"), 2),
+        ("OPERATOR", 1, "not", None),
+        ("PARENTHESES", 1, "(1d6 > 3 and 1d8)", 0),
+        ("DICE", 2, "1d6", 2),
+        ("OPERATOR", 2, ">", None),
+        ("NUMBER", 2, "3", 3),
+        ("OPERATOR", 2, "and", None),
+        ("DICE", 2, "1d8", None),
+        ("COMMA", 1, ",", None),
+        ("GROUP", 1, "{1d4cs4df=1, 2}kh1", 2),
+        ("DICE", 2, "1d4cs4df=1", -1),
+        ("COMMA", 2, ",", None),
+        ("NUMBER", 2, "2", 2),
+        ("COMMA", 1, ",", None),
+        ("DICE", 1, "1d10", None),
+    ]
+    assert (terms[0].function, terms[9].modifiers) == ("if", ("kh1",))
+    assert (terms[10].modifiers, terms[10].dice[0].status) == (("cs4", "df=1"), "DROPPED")
+
+
 def test_terms_account_for_the_whole_formula_and_every_die():
     for formula in valid_formulas(random_expression, 200):
         result = roll(formula, Stream("terms", "dice/0"))
@@ -106,7 +155,7 @@ def test_terms_account_for_the_whole_formula_and_every_die():
         assert parse(sums).lowest == result.total
         assert plain([die for term in result.terms for die in term.dice]) == plain(result.dice)
         for term in result.terms:
-            if term.kind in (TermKind.DICE, TermKind.FATE_DICE):
+            if term.kind in (TermKind.DICE, TermKind.FATE_DICE) and not term.depth:
                 assert term.total == sum(d.value for d in term.dice if d.status is DieStatus.KEPT)
 
 
@@ -119,6 +168,7 @@ def record(rolls):
 
 def test_a_roller_that_remembers_equals_plain_rolling():
     usual = ["3d6rr1", "4d6kh3", "1d256", "1d257", "1d129x>9", "1d3 - 1dF", "1d6 + 1d8", "7", "0d6"]
+    usual += ["if(1d4 > 2, 2d4, 0)", "if(1 > 2, 1d4, 3)", "{2d4, 1d4x}kh"]
     for formula in [*map(parse, usual), *valid_formulas(random_pool, 100)]:
         roller = Roller(formula, remember=True)
         for count in (0, 1, 8, 60):

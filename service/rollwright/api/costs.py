@@ -4,9 +4,9 @@ from typing import Any
 
 from rollwright import limits
 from rollwright.characters.actors import ActorInput
-from rollwright.characters.method_odds import MethodOddsInput, set_cost
+from rollwright.characters.method_odds import MethodOddsInput, method_odds_cost
 from rollwright.characters.methods import RollCharacterInput
-from rollwright.dice import odds_cost, parse
+from rollwright.dice import odds_cost, parse_typed
 from rollwright.planner import Prices
 from rollwright.play.service import Service
 
@@ -16,6 +16,7 @@ Estimate = tuple[int, int]
 LOOKUP = 100
 SHEET = 500
 DICE = 500
+ENTITY = 1_000
 EVENT = 2_000
 ODDS = 2_000
 CHECK = 5_000
@@ -33,7 +34,7 @@ PRICES = Prices(
         **dict.fromkeys(["Query._entities", "Mutation.rollParty", "Character.history"], 1),
         **dict.fromkeys(["Roll.terms", "Seat.attempts"], 1),
         **dict.fromkeys(["GameSystem.attributes", "Sheet.attributes", "Sheet.scores"], 8),
-        **dict.fromkeys(["Character.rolls", "HistoryEntry.rolls"], 8),
+        **dict.fromkeys(["Character.rolls", "HistoryEntry.rolls", "MethodOdds.ranked"], 8),
         **dict.fromkeys(["GameSystem.derived", "Sheet.derived", "Method.costs"], 10),
         **dict.fromkeys(["Attribute.table", "Attribute.optionalTable", "Odds.outcomes"], 25),
         **dict.fromkeys(["Room.seats", "Query.roomEvents", "Transcript.events"], limits.SEATS),
@@ -54,12 +55,12 @@ PRICES = Prices(
 )
 
 
-def _house_dice(service: Service, wish: RollCharacterInput) -> int:
-    if wish.formula is None:
+def _house_dice(service: Service, input: RollCharacterInput) -> int:
+    if input.formula is None:
         return 0
-    formula = parse(wish.formula)
+    formula = parse_typed(input.formula)
     draws = min(formula.expected_draws, limits.DICE_PER_SCORE) + len(formula.text) / 4
-    return int(_DIE * draws * len(service.catalog[wish.system].attributes))
+    return int(_DIE * draws * len(service.catalog[input.system].attributes))
 
 
 def of_character(service: Service, input: RollCharacterInput, **_: Any) -> Estimate:
@@ -81,7 +82,7 @@ def of_actor(_service: Service, actor: ActorInput | None = None, **_: Any) -> Es
 
 
 def of_dice(service: Service, formula: str, actor: ActorInput | None = None, **_: Any) -> Estimate:
-    dice = int(_DIE * parse(formula).expected_draws) + 4 * len(formula)
+    dice = int(_DIE * parse_typed(formula).expected_draws) + 4 * len(formula)
     return dice + of_actor(service, actor)[0], 1
 
 
@@ -94,11 +95,13 @@ def of_method_odds(service: Service, input: MethodOddsInput) -> Estimate:
     game = service.catalog[input.system]
     if input.formula is None:
         return 0, 1
-    game.check_score_formula(formula := parse(input.formula), game.chosen_options(input.options))
-    cost = set_cost(formula, len(game.attributes))
+    game.check_score_formula(
+        formula := parse_typed(input.formula), game.chosen_options(input.options)
+    )
+    cost = method_odds_cost(formula, len(game.attributes))
     return (cost if cost <= limits.ODDS_COST else 0), 1
 
 
 def of_entities(_service: Service, representations: list[Any]) -> Estimate:
     count = len(representations) if len(representations) <= limits.ENTITIES else 0
-    return count * SESSION, count
+    return count * ENTITY, count

@@ -27,6 +27,7 @@ from rollwright.dice import (
     odds_cost,
     odds_of,
     parse,
+    ranking_cost,
 )
 from rollwright.errors import invalid_input, limit_exceeded, rule_violation
 from rollwright.meter import spend
@@ -65,6 +66,7 @@ class MethodOdds(Value, frozen=True):
     score: Annotated[Odds, "Of any one score."]
     ranks: Annotated[Sequence[RankOdds], "Of any one score's rank."]
     best: Annotated[Odds, "Of the set's best score."]
+    ranked: Annotated[Sequence[Odds], "Of the set's best score, its second best, and so on."]
     total: Annotated[Odds, "Of the set's total."]
 
 
@@ -73,6 +75,13 @@ def set_cost(formula: Formula, count: int) -> int:
     totals = (int(formula.highest - formula.lowest) + 1) * count
     words = 1 + formula.expected_draws * count / 16
     return odds_cost(formula) + int(totals**2 * words / 40)
+
+
+def method_odds_cost(formula: Formula, count: int) -> int:
+    """The same, with the odds of each ranked score."""
+    scores = formula.highest - formula.lowest + 1
+    bits = 4 * formula.expected_draws
+    return set_cost(formula, count) + int(min(ranking_cost(float(scores), bits, count), 10**15))
 
 
 def share_at_or_below(formula_text: str, count: int, total: int) -> Fraction | None:
@@ -94,32 +103,35 @@ def _cumulative_shares(formula_text: str, count: int) -> dict[int, Fraction]:
     return {total: Fraction(weight, totals.denominator) for total, weight in running}
 
 
-def method_odds(game: GameSystem, wish: MethodOddsInput) -> MethodOdds:
-    method = game.methods[0] if wish.method is None else game.method_named[wish.method]
-    options = game.chosen_options(wish.options)
-    budget = house_budget(method, wish.budget)
+def method_odds(game: GameSystem, input: MethodOddsInput) -> MethodOdds:
+    method = game.methods[0] if input.method is None else game.method_named[input.method]
+    options = game.chosen_options(input.options)
+    budget = house_budget(method, input.budget)
     count = len(game.attributes)
     formula = None
     fixed: Sequence[int] = ()
     if method.formula is not None:
-        label = formula = house_formula(game, method, wish.formula, options)
-        if set_cost(parse(formula), count) > limits.ODDS_COST:
+        label = formula = house_formula(game, method, input.formula, options)
+        if method_odds_cost(parse(formula), count) > limits.ODDS_COST:
             raise limit_exceeded(f"The odds of a set of {formula} are too costly. Use fewer dice.")
         score = distribution(parse(formula))
-        best, total = score.best_of(count), score.repeated(count)
-    elif wish.formula is not None:
+        ranked, total = score.ranked(count), score.repeated(count)
+    elif input.formula is not None:
         raise invalid_input(f"{method.name} is not rolled. Leave the formula out.")
     else:
         fixed = method.scores or _most_even_buy(method, count, budget or 0)
         label = listed(fixed)
-        score, best, total = _any_of(fixed), _any_of([max(fixed)]), _any_of([sum(fixed)])
+        score, total = _any_of(fixed), _any_of([sum(fixed)])
+        ranked = [_any_of([each]) for each in sorted(fixed, reverse=True)]
+    ranked_odds = [odds_of(label, each) for each in ranked]
     return MethodOdds(
         method.key,
         house_rule(method, formula, budget),
         fixed,
         odds_of(label, score),
         [_rank_odds(rank, score) for rank in game.ranks],
-        odds_of(label, best),
+        ranked_odds[0],
+        ranked_odds,
         odds_of(label, total),
     )
 

@@ -1,12 +1,15 @@
 """Dice notation, seeded rolls and exact odds."""
 
 from rollwright.dice.die import Die, DieStatus
-from rollwright.dice.formula import Formula, parse
-from rollwright.dice.odds.distribution import Distribution
+from rollwright.dice.errors import FractionError, IllegalDiceError, TooLargeError, ZeroDivisorError
+from rollwright.dice.formula import Formula
+from rollwright.dice.odds.distribution import Distribution, ranking_cost
 from rollwright.dice.odds.formula_plans import distribution, odds_cost
 from rollwright.dice.odds.report import Odds, Outcome, Percentile, fraction_text, odds_of
+from rollwright.dice.reading import parse, parse_condition, parse_typed
 from rollwright.dice.roller import Roller
 from rollwright.dice.rolling import Roll, roll
+from rollwright.dice.spans import Span
 from rollwright.dice.stream import Stream, clean_seed, new_seed
 from rollwright.dice.terms import Term, TermKind
 
@@ -15,14 +18,19 @@ __all__ = [
     "DieStatus",
     "Distribution",
     "Formula",
+    "FractionError",
+    "IllegalDiceError",
     "Odds",
     "Outcome",
     "Percentile",
     "Roll",
     "Roller",
+    "Span",
     "Stream",
     "Term",
     "TermKind",
+    "TooLargeError",
+    "ZeroDivisorError",
     "clean_seed",
     "distribution",
     "fraction_text",
@@ -30,5 +38,8 @@ __all__ = [
     "odds_cost",
     "odds_of",
     "parse",
+    "parse_condition",
+    "parse_typed",
+    "ranking_cost",
     "roll",
 ]

@@ -1,32 +1,82 @@
 """Exact arithmetic, compiled once into closures over a sequence of values.
 
-The values are those of the names in a derived value, or the totals of the pools in a roll.
+The values are those of the names in a derived value, or the totals of the pools in a roll. They are
+read from left to right, and only where they matter, so reading one may be what rolls it.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+import operator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from math import ceil, floor
 from operator import itemgetter
+from typing import Any, Protocol
 
 from rollwright import limits
-from rollwright.dice.bounds import too_large
-from rollwright.dice.scanner import invalid_formula
-from rollwright.dice.syntax import Call, Chain, Exact, Name, Negation, Node, Number, Pool
+from rollwright.dice.errors import ZeroDivisorError, total_too_large
+from rollwright.dice.modifiers import Count, kept_ranks
+from rollwright.dice.syntax import (
+    Call,
+    Chain,
+    Comparison,
+    ComputedPool,
+    Condition,
+    Exact,
+    Group,
+    If,
+    Name,
+    Negation,
+    Node,
+    NonZero,
+    Not,
+    Number,
+    Pool,
+    Tree,
+)
 
-Evaluator = Callable[[Sequence[Exact]], Exact]
-Locate = Callable[[Name | Pool], int]
+
+class Values(Protocol):
+    def __getitem__(self, position: int, /) -> Exact: ...
+
+
+Evaluator = Callable[[Values], Exact]
+Locate = Callable[[Name | Pool | ComputedPool], int]
+
+COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
+FUNCTIONS_OF_ONE: dict[str, Callable[[Any], Any]] = {
+    "floor": floor,
+    "ceil": ceil,
+    # Halves go up, as in JavaScript and so in Foundry. Python's own `round` goes to even.
+    "round": lambda value: (2 * value + 1) // 2,
+    "abs": abs,
+}
 
 
 def quotient(dividend: Exact, divisor: Exact) -> Exact:
     return Fraction(dividend, divisor) if dividend % divisor else dividend // divisor
 
 
-def compiled(node: Node, locate: Locate) -> Evaluator:
+def compiled(node: Tree, locate: Locate) -> Evaluator:
     if isinstance(node, Number):
         number = node.value
         return lambda _: number
-    if isinstance(node, Name | Pool):
+    if isinstance(node, Name | Pool | ComputedPool):
         return itemgetter(locate(node))
+    if isinstance(node, Condition):
+        holds = _test(node, locate)
+        return lambda values: 1 if holds(values) else 0
+    if isinstance(node, If):
+        holds = _test(node.condition, locate)
+        then, otherwise = compiled(node.then, locate), compiled(node.otherwise, locate)
+        return lambda values: then(values) if holds(values) else otherwise(values)
+    if isinstance(node, Group):
+        return _group(node, locate)
     if isinstance(node, Call):
         return _call(node, locate)
     if isinstance(node, Negation) or node.is_sum:
@@ -57,7 +107,7 @@ def _sum(node: Node, locate: Locate) -> Evaluator:
     for sign, addend in _addends(node, 1):
         if isinstance(addend, Number):
             constant += sign * addend.value
-        elif sign > 0 and isinstance(addend, Name | Pool):
+        elif sign > 0 and not others and isinstance(addend, Name | Pool):
             added.append(locate(addend))
         else:
             others.append((sign, compiled(addend, locate)))
@@ -65,7 +115,7 @@ def _sum(node: Node, locate: Locate) -> Evaluator:
     if not others:
         return plain
 
-    def total(values: Sequence[Exact]) -> Exact:
+    def total(values: Values) -> Exact:
         result = plain(values)
         for sign, other in others:
             result += sign * other(values)
@@ -99,7 +149,7 @@ def _product(chain: Chain, locate: Locate) -> Evaluator:
     first = compiled(chain.first, locate)
     factors = [(link, compiled(link.operand, locate)) for link in chain.links]
 
-    def product(values: Sequence[Exact]) -> Exact:
+    def product(values: Values) -> Exact:
         result = first(values)
         for link, factor in factors:
             operand = factor(values)
@@ -108,9 +158,9 @@ def _product(chain: Chain, locate: Locate) -> Evaluator:
             elif operand:
                 result = quotient(result, operand)
             else:
-                raise invalid_formula(link.position, "the divisor is zero: use max(1, ...).")
+                raise ZeroDivisorError(link.position, "the divisor is zero", "use max(1, ...)")
             if not -limits.TOTAL <= result <= limits.TOTAL:
-                raise too_large()
+                raise total_too_large()
         return result
 
     return product
@@ -123,8 +173,42 @@ def _call(call: Call, locate: Locate) -> Evaluator:
         return lambda values: choose([argument(values) for argument in arguments])
     if not call.function:
         return compiled(call.arguments[0], locate)
+    if call.function not in ("floor", "ceil"):
+        function, only = FUNCTIONS_OF_ONE[call.function], compiled(call.arguments[0], locate)
+        return lambda values: function(only(values))
     inner, divisor = _division_by_number(call.arguments[0]) or (call.arguments[0], 1)
     dividend = compiled(inner, locate)
     if call.function == "floor":
         return lambda values: floor(dividend(values)) // divisor
     return lambda values: -(-ceil(dividend(values)) // divisor)
+
+
+def _test(condition: Condition, locate: Locate) -> Callable[[Values], object]:
+    if isinstance(condition, NonZero):
+        return compiled(condition.operand, locate)
+    if isinstance(condition, Comparison):
+        compare = COMPARISONS[condition.operator]
+        left, right = compiled(condition.left, locate), compiled(condition.right, locate)
+        return lambda values: compare(left(values), right(values))
+    if isinstance(condition, Not):
+        holds = _test(condition.operand, locate)
+        return lambda values: not holds(values)
+    combine = all if condition.operator == "and" else any
+    tests = [_test(operand, locate) for operand in condition.operands]
+    return lambda values: combine(test(values) for test in tests)
+
+
+def _group(group: Group, locate: Locate) -> Evaluator:
+    members = [compiled(member, locate) for member in group.members]
+    ranks, score = kept_ranks(len(members), group.modifiers), member_score(group)
+
+    def total(values: Values) -> Exact:
+        totals = sorted([member(values).numerator for member in members], reverse=True)
+        return sum(map(score, totals[ranks.start : ranks.stop]))
+
+    return total
+
+
+def member_score(group: Group) -> Callable[[int], int]:
+    """What a kept member adds to its group."""
+    return next((each.value_of for each in group.modifiers if isinstance(each, Count)), int)

@@ -1,53 +1,15 @@
-"""The range of a formula's total, by interval arithmetic, and the refusals that follow from it."""
+"""Interval arithmetic: the lowest and highest result of each operation."""
 
 import math
 from fractions import Fraction
 
-from rollwright import limits
-from rollwright.dice.pool_bounds import pool_range
-from rollwright.dice.scanner import invalid_formula
-from rollwright.dice.syntax import Call, Exact, Link, Name, Negation, Node, Number, Pool, text_of
-from rollwright.errors import RollwrightError, limit_exceeded
-from rollwright.text import quoted
+from rollwright.dice.arithmetic import COMPARISONS, FUNCTIONS_OF_ONE
+from rollwright.dice.modifiers import BEYOND, Count, kept_ranks, values_after
+from rollwright.dice.syntax import Exact, Group
 
 Bound = Exact | float
 """A float is always infinite."""
 Bounds = tuple[Bound, Bound]
-
-
-def too_large() -> RollwrightError:
-    return limit_exceeded(
-        f"The formula, or a part of it, can pass ±{limits.TOTAL:,}: use smaller numbers."
-    )
-
-
-def bounds_of(node: Node, *, in_practice: bool) -> Bounds | None:
-    """None where a name leaves them unknown.
-
-    In practice, explosions end: those bounds are finite, and are held to the limit on totals.
-    """
-    if isinstance(node, Name):
-        return None
-    if isinstance(node, Number):
-        return node.value, node.value
-    if isinstance(node, Pool):
-        return _checked(_of_pool(node, in_practice), in_practice)
-    if isinstance(node, Negation):
-        inner = bounds_of(node.operand, in_practice=in_practice)
-        return inner and joined("-", (0, 0), inner)
-    if isinstance(node, Call):
-        arguments = [bounds_of(each, in_practice=in_practice) for each in node.arguments]
-        known = [bounds for bounds in arguments if bounds]
-        return called(node.function, known) if len(known) == len(arguments) else None
-    bounds = bounds_of(node.first, in_practice=in_practice)
-    for link in node.links:
-        operand = bounds_of(link.operand, in_practice=in_practice)
-        if link.operator == "/" and operand and operand[0] <= 0 <= operand[1]:
-            raise _may_divide_by_zero(link)
-        bounds = (
-            bounds and operand and _checked(joined(link.operator, bounds, operand), in_practice)
-        )
-    return bounds
 
 
 def joined(operator: str, left: Bounds, right: Bounds) -> Bounds:
@@ -74,37 +36,40 @@ def _reciprocal(bound: Bound) -> Exact:
     return 0 if isinstance(bound, float) else Fraction(1, bound)
 
 
-def _of_pool(pool: Pool, in_practice: bool) -> Bounds:
-    lowest, highest, is_endless = pool_range(pool)
-    if in_practice or not is_endless:
-        return lowest, highest
-    return -math.inf if lowest < 0 else lowest, math.inf if highest > 0 else highest
-
-
 def called(function: str, arguments: list[Bounds]) -> Bounds:
     lows, highs = zip(*arguments, strict=True)
     if function == "min":
         return min(lows), min(highs)
     if function == "max":
         return max(lows), max(highs)
+    if function == "abs":
+        return max(lows[0], -highs[0], 0), max(-lows[0], highs[0])
     return _rounded(function, lows[0]), _rounded(function, highs[0])
 
 
 def _rounded(function: str, bound: Bound) -> Bound:
     if not function or isinstance(bound, float):
         return bound
-    return math.floor(bound) if function == "floor" else math.ceil(bound)
+    return int(FUNCTIONS_OF_ONE[function](bound))
 
 
-def _checked(bounds: Bounds, in_practice: bool) -> Bounds:
-    if in_practice and max(-bounds[0], bounds[1]) > limits.TOTAL:
-        raise too_large()
-    return bounds
+def compared(operator: str, left: Bounds, right: Bounds) -> Bounds:
+    """Whether the comparison always holds, and whether it ever does, each as 1 or 0."""
+    results = [COMPARISONS[operator](*pair) for pair in ((left[0], right[1]), (left[1], right[0]))]
+    if left[0] <= right[1] and right[0] <= left[1]:
+        results.append(COMPARISONS[operator](0, 0))
+    return int(all(results)), int(any(results))
 
 
-def _may_divide_by_zero(link: Link) -> RollwrightError:
-    return invalid_formula(
-        link.position,
-        f"the range of the divisor {quoted(text_of(link.operand))} takes in zero: "
-        "keep it on one side of zero, as with max(1, ...).",
-    )
+def grouped(group: Group, members: list[Bounds]) -> Bounds:
+    """The member at each rank lies between the lowest and the highest bound of that rank."""
+    lows, highs = (sorted(ends, reverse=True) for ends in zip(*members, strict=True))
+    total: Bounds = (0, 0)
+    for rank in kept_ranks(len(members), group.modifiers):
+        bounds = lows[rank], highs[rank]
+        if group.modifiers and isinstance(count := group.modifiers[-1], Count):
+            start, last = (int(max(-BEYOND, min(end, BEYOND - 1))) for end in bounds)
+            scores = values_after(count, range(start, last + 1), range(0))
+            bounds = scores[0], scores[-1]
+        total = joined("+", total, bounds)
+    return total

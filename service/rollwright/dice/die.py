@@ -12,13 +12,15 @@ class DieStatus(StrEnum):
     """Whether a die counts towards the total.
 
     KEPT: It counts.
-    DROPPED: A keep or drop modifier set it aside.
+    DROPPED: A keep or drop modifier set it aside, alone or with its member of a group.
     REROLLED: A later die replaced it.
+    COMPOUNDED: Its face was added to the value of an earlier die, by `!!`.
     """
 
     KEPT = "KEPT"
     DROPPED = "DROPPED"
     REROLLED = "REROLLED"
+    COMPOUNDED = "COMPOUNDED"
 
 
 class Die(Value, frozen=True, eq=False, gc=False):
@@ -28,8 +30,8 @@ class Die(Value, frozen=True, eq=False, gc=False):
     face: Annotated[int, "The face as drawn, from 1 to `sides`."]
     value: Annotated[
         int,
-        "What it counts as if it is kept: the face, less 2 for a Fate die, after `min` and "
-        "`max`; or 1 for a success and 0 for a failure.",
+        "What it counts as if it is kept: the face, less 2 for a Fate die, after `!!`, `min` "
+        "and `max`; or 1 if `cs` or `cf` counts it, else 0; or -1 if `df` deducts it.",
     ]
     status: Annotated[DieStatus, "Whether it counts towards the total."]
     exploded: Annotated[bool, "Whether it added another die."]

@@ -1,47 +1,81 @@
-"""A parsed formula that is known to be within the limits."""
+"""A formula that is known to be within the limits."""
 
 import math
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Collection, Mapping
+from itertools import accumulate
 
 from msgspec import Struct
 
 from rollwright import limits
 from rollwright.caches import ByteCache
-from rollwright.dice.arithmetic import Evaluator, Locate, compiled
-from rollwright.dice.bounds import Bound, bounds_of, too_large
-from rollwright.dice.parser import Parser
+from rollwright.dice.arithmetic import Evaluator, compiled
+from rollwright.dice.binding import Binder
+from rollwright.dice.bounds import Bound
+from rollwright.dice.drawing import tree_roller
+from rollwright.dice.errors import FormulaError, FractionError, TooLargeError
 from rollwright.dice.pool_bounds import expected_draws
-from rollwright.dice.pools import PoolRoller, pool_roller
-from rollwright.dice.scanner import invalid_formula
-from rollwright.dice.syntax import Chain, Exact, Name, Node, Pool, leaves, text_of
-from rollwright.errors import RollwrightError, limit_exceeded
-from rollwright.text import listed
+from rollwright.dice.pool_checks import check_count, check_draws
+from rollwright.dice.pools import PoolRoller
+from rollwright.dice.spans import Span, Spanner
+from rollwright.dice.syntax import (
+    ComputedPool,
+    Condition,
+    Exact,
+    Group,
+    If,
+    Name,
+    Pool,
+    Tree,
+    children,
+    spelled_name,
+    text_of,
+    unrounded_division,
+    walk,
+)
+from rollwright.text import listed, quoted
+
+LookUp = Callable[[str], "Exact | Formula"]
 
 _BYTES_PER_CHARACTER = 400
-_parsed: ByteCache[tuple[str, bool], "Formula"] = ByteCache(3 * 1024 * 1024)
+_BYTES_PER_LOOK_UP = 300
+# `3d6x=5` and `1d(66)` may be stored as `3d6x5` and `1d66`, so the difference counts to no limit.
+_UNCOUNTED = re.compile(r"(?<=x)=|(?<=d)\((?=666?\))|(?:(?<=d\(66)|(?<=d\(666))\)")
+_LABEL = re.compile(r"\[[^\]]*\]")
+
+# By a formula and the values looked up so far: the next name to look up, or the bound formula.
+_bindings: ByteCache[tuple[object, ...], "str | Formula"] = ByteCache(6 * 1024 * 1024)
 
 
 class Formula(Struct, frozen=True, eq=False):
-    """Made by `parse`. Two formulas are equal when their canonical texts are.
+    """Made by `parse`, `parse_typed` or `parse_condition`. Equal texts make equal formulas.
 
-    No total is outside `lowest` and `highest`. They are infinite while there are names.
+    No total is outside `lowest` and `highest`. They are infinite while there are names. With
+    neither names nor dice, both are the formula's value.
     """
 
     text: str
+    """The canonical spelling, without the caption. It can be typed back."""
+    caption: str | None
     names: tuple[str, ...]
     lowest: Bound
     highest: Bound
+    has_dice: bool
     expected_draws: float
-    root: Node
+    root: Tree
     pools: tuple[Pool, ...]
+    is_condition: bool
     allows_fractions: bool
     unrounded_division: int | None
-    pool_rollers: tuple[PoolRoller, ...]
-    total_of_pools: Evaluator | None
+    roll_total: PoolRoller | None
     """None if the formula cannot be rolled as it stands."""
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Formula) and self.text == other.text
+        return (
+            isinstance(other, Formula)
+            and self.text == other.text
+            and self.is_condition == other.is_condition
+        )
 
     def __hash__(self) -> int:
         return hash(self.text)
@@ -50,119 +84,176 @@ class Formula(Struct, frozen=True, eq=False):
         return f"Formula({self.text!r})"
 
     @property
-    def has_dice(self) -> bool:
-        return bool(self.pools)
+    def size(self) -> int:
+        """About how many bytes it holds."""
+        return _BYTES_PER_CHARACTER * (len(self.text) + 4) + 4 * len(self.caption or "")
 
-    def bind(self, values: Mapping[str, "Exact | Formula"]) -> "Formula":
-        """The formula with each name replaced by its value."""
+    def part(self, tree: Tree) -> "Formula":
+        """A part of `root` as a formula of its own, which may have a fraction."""
+        return make_formula(tree, fractional=True)
 
-        def spell(name: Name) -> str:
+    def bind(self, look_up: "LookUp | Mapping[str, Exact | Formula]") -> "Formula":
+        """The formula with each name replaced by its value.
+
+        A condition without dice is decided here. Each name is looked up once, from left to right,
+        and not at all if such a condition rules it out.
+        """
+        if not callable(look_up):
+            look_up = self._looking_in(look_up)
+        start = key = (self.text, self.caption, self.is_condition, self.allows_fractions)
+        values: dict[str, Exact | Formula] = {}
+        while type(known := _bindings.get(key)) is str:
+            value = values[known] = look_up(known)
+            key += (value,)  # type: ignore[assignment]
+        return known or self._bind_anew(look_up, start, values)  # type: ignore[return-value]
+
+    def _bind_anew(
+        self, look_up: LookUp, key: tuple[object, ...], values: "dict[str, Exact | Formula]"
+    ) -> "Formula":
+        def value_of(name: Name) -> Exact | Tree:
             if name.name not in values:
-                raise _unknown_name(name, values)
-            return _operand_text(values[name.name], is_labelled=bool(name.label))
+                values[name.name] = look_up(name.name)
+            value = values[name.name]
+            return value.root if isinstance(value, Formula) else value
 
-        return parse(text_of(self.root, spell), fractional=self.allows_fractions)
+        bound = make_formula(Binder(value_of).tree(self.root), self.allows_fractions, self.caption)
+        held = 4 * (len(self.text) + len(self.caption or ""))
+        for name, value in values.items():
+            _bindings.keep(key, name, _BYTES_PER_LOOK_UP + 8 * len(key) + held)
+            key += (value,)
+            held += value.size if isinstance(value, Formula) else 0
+        return _bindings.keep(key, bound, bound.size + held)  # type: ignore[return-value]
+
+    def _looking_in(self, values: "Mapping[str, Exact | Formula]") -> LookUp:
+        def look_up(name: str) -> Exact | Formula:
+            if name not in values:
+                raise self._unknown_name(name, values)
+            return values[name]
+
+        return look_up
 
     def evaluator(self, positions: Mapping[str, int]) -> Evaluator:
-        """For a formula without dice: a function of values, which are found by `positions`."""
+        """For a formula without dice: a function of values, which are found by `positions`.
 
-        def locate(leaf: Name | Pool) -> int:
-            if isinstance(leaf, Pool):
-                raise invalid_formula(leaf.position, "dice are not allowed here: remove them.")
+        It reads no value that a condition rules out.
+        """
+
+        def locate(leaf: Name | Pool | ComputedPool) -> int:
+            if not isinstance(leaf, Name):
+                raise FormulaError(leaf.position, "dice are not allowed here", "remove them")
             if leaf.name not in positions:
-                raise _unknown_name(leaf, positions)
+                raise self._unknown_name(leaf.name, positions)
             return positions[leaf.name]
 
         return compiled(self.root, locate)
 
-    def refusal_to_roll(self) -> RollwrightError:
-        """Why there is no `total_of_pools`."""
-        for leaf in leaves(self.root):
-            if isinstance(leaf, Name):
-                problem = f"@{leaf.name} is a name, and names need a character: write its number."
-                return invalid_formula(leaf.position, problem)
-        return _unrounded(self.unrounded_division or 1)
+    def span(self, spans: Mapping[str, Span]) -> Span:
+        """What the formula can come to, given what each name can. Explosions end, as in practice.
+
+        Raises `ZeroDivisorError`, `FractionError`, `IllegalDiceError` or `TooLargeError` if
+        binding could, for some values within the spans.
+        """
+        for name in self.names:
+            if name not in spans:
+                raise self._unknown_name(name, spans)
+        spanner = Spanner(spans)
+        span = spanner.span(self.root)
+        assert span, "every name has a span"
+        if span.has_fractions and not self.allows_fractions:
+            raise FractionError(1, quoted(self.text))
+        if span.has_dice and self.is_condition:
+            raise _dice_in_condition()
+        check_count(spanner.dice)
+        check_draws(span.draws)
+        return span
+
+    def refusal_to_roll(self) -> FormulaError:
+        """Why there is no `roll_total`."""
+        if self.names:
+            problem = f"{spelled_name(self.names[0])} is a name, and names need a character"
+            return FormulaError(self._position_of(self.names[0]), problem, "write its number")
+        if self.is_condition:
+            return FormulaError(1, "a condition cannot be rolled", "put it inside if(..., 1, 0)")
+        return FractionError(self.unrounded_division or 1)
+
+    def _position_of(self, name: str) -> int:
+        names = (part for part in walk(self.root) if isinstance(part, Name))
+        return next(each.position for each in names if each.name == name)
+
+    def _unknown_name(self, name: str, known: Collection[str]) -> FormulaError:
+        advice = f"use one of {listed(map(spelled_name, known))}" if known else "write a number"
+        return FormulaError(
+            self._position_of(name), f"{spelled_name(name)} has no value here", advice
+        )
 
 
-def parse(text: str, *, fractional: bool = False) -> Formula:
-    """With `fractional`, a division may stand outside `floor` and `ceil`."""
-    if formula := _parsed.get((text, fractional)):
-        return formula
-    formula = _read(text, fractional)
-    size = _BYTES_PER_CHARACTER * (max(len(text), len(formula.text)) + 4)
-    return _parsed.keep((text, fractional), formula, size)
-
-
-def locate_among(pools: tuple[Pool, ...]) -> Locate:
-    indexes = {pool.position: index for index, pool in enumerate(pools)}
-    return lambda leaf: indexes[leaf.position]
-
-
-def _read(typed: str, fractional: bool) -> Formula:
-    _check_length(typed, "")
-    parser = Parser(typed)
-    root = parser.formula()
-    if parser.unrounded_division and not fractional:
-        raise _unrounded(parser.unrounded_division)
+def make_formula(root: Tree, fractional: bool, caption: str | None = None) -> Formula:
+    parts = list(walk(root))
     text = text_of(root)
+    division = _checked_division(root, parts, fractional) if "/" in text else None
     # Receipts record the canonical text, so that too must parse.
-    _check_length(text, " once it is written out in full")
-    found = list(leaves(root))
-    names = tuple(dict.fromkeys(leaf.name for leaf in found if isinstance(leaf, Name)))
-    pools = tuple(leaf for leaf in found if isinstance(leaf, Pool))
-    draws = _checked_draws(pools)
-    bounds_of(root, in_practice=True)
-    lowest, highest = bounds_of(root, in_practice=False) or (-math.inf, math.inf)
-    can_roll = not names and not parser.unrounded_division
+    check_length(text, " once it is written out in full")
+    _check_depth(text)
+    names = tuple(dict.fromkeys([part.name for part in parts if isinstance(part, Name)]))
+    pools = tuple([part for part in parts if isinstance(part, Pool)])
+    has_dice = bool(pools) or any(isinstance(part, ComputedPool) for part in parts)
+    is_condition = isinstance(root, Condition)
+    if is_condition and has_dice:
+        raise _dice_in_condition()
+    check_count(sum([pool.count for pool in pools]))
+    check_draws(draws := math.fsum(map(expected_draws, pools)))
+    span = Spanner().span(root)
+    if span and any(isinstance(part, If) for part in parts):
+        draws = span.draws
+    if span and any(pool.modifiers for pool in pools):
+        span = Spanner(is_strict=True).span(root)
+    lowest, highest = span.bounds if span else (-math.inf, math.inf)
     return Formula(
         text=text,
+        caption=caption,
         names=names,
         lowest=lowest,
         highest=highest,
+        has_dice=has_dice,
         expected_draws=draws,
         root=root,
         pools=pools,
+        is_condition=is_condition,
         allows_fractions=fractional,
-        unrounded_division=parser.unrounded_division,
-        pool_rollers=tuple(map(pool_roller, pools)),
-        total_of_pools=compiled(root, locate_among(pools)) if can_roll else None,
+        unrounded_division=division,
+        roll_total=None if names or division or is_condition else tree_roller(root),
     )
 
 
-def _check_length(text: str, when: str) -> None:
-    if len(text) > limits.FORMULA_LENGTH:
-        raise limit_exceeded(
-            f"The formula is too long{when}: use at most {limits.FORMULA_LENGTH} characters."
-        )
+def check_length(text: str, when: str = "") -> None:
+    longest = limits.FORMULA_LENGTH
+    if len(text) > longest and (len(text) > 2 * longest or len(_UNCOUNTED.sub("", text)) > longest):
+        raise TooLargeError(f"The formula is too long{when}: use at most {longest} characters.")
 
 
-def _checked_draws(pools: tuple[Pool, ...]) -> float:
-    if sum(pool.count for pool in pools) > limits.FORMULA_DICE:
-        raise limit_exceeded(f"The formula has too many dice: use at most {limits.FORMULA_DICE:,}.")
-    draws = math.fsum(map(expected_draws, pools))
-    if round(draws) > limits.FORMULA_DRAWS:
-        raise limit_exceeded(
-            f"With its re-rolls and explosions the formula would draw about {draws:,.0f} dice, "
-            f"and the limit is {limits.FORMULA_DRAWS:,}: use fewer dice, or match fewer faces."
-        )
-    return draws
-
-
-def _operand_text(value: Exact | Formula, *, is_labelled: bool) -> str:
-    if isinstance(value, Formula):
-        needs_parentheses = is_labelled or isinstance(value.root, Chain)
-        return f"({value.text})" if needs_parentheses else value.text
-    if max(abs(value.numerator), value.denominator) > limits.TOTAL:
-        raise too_large()
-    return str(value.numerator) if value.denominator == 1 else f"({value})"
-
-
-def _unknown_name(name: Name, known: Mapping[str, object]) -> RollwrightError:
-    fix = f"use one of {listed(f'@{each}' for each in known)}" if known else "write a number"
-    return invalid_formula(name.position, f"@{name.name} has no value here: {fix}.")
-
-
-def _unrounded(position: int) -> RollwrightError:
-    return invalid_formula(
-        position, "a division may leave a fraction: put it inside floor(...) or ceil(...)."
+def too_deep() -> TooLargeError:
+    return TooLargeError(
+        f"The formula is nested too deeply: use at most {limits.FORMULA_DEPTH} levels."
     )
+
+
+def _check_depth(text: str) -> None:
+    if text.count("(") + text.count("{") > limits.FORMULA_DEPTH:
+        bare = _UNCOUNTED.sub("", _LABEL.sub("", text))
+        if max(accumulate((each in "({") - (each in ")}") for each in bare)) > limits.FORMULA_DEPTH:
+            raise too_deep()
+
+
+def _checked_division(root: Tree, parts: list[Tree], fractional: bool) -> int | None:
+    for part in parts:
+        if isinstance(part, Group | ComputedPool):
+            for position in filter(None, map(unrounded_division, children(part))):
+                raise FractionError(position)
+    division = unrounded_division(root)
+    if division and not fractional:
+        raise FractionError(division)
+    return division
+
+
+def _dice_in_condition() -> FormulaError:
+    return FormulaError(1, "a condition that stands alone has dice", "remove them")

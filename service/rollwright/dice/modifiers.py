@@ -1,6 +1,13 @@
 """What may follow `3d6`. Each modifier keeps its canonical spelling as `text`."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
+
+BEYOND = 2**62 - 1
+"""The open end of a target such as `>3`."""
+TOP_FACE = range(0)
+"""The target of an explosion that names none, until the die's sides are known."""
 
 
 class Keep(Struct, frozen=True):
@@ -26,6 +33,19 @@ class Explode(Struct, frozen=True):
     text: str
     target: range
     once: bool
+    cap: int | None = None
+    """The most dice that it adds to the whole term."""
+
+    @property
+    def is_endless(self) -> bool:
+        return not self.once and self.cap is None
+
+
+class Compound(Struct, frozen=True):
+    """`!!`: an explosion whose dice are added to the die that exploded."""
+
+    text: str
+    target: range
 
 
 class Clamp(Struct, frozen=True):
@@ -38,14 +58,29 @@ class Clamp(Struct, frozen=True):
 
 
 class Count(Struct, frozen=True):
+    """`cs` or `cf`, then `df`, or either alone. They are one step, as both judge the same value."""
+
     text: str
-    target: range
+    target: range | None
+    deducted: range = range(0)
 
     def value_of(self, value: int) -> int:
-        return int(value in self.target)
+        if value in self.deducted:
+            return -1
+        return value if self.target is None else int(value in self.target)
 
 
-Modifier = Keep | Reroll | Explode | Clamp | Count
+Modifier = Keep | Reroll | Explode | Compound | Clamp | Count
+
+
+def kept_ranks(dice: int, modifiers: Iterable[Modifier]) -> range:
+    """Which of so many dice the keeps and drops leave, where rank 0 is the highest."""
+    ranks = range(dice)
+    for modifier in modifiers:
+        if isinstance(modifier, Keep):
+            kept = modifier.kept(len(ranks))
+            ranks = ranks[:kept] if modifier.keeps_highest else ranks[len(ranks) - kept :]
+    return ranks
 
 
 def inside(values: range, target: range) -> range:
@@ -76,12 +111,25 @@ def values_after(modifier: Modifier, values: range, faces: range) -> range:
         return values
     if isinstance(modifier, Clamp):
         return range(modifier.value_of(values[0]), modifier.value_of(values[-1]) + 1)
-    matching = inside(values, modifier.target)
     if isinstance(modifier, Count):
-        return range(int(len(matching) == len(values)), 2 if matching else 1)
-    if not matching:
+        return _counted(modifier, values)
+    if not (matching := inside(values, modifier.target)):
         return values
+    if isinstance(modifier, Compound):
+        stop = BEYOND if inside(faces, modifier.target) else matching.stop + faces[-1]
+        return spanning(*outside(values, modifier.target), range(matching.start + 1, stop))
     if isinstance(modifier, Explode):
         return spanning(values, faces)
     replacements = [faces] if modifier.once else outside(faces, modifier.target)
     return spanning(*outside(values, modifier.target), *replacements)
+
+
+def _counted(count: Count, values: range) -> range:
+    results = [range(-1, 0)] if inside(values, count.deducted) else []
+    for part in outside(values, count.deducted):
+        if count.target is None:
+            results.append(part)
+        else:
+            matching = len(inside(part, count.target))
+            results.append(range(int(matching == len(part)), 2 if matching else 1))
+    return spanning(*results)

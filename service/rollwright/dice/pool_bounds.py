@@ -2,16 +2,19 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from math import log
+from math import inf, log
 
 from rollwright.dice.modifiers import (
+    BEYOND,
     Clamp,
+    Compound,
     Explode,
     Keep,
     Reroll,
     inside,
     outside,
     share,
+    spanning,
     values_after,
 )
 from rollwright.dice.syntax import Pool
@@ -37,45 +40,100 @@ def most_explosions(dice: int, chance: float, risk: float = NEGLIGIBLE) -> int:
 
 def dice_after(modifier: Explode, dice: int, faces: range) -> int:
     """The most dice that an explosion leaves, in practice."""
-    return 2 * dice + (0 if modifier.once else most_explosions(dice, share(faces, modifier.target)))
+    chance = 0 if modifier.once else share(faces, modifier.target)
+    if modifier.cap is None:
+        return 2 * dice + most_explosions(dice, chance)
+    return dice + (modifier.cap if dice and chance else min(dice, modifier.cap))
 
 
-def pool_range(pool: Pool) -> tuple[int, int, bool]:
-    """The lowest and highest total in practice, and whether there may be dice without end."""
-    fewest = most = pool.count
-    values = pool.faces
-    is_endless = False
-    for modifier in pool.modifiers:
-        if isinstance(modifier, Keep):
-            fewest = modifier.kept(fewest)
-            if is_endless and not modifier.counts_dropped:
-                most, is_endless = modifier.number, False
-            else:
-                most = max(modifier.kept(most), is_endless)
-        elif isinstance(modifier, Explode) and inside(values, modifier.target):
-            repeats = not modifier.once and bool(inside(pool.faces, modifier.target))
-            is_endless = is_endless or (repeats and most > 0)
-            most = dice_after(modifier, most, pool.faces)
-        values = values_after(modifier, values, pool.faces)
-    lowest = values[0] * (most if values[0] < 0 else fewest)
-    highest = values[-1] * (most if values[-1] > 0 else fewest)
-    return lowest, highest, is_endless
+def _beyond_compounding(compound: Compound, values: range, pool: Pool) -> int:
+    """A value that no compounding die reaches, in practice."""
+    risk = NEGLIGIBLE / max(pool.count, 1)
+    added = 1 + most_explosions(1, share(pool.faces, compound.target), risk)
+    return values.stop + added * pool.faces[-1]
+
+
+def pool_range(pool: Pool) -> tuple[int, int]:
+    """The lowest and highest total in practice, where every run of explosions ends."""
+    reach = _Reach(pool)
+    return reach.lowest(reach.most), reach.highest(reach.most)
+
+
+def strict_pool_range(pool: Pool) -> tuple[int | float, int | float]:
+    """The same in theory: infinite where explosions can carry the total past any number."""
+    reach = _Reach(pool, is_strict=True)
+    if not reach.repeating:
+        lowest, highest = reach.lowest(reach.most), reach.highest(reach.most)
+        return lowest, inf if highest >= BEYOND // 2 else highest
+    return (
+        -inf if reach.repeating[0] < 0 else reach.lowest(reach.most_others),
+        inf if reach.repeating[-1] > 0 else reach.highest(reach.most_others),
+    )
+
+
+class _Reach:
+    """How many of a pool's dice can count in the end, and what each can be worth."""
+
+    def __init__(self, pool: Pool, is_strict: bool = False) -> None:
+        self.fewest = self.most = pool.count
+        self.values = pool.faces
+        # Of the dice that can come without end: their values, and how many other dice there are.
+        self.repeating = range(0)
+        self.most_others = pool.count
+        for modifier in pool.modifiers:
+            before = self.values
+            self.values = values_after(modifier, before, pool.faces)
+            self.repeating = values_after(modifier, self.repeating, pool.faces)
+            if isinstance(modifier, Keep):
+                self._keep(modifier)
+            elif isinstance(modifier, Explode) and inside(before, modifier.target):
+                self._explode(modifier, inside(before, modifier.target), pool.faces)
+            elif isinstance(modifier, Compound) and not is_strict:
+                stop = min(self.values.stop, _beyond_compounding(modifier, before, pool))
+                self.values = range(self.values.start, stop)
+
+    def _keep(self, keep: Keep) -> None:
+        self.fewest = keep.kept(self.fewest)
+        if self.repeating and not keep.counts_dropped:
+            self.most, self.repeating = keep.number, range(0)
+        else:
+            self.most = max(keep.kept(self.most), bool(self.repeating))
+        if not self.repeating:
+            self.most_others = self.most
+
+    def _explode(self, explosion: Explode, matching: range, faces: range) -> None:
+        if explosion.is_endless and self.most and inside(faces, explosion.target):
+            # Each run of explosions ends in one other die.
+            self.repeating = spanning(self.repeating, matching, inside(faces, explosion.target))
+        else:
+            self.most_others += self.most_others if explosion.cap is None else explosion.cap
+        self.most = dice_after(explosion, self.most, faces)
+
+    def lowest(self, most: int) -> int:
+        return self.values[0] * (most if self.values[0] < 0 else self.fewest)
+
+    def highest(self, most: int) -> int:
+        return self.values[-1] * (most if self.values[-1] > 0 else self.fewest)
 
 
 def expected_draws(pool: Pool) -> float:
-    """Exact, but for counting dropped dice as if they could still be re-rolled or explode."""
+    """Exact, or too high where there is a cap or where dropped dice would have drawn more."""
     draws = float(pool.count)
     # How many dice are expected in each run of equally likely values.
     runs = {pool.faces: draws}
     for modifier in pool.modifiers:
         if isinstance(modifier, Clamp):
             runs = _clamped(runs, modifier)
-        elif isinstance(modifier, Reroll | Explode):
+        elif isinstance(modifier, Reroll | Explode | Compound):
             drawn = sum(dice * share(run, modifier.target) for run, dice in runs.items())
-            if not modifier.once:
-                drawn /= 1 - share(pool.faces, modifier.target)
+            if drawn and (isinstance(modifier, Compound) or not modifier.once):
+                clear = 1 - share(pool.faces, modifier.target)
+                drawn = drawn / clear if clear else inf
+            if isinstance(modifier, Explode) and modifier.cap is not None:
+                drawn = min(drawn, modifier.cap)
             draws += drawn
-            runs = _with_new_dice(runs, modifier, pool.faces, drawn)
+            if not isinstance(modifier, Compound):
+                runs = _with_new_dice(runs, modifier, pool.faces, drawn)
     return draws
 
 

@@ -1,131 +1,215 @@
-"""Reads dice and their modifiers, as in `4d6rr1kh3`."""
+"""Reads the modifiers of dice and of groups, as in `4d6rr1kh3`."""
+
+import re
+
+from msgspec.structs import replace
 
 from rollwright import limits
-from rollwright.dice.modifiers import Clamp, Count, Explode, Keep, Modifier, Reroll, share
-from rollwright.dice.scanner import Scanner, invalid_formula, number_from, pattern
-from rollwright.dice.syntax import FATE_FACES, Pool
-from rollwright.errors import limit_exceeded
+from rollwright.dice.errors import Fix, FormulaError, IllegalDiceError, TooLargeError
+from rollwright.dice.modifiers import (
+    BEYOND,
+    TOP_FACE,
+    Clamp,
+    Compound,
+    Count,
+    Explode,
+    Keep,
+    Modifier,
+    Reroll,
+)
+from rollwright.dice.pool_checks import fitted
+from rollwright.dice.scanner import Scanner, number_from, pattern
+from rollwright.dice.syntax import FATE_FACES
 
-MODIFIER = pattern(r"k[hl]?|d[hl]?|r[ro]?|xo?|!!?|min|max|cs")
-_DICE = pattern(r"(\d*)d(\d+|%|f)?")
+MODIFIER = pattern(r"k[hl]?|d[hlf]?|r[ro]?|xo?|!!?|min|max|c[sf]")
+_GROUP_MODIFIER = pattern(r"k[hl]?|d(?!f)[hl]?|c[sf]")
 _DIGITS = pattern(r"\d+")
 # A minus sign needs a comparison before it: `1d6x-1` is a subtraction.
 _TARGET = pattern(r"(<=|>=|<|>|=)(-?\d+)?|(\d+)")
-_BARE_COMPARISON = pattern(r"(<=|>=|<|>|=)\s*(\d{1,9})?")
-_BEYOND = limits.TOTAL + 2
+_CAP = pattern(r"\d+(?=[<>=])")
+_MORE_DICE = pattern(r"d[\d%]")
 _KEEP_SPELLINGS = {"k": "kh", "d": "dl"}
 
 
-def read_pool(scanner: Scanner) -> Pool | None:
-    position = scanner.position
-    found = scanner.take(_DICE)
-    if not found:
-        return None
-    if not found[2]:
-        raise scanner.error("the dice lack their sides: write them as in 3d6, d% or 4dF.")
-    faces = _faces(found[2].lower(), found.start(2) + 1)
-    count = number_from(found[1] or "1")
-    return Pool(count, faces, _read_modifiers(scanner, count, faces), position)
+class ModifierReader:
+    """`count` and `faces` are None where they wait for a name."""
 
+    def __init__(
+        self, scanner: Scanner, count: int | None, faces: range | None, is_typed: bool
+    ) -> None:
+        self._scanner = scanner
+        self._count = count
+        self._faces = faces
+        self._is_typed = is_typed
+        self.explosion_target: int | None = None
+        """If the last modifier is an explosion with a target, the index at which that starts."""
 
-def _faces(spelling: str, position: int) -> range:
-    if spelling == "f":
-        return FATE_FACES
-    sides = 100 if spelling == "%" else int(spelling)
-    if sides == 0:
-        raise invalid_formula(position, "a die has no sides: give it at least 1.")
-    if sides > limits.DIE_SIDES:
-        raise limit_exceeded(f"A die has too many sides: use at most {limits.DIE_SIDES:,}.")
-    return range(1, sides + 1)
+    def of_dice(self) -> tuple[Modifier, ...]:
+        modifiers = self._read_all(MODIFIER)
+        if sum(isinstance(modifier, Explode) for modifier in modifiers) > limits.TERM_EXPLOSIONS:
+            raise TooLargeError(f"A term may have at most {limits.TERM_EXPLOSIONS} of x and xo.")
+        if modifiers and (last := modifiers[-1]).text[0] == "x" and last.text[1:].isdigit():
+            modifiers[-1] = replace(last, text=f"x={last.text[1:]}")
+        return tuple(modifiers)
 
+    def of_group(self) -> tuple[Keep | Count, ...]:
+        return tuple(
+            each for each in self._read_all(_GROUP_MODIFIER) if isinstance(each, Keep | Count)
+        )
 
-def _read_modifiers(scanner: Scanner, count: int, faces: range) -> tuple[Modifier, ...]:
-    modifiers: list[Modifier] = []
-    while found := scanner.take(MODIFIER):
-        position = found.start() + 1
-        modifier = _read_modifier(scanner, found[0].lower(), faces, position)
-        if found[0].lower() == "d" and isinstance(modifier, Keep) and modifier.number >= count:
-            problem = f"this drops every die: for another die, write + d{modifier.number}."
-            raise invalid_formula(position, problem)
-        if modifiers and isinstance(modifiers[-1], Count):
-            problem = f"{modifier.text} follows {modifiers[-1].text}: count once, and last."
-            raise invalid_formula(position, problem)
-        modifiers.append(modifier)
-    _refuse_bare_comparison(scanner)
-    if len(modifiers) > limits.TERM_MODIFIERS:
-        raise limit_exceeded(f"A term has too many modifiers: use at most {limits.TERM_MODIFIERS}.")
-    if sum(isinstance(modifier, Explode) for modifier in modifiers) > limits.TERM_EXPLOSIONS:
-        raise limit_exceeded(f"A term may have at most {limits.TERM_EXPLOSIONS} of x and xo.")
-    return tuple(modifiers)
+    def _read_all(self, words: re.Pattern[str]) -> list[Modifier]:
+        modifiers: list[Modifier] = []
+        starts: list[int] = []
+        while found := self._scanner.take(words):
+            self.explosion_target = None
+            starts.append(found.start())
+            modifier = self._read(found[0].lower(), found.start())
+            last = modifiers[-1] if modifiers else None
+            if isinstance(last, Count) and not last.deducted and modifier.text.startswith("df"):
+                assert isinstance(modifier, Count)
+                modifiers[-1] = Count(last.text + modifier.text, last.target, modifier.deducted)
+                continue
+            self._check_order(modifiers, modifier, starts)
+            modifiers.append(modifier)
+        if len(modifiers) > limits.TERM_MODIFIERS:
+            raise TooLargeError(
+                f"A term has too many modifiers: use at most {limits.TERM_MODIFIERS}."
+            )
+        return modifiers
 
+    def _check_order(self, earlier: list[Modifier], modifier: Modifier, starts: list[int]) -> None:
+        if not earlier:
+            return
+        if isinstance(earlier[-1], Count):
+            advice = "count once, and last"
+        elif isinstance(modifier, Compound):
+            if all(isinstance(each, Reroll | Clamp) for each in earlier):
+                return
+            advice = "only re-rolls, min and max may come before !!"
+        elif isinstance(modifier, Reroll | Explode) and Compound in map(type, earlier):
+            advice = "re-roll before !!, and explode in one way only"
+        else:
+            return
+        text, (before, start), end = self._scanner.text, starts[-2:], self._scanner.index
+        problem = f"{modifier.text} follows {earlier[-1].text}"
+        swap = Fix(before, end, text[start:end] + text[before:start])
+        raise FormulaError(start + 1, problem, advice, [swap])
 
-def _read_modifier(scanner: Scanner, word: str, faces: range, position: int) -> Modifier:
-    if word[0] in "kd":
-        word = _KEEP_SPELLINGS.get(word, word)
-        digits = scanner.take(_DIGITS)
+    def _read(self, word: str, start: int) -> Modifier:
+        scanner = self._scanner
+        if word[0] in "kd" and word != "df":
+            return self._keep(word, start)
+        if word in ("min", "max"):
+            if not (digits := scanner.take(_DIGITS)):
+                raise scanner.error(f"{word} lacks its number", f"write it as in {word}2")
+            bound = number_from(digits[0])
+            return Clamp(f"{word}{bound}", word == "min", bound)
+        if word[0] in "x!":
+            return self._fitted(self._explosion(word, start), start)
+        after_word = scanner.index
+        written = self._target()
+        if word == "r":
+            target = "" if written else "1"
+            raise FormulaError(
+                start + 1,
+                "r means different things in different tools",
+                "write ro to re-roll once, or rr to re-roll until clear",
+                [
+                    Fix(start, after_word, f"ro{target}", "to re-roll once"),
+                    Fix(start, after_word, f"rr{target}", "to re-roll until clear"),
+                ],
+            )
+        if not written:
+            example = ">=5" if word == "cs" else "=1"
+            raise scanner.error(f"{word} lacks its target", f"write it as in {word}{example}")
+        comparison, number = written
+        spelling, matched = _spelled(comparison, number), _matched(comparison, number)
+        if word == "df":
+            return Count(f"df{comparison}{number}", None, matched)
+        if word[0] == "c":
+            return Count(word + spelling, matched)
+        return self._fitted(Reroll(word + spelling, matched, word == "ro"), start)
+
+    def _keep(self, typed: str, start: int) -> Keep:
+        word = _KEEP_SPELLINGS.get(typed, typed)
+        digits = self._scanner.take(_DIGITS)
         number = number_from(digits[0]) if digits else 1
+        if typed == "d" and number >= (2 if self._count is None else self._count):
+            fixes = [Fix(start, start, "+", "for another die")] if number > 1 and digits else []
+            if self._count is None:
+                fixes.append(Fix(start, start + 1, "dl", "to drop dice"))
+            verb = "drops" if self._count is not None else "may drop"
+            raise FormulaError(start + 1, f"this {verb} every die", "drop fewer", fixes)
         return Keep(f"{word}{number}", word in ("kh", "dl"), number, word[0] == "d")
-    if word in ("min", "max"):
-        if not (digits := scanner.take(_DIGITS)):
-            raise scanner.error(f"{word} lacks its number: write it as in {word}2.")
-        bound = number_from(digits[0])
-        return Clamp(f"{word}{bound}", word == "min", bound)
-    if word == "!!":
-        raise invalid_formula(position, "!! is not supported: write x to explode into more dice.")
-    return _read_targeted(scanner, word.replace("!", "x"), faces, position)
+
+    def _explosion(self, typed: str, start: int) -> Explode | Compound:
+        scanner = self._scanner
+        word = "x" if typed == "!" else typed
+        cap = None if word == "!!" else scanner.take(_CAP)
+        target_start = scanner.index
+        written = self._target()
+        if written:
+            self.explosion_target = target_start
+            if typed == "x" and scanner.text[target_start].isdigit():
+                self._refuse_product(start, written[1])
+        spelling = _spelled(*written) if written else ""
+        target = _matched(*written) if written else TOP_FACE
+        if word == "!!":
+            if self._faces == FATE_FACES:
+                raise FormulaError(start + 1, "Fate dice do not compound", "explode them with x")
+            return Compound(word + spelling, target)
+        if not (cap and written):
+            return Explode(word + spelling, target, word == "xo")
+        if (most := int(cap[0])) > limits.FORMULA_DICE:
+            raise TooLargeError(f"A cap on explosions is at most {limits.FORMULA_DICE:,}.")
+        return Explode(f"{word}{most}{written[0]}{written[1]}", target, word == "xo", most)
+
+    def _refuse_product(self, start: int, number: int) -> None:
+        """For a bare number after `x`."""
+        scanner = self._scanner
+        ends_term = not scanner.sees(MODIFIER)
+        multiply = Fix(start, start + 1, "*", "to multiply")
+        if not (ends_term or scanner.sees(_MORE_DICE)):
+            return
+        if self._faces and number > self._faces[-1]:
+            problem = f"no face is {number}, so nothing explodes"
+            raise IllegalDiceError(start + 1, problem, "multiply with *", [multiply])
+        if self._is_typed:
+            raise FormulaError(
+                start + 1,
+                f"x{number} could multiply or explode",
+                f"multiply with *, or explode with x={number}",
+                [multiply, Fix(start, start + 1, "x=", f"to explode on {number}")],
+            )
+
+    def _fitted(self, modifier: Reroll | Explode | Compound, start: int) -> Modifier:
+        if self._faces is None:
+            return modifier
+        try:
+            return fitted(modifier, self._faces, start + 1)
+        except IllegalDiceError as error:
+            if not isinstance(modifier, Compound):
+                once = "ro" if isinstance(modifier, Reroll) else "xo"
+                end = start + (2 if isinstance(modifier, Reroll) else 1)
+                if not modifier.target or self._faces[0] in modifier.target:
+                    error.fixes = [Fix(start, end, once, "to do it once")]
+            raise
+
+    def _target(self) -> tuple[str, int] | None:
+        found = self._scanner.take(_TARGET)
+        if not found:
+            return None
+        if not (digits := found[2] or found[3]):
+            advice = f"write it as in {found[1]}3, or close the dice in ( ) to compare their total"
+            raise self._scanner.error(f"{found[1]} lacks its number", advice)
+        return found[1] or "=", number_from(digits)
 
 
-def _read_targeted(scanner: Scanner, word: str, faces: range, position: int) -> Modifier:
-    written = _read_target(scanner)
-    example = written[0] if written else ">=5" if word == "cs" else "1"
-    if word == "r":
-        raise invalid_formula(
-            position,
-            f"r means different things in different tools: write ro{example} to re-roll once, "
-            f"or rr{example} to re-roll until clear.",
-        )
-    if not written and word[0] != "x":
-        raise scanner.error(f"{word} lacks its target: write it as in {word}{example}.")
-    spelling, target = written or _target("=", faces[-1])
-    if word == "cs":
-        return Count(word + spelling, target)
-    if word == "x" and spelling.isdigit() and target.start > faces[-1]:
-        problem = f"no face is {spelling}, so nothing explodes: to multiply, write * {spelling}."
-        raise invalid_formula(position, problem)
-    once = word.endswith("o")
-    if not once and share(faces, target) == 1:
-        raise invalid_formula(
-            position,
-            f"{word}{spelling} matches every face, so it would never end: "
-            f"leave a face clear, or write {word[0]}o{spelling} to do it once.",
-        )
-    if word[0] == "r":
-        return Reroll(word + spelling, target, once)
-    return Explode(word if spelling == str(faces[-1]) else word + spelling, target, once)
+def _spelled(comparison: str, number: int) -> str:
+    return str(number) if comparison == "=" and number >= 0 else f"{comparison}{number}"
 
 
-def _read_target(scanner: Scanner) -> tuple[str, range] | None:
-    found = scanner.take(_TARGET)
-    if not found:
-        return None
-    if not (digits := found[2] or found[3]):
-        raise scanner.error(f"{found[1]} lacks its number: write it as in {found[1]}3.")
-    return _target(found[1] or "=", number_from(digits))
-
-
-def _target(comparison: str, number: int) -> tuple[str, range]:
-    """The canonical spelling of a comparison, and the values that it matches."""
-    start = -_BEYOND if "<" in comparison else number + (comparison == ">")
-    stop = _BEYOND if ">" in comparison else number + (comparison != "<")
-    sign = "" if comparison == "=" and number >= 0 else comparison
-    return f"{sign}{number}", range(start, stop)
-
-
-def _refuse_bare_comparison(scanner: Scanner) -> None:
-    if not (scanner.peek() and (found := scanner.sees(_BARE_COMPARISON))):
-        return
-    spelling = found[1] + (found[2] or "3")
-    raise scanner.error(
-        f"a bare comparison means different things in different tools: write cs{spelling} to "
-        f"count successes, or rr{spelling} to re-roll. To test the total, ask for the odds.",
-    )
+def _matched(comparison: str, number: int) -> range:
+    start = -BEYOND if "<" in comparison else number + (comparison == ">")
+    stop = BEYOND if ">" in comparison else number + (comparison != "<")
+    return range(start, stop)

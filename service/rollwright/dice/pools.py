@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 from rollwright.dice.die import DICE, SHARED_SIDES, Die, DieStatus
-from rollwright.dice.modifiers import Clamp, Count, Explode, Keep, Modifier, Reroll
+from rollwright.dice.modifiers import Clamp, Compound, Count, Explode, Keep, Modifier, Reroll
 from rollwright.dice.stream import Source
 from rollwright.dice.syntax import Pool
 
@@ -53,6 +53,8 @@ def _step(modifier: Modifier, draw: _Draw) -> _Step:
         return _keep(modifier)
     if isinstance(modifier, Clamp | Count):
         return _revalue(modifier.value_of)
+    if isinstance(modifier, Compound):
+        return _compound(modifier.target, draw)
     return _add_dice(modifier, draw)
 
 
@@ -83,12 +85,29 @@ def _add_dice(modifier: Reroll | Explode, draw: _Draw) -> _Step:
     target, once = modifier.target, modifier.once
     explodes = isinstance(modifier, Explode)
     status = KEPT if explodes else REROLLED
+    cap = modifier.cap if isinstance(modifier, Explode) else None
 
     def add_dice(source: Source, dice: list[Die]) -> None:
+        most = None if cap is None else len(dice) + cap
         # Unless it acts once, the scan runs on into the dice that it adds.
         for index, die in enumerate(dice.copy() if once else dice):
-            if die.value in target and die.status is KEPT:
+            if die.value in target and die.status is KEPT and len(dice) != most:
                 dice[index] = DICE[die.sides, die.face, die.value, status, explodes or die.exploded]
                 dice += draw(source, 1)
 
     return add_dice
+
+
+def _compound(target: range, draw: _Draw) -> _Step:
+    def compound(source: Source, dice: list[Die]) -> None:
+        for index, die in enumerate(dice.copy()):
+            if die.value not in target or die.status is not KEPT:
+                continue
+            value, goes_on = die.value, True
+            while goes_on:
+                face = draw(source, 1)[0].face
+                value, goes_on = value + face, face in target
+                dice.append(DICE[die.sides, face, face, DieStatus.COMPOUNDED, goes_on])
+            dice[index] = DICE[die.sides, die.face, value, KEPT, True]
+
+    return compound

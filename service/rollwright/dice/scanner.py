@@ -3,7 +3,7 @@
 import re
 
 from rollwright import limits
-from rollwright.errors import Code, RollwrightError, limit_exceeded
+from rollwright.dice.errors import Fix, FormulaError, TooLargeError
 from rollwright.text import PLAIN_DASHES
 
 _PLAIN_SIGNS = PLAIN_DASHES | str.maketrans("×÷", "*/")
@@ -14,16 +14,10 @@ def pattern(expression: str) -> re.Pattern[str]:
     return re.compile(expression, re.ASCII | re.IGNORECASE)
 
 
-def invalid_formula(position: int, problem: str) -> RollwrightError:
-    return RollwrightError(
-        Code.INVALID_FORMULA, f"At position {position} of the formula, {problem}", position=position
-    )
-
-
 def number_from(digits: str) -> int:
     number = int(digits)
     if abs(number) > limits.TOTAL:
-        raise limit_exceeded(f"A number in the formula is too large: use at most {limits.TOTAL:,}.")
+        raise TooLargeError(f"A number in the formula is too large: use at most {limits.TOTAL:,}.")
     return number
 
 
@@ -43,8 +37,9 @@ class Scanner:
             self.index += 1
         return character
 
-    def skip(self, character: str) -> bool:
-        found = self.peek() == character
+    def skip(self, character: str, *, at_once: bool = False) -> bool:
+        """Passes the character if it comes next: after any white space, unless `at_once`."""
+        found = self.text.startswith(character, self.index) if at_once else self.peek() == character
         self.index += found
         return found
 
@@ -56,5 +51,5 @@ class Scanner:
             self.index = found.end()
         return found
 
-    def error(self, problem: str) -> RollwrightError:
-        return invalid_formula(self.position, problem)
+    def error(self, problem: str, advice: str = "", *fixes: Fix) -> FormulaError:
+        return FormulaError(self.position, problem, advice, fixes)

@@ -19,7 +19,7 @@ from rollwright.characters.methods import (
     rolled_origin,
     seed_or_new,
 )
-from rollwright.dice import Formula, Odds, Roll, Stream, distribution, odds_of, parse, roll
+from rollwright.dice import Formula, Odds, Roll, Stream, distribution, odds_of, parse_typed, roll
 from rollwright.rules.attributes import AttributeScore
 from rollwright.rules.catalog import Catalog
 from rollwright.rules.sheets import ScoreInput, Sheet
@@ -87,7 +87,7 @@ class Stateless:
         return odds_of(bound.text, distribution(bound))
 
     def method_odds(self, input: Annotated[MethodOddsInput, "The method."]) -> MethodOdds:
-        """The odds of a score, a rank, the best score and the total under a method."""
+        """The odds of a score, a rank, each ranked score and the total under a method."""
         return method_odds(self.catalog[input.system], input)
 
     def roll_party(
@@ -117,10 +117,10 @@ class Stateless:
         found = find_actor(self.catalog, actor)
         return roll_check(found, found.game.check_named[check], inputs or (), seed_or_new(seed))
 
-    def roll_unstored(self, wish: RollCharacterInput) -> Character:
-        game = self.catalog[wish.system]
-        return make_character(game, rolled_origin(game, wish))
+    def roll_unstored(self, input: RollCharacterInput) -> Character:
+        game = self.catalog[input.system]
+        return make_character(game, rolled_origin(game, input))
 
     def formula_for(self, text: str, actor: ActorInput | None) -> Formula:
-        formula = parse(text)
+        formula = parse_typed(text)
         return formula if actor is None else find_actor(self.catalog, actor).bound(formula)

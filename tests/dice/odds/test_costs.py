@@ -9,7 +9,19 @@ from rollwright.errors import Code
 from tests.dice.support import random_expression, random_pool, refusal, valid_formulas
 
 
-@pytest.mark.parametrize("text", ["100d100", "20d20kh10", "20d6x", "50d10xcs>=8", "4d6rr1xkh3"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "100d100",
+        "20d20kh10",
+        "20d6x",
+        "50d10xcs>=8",
+        "4d6rr1xkh3",
+        "10d10!!kh5",
+        "12d10x5=10cs>=8df=1",
+        "{" + "4d6kh3, " * 6 + "3d6}dl",
+    ],
+)
 def test_large_pools_that_players_use_are_well_within_the_limit(text):
     assert odds_cost(parse(text)) < limits.ODDS_COST / 5
     assert distribution(parse(text)).chance(lambda _: True) > 1 - 1e-12
@@ -22,6 +34,10 @@ def test_large_pools_that_players_use_are_well_within_the_limit(text):
         "1000d1000000",
         "1000d1000kh500",
         "1000d6x",
+        "100d10!!kh50",
+        "100d100x1000>50",
+        "{" + "1d100, " * 19 + "1d100}kh10",
+        "if(100d100 > 100d100, 1, 0)",
         "1d10000x>1cs1",
         "100d100 * 100d100",
         "1000d1000000kh3rr1xo",

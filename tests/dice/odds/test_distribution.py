@@ -14,8 +14,10 @@ def odds(text):
     [
         (lambda: odds("1d6").plus(odds("-1d4")), "1d6 - 1d4"),
         (lambda: odds("1d6").map(lambda total: -(total // 2)), "-floor(1d6 / 2)"),
-        (lambda: odds("1d20").best_of(3), "3d20kh1"),
-        (lambda: odds("2d6").best_of(1), "2d6"),
+        (lambda: odds("1d20").ranked(3)[0], "3d20kh1"),
+        (lambda: odds("1d8").ranked(5)[1], "5d8kh2kl1"),
+        (lambda: odds("2d4").ranked(3)[2], "{2d4, 2d4, 2d4}kl"),
+        (lambda: odds("2d6").ranked(1)[0], "2d6"),
         (lambda: odds("3d6rr1").repeated(8), "24d6rr1"),
         (lambda: odds("3d4kh2 - 9").repeated(2), "3d4kh2 + 3d4kh2 - 18"),
         (lambda: odds("1d6 * 3").repeated(4), "4d6 * 3"),
@@ -37,7 +39,7 @@ def test_a_part_of_a_distribution_stays_a_part():
 
 
 def test_a_set_of_exploding_rolls_still_loses_next_to_nothing():
-    for total in (odds("3d6x").repeated(6), odds("3d6x").best_of(20)):
+    for total in (odds("3d6x").repeated(6), odds("3d6x").ranked(20)[0]):
         assert 0 < 1 - total.chance(lambda _: True) < 1e-12
 
 
@@ -45,4 +47,4 @@ def test_operations_refuse_too_much_work():
     wide = odds("1d20000")
     refusal(wide.plus, wide, code=Code.LIMIT_EXCEEDED)
     refusal(wide.repeated, 1000, code=Code.LIMIT_EXCEEDED)
-    refusal(wide.best_of, 1000, code=Code.LIMIT_EXCEEDED)
+    refusal(wide.ranked, 1000, code=Code.LIMIT_EXCEEDED)

@@ -57,10 +57,10 @@ def test_finite_formulas_equal_brute_force(make):
 
 
 def test_endless_formulas_agree_with_brute_force_as_far_as_it_goes():
-    words = (*FINITE, "rr", "rr", "x", "x", "x")
+    words = (*FINITE, "rr", "rr", "x", "x", "x", "!!", "!!")
     make = partial(random_pool, dice=2, sides=(2, 3, "F"), words=words)
     close = 0
-    for formula in valid_formulas(make, 300):
+    for formula in valid_formulas(make, 450):
         if odds_cost(formula) > 50_000:
             continue
         found, unexplored = brute_force(formula, rarest=5000)
@@ -70,6 +70,13 @@ def test_endless_formulas_agree_with_brute_force_as_far_as_it_goes():
             assert -1e-12 < exact.get(total, 0) - found.get(total, 0) <= unexplored, formula
         close += 0 < unexplored < 0.01
     assert close > 30
+
+
+STEPS = icepool.Pool([d(sides) for sides in (4, 6, 8, 10, 12)])
+
+
+def compounding_on_5(face):
+    return face + d(6).explode([5, 6], depth=35) if face >= 5 else face
 
 
 def chances_of(die):
@@ -101,6 +108,19 @@ def test_random_pools_equal_icepool():
         ("30d6", lambda: 30 @ d(6)),
         ("12d10rr5ro<3", lambda: 12 @ d(10).reroll([5], depth="inf").map({1: d(10), 2: d(10)})),
         ("12d20kh6", lambda: d(20).highest(12, 6)),
+        ("5d10cs>=8df=1", lambda: 5 @ d(10).map(lambda face: (face >= 8) - (face == 1))),
+        ("6d6df<3", lambda: 6 @ d(6).map({1: -1, 2: -1})),
+        ("6d6cf<3", lambda: 6 @ d(6).map(lambda face: int(face < 3))),
+        ("1d8x3=8", lambda: d(8).explode(depth=3)),
+        ("{4d6kh3, 3d6}kl", lambda: icepool.lowest(d(6).highest(4, 3), 3 @ d(6))),
+        ("{d4, d6, d8, d10, d12}kh2", lambda: STEPS.highest(2).sum()),
+        ("{d4, d6, d8, d10, d12}kl2", lambda: STEPS.lowest(2).sum()),
+        ("{d4, d6, d8, d10, d12}dl", lambda: STEPS.highest(4).sum()),
+        ("{d4, d6, d8, d10, d12}dldh", lambda: STEPS[1:4].sum()),
+        ("{d4, d6, d8, d10, d12}kh2kl", lambda: STEPS[3:4].sum()),
+        ("{d4, d6, d8, d10, d12}kl2kh", lambda: STEPS[1:2].sum()),
+        ("if(1d20+5 >= 15, 2d6, 0)", lambda: (d(20) + 5 >= 15).if_else(2 @ d(6), 0)),
+        ("abs(2d6 - 1d12)", lambda: abs(2 @ d(6) - d(12))),
         ("4dF", lambda: 4 @ (d(3) - 2)),
         ("9d10kl5cs>=4", lambda: d(10).pool(9).lowest(5).keep_outcomes(range(4, 11)).size()),
         ("5d6xo", lambda: 5 @ d(6).explode(depth=1)),
@@ -118,6 +138,9 @@ def test_formulas_equal_icepool(text, oracle):
         ("3d6x", lambda: 3 @ d(6).explode(depth=25)),
         ("2d10x>=9", lambda: 2 @ d(10).explode([9, 10], depth=25)),
         ("1d8x - 1d6x", lambda: d(8).explode(depth=25) - d(6).explode(depth=25)),
+        ("5d10!!k3", lambda: d(10).explode(depth=16).highest(5, 3)),
+        ("3d6ro1!!>=5", lambda: 3 @ d(6).reroll([1], depth=1).map(compounding_on_5)),
+        ("{1d8x, 1d6x}kh", lambda: icepool.highest(*(d(n).explode(depth=25) for n in (8, 6)))),
         ("2dFx", lambda: 2 @ (d(3) - 2).explode(depth=35)),
         ("2d20xkh2", lambda: d(20).explode_to_pool(2, depth=12).highest(2).sum()),
     ],
@@ -132,6 +155,8 @@ def test_exploding_dice_equal_icepool_but_for_the_remainder(text, oracle):
     ("one", "same"),
     [
         ("3d6x>4", "3d6x>4kh999"),
+        ("4d6x3>4", "4d6x3>4kh999"),
+        ("3d6ro1xo2>4rr2cs>3df=1", "3d6ro1xo2>4rr2kh999cs>3df=1"),
         ("3d6rr1x", "3d6rr1xkh999"),
         ("2d6xrr1", "2d6xrr1kh999"),
         ("1d6x1x6", "1d6x1x6kh999"),

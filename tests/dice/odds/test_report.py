@@ -1,9 +1,13 @@
 from fractions import Fraction
 from math import sqrt
 
+import icepool
 import pytest
 
+from rollwright.characters.method_odds import MethodOddsInput
 from rollwright.dice import distribution, fraction_text, odds_of, parse
+from rollwright.play.stateless import Stateless
+from rollwright.rules.catalog import load_catalog
 from rollwright.shapes import plain
 
 
@@ -56,3 +60,30 @@ def test_weights_beyond_the_range_of_floats():
 def test_fractions_beyond_what_python_prints():
     assert fraction_text(Fraction(3, 10**5000)) == "3/1" + "0" * 5000
     assert fraction_text(Fraction(0)) == "0/1"
+
+
+def test_method_odds_give_every_ranked_score():
+    service = Stateless(load_catalog())
+    odds = service.method_odds(MethodOddsInput("srd-5.2", formula="4d6kh3"))
+    scores = icepool.d6.highest(4, 3).pool(6)
+    means = [float(scores[rank].mean()) for rank in reversed(range(6))]
+    assert [each.mean for each in odds.ranked] == pytest.approx(means)
+    assert odds.best == odds.ranked[0]
+    bought = service.method_odds(MethodOddsInput("gist", "point-buy"))
+    assert [each.mean for each in bought.ranked] == [8, 8, 7, 7]
+
+
+@pytest.mark.parametrize(
+    ("text", "lower", "upper"),
+    [
+        ("3d6", 3, 18),
+        ("3d6x", 3, None),
+        ("10 - 1d6!!", None, 9),
+        ("4d6xkh3", 3, 18),
+        ("min(1d6x, 10)", 1, 10),
+        ("min(1d6x, 1000)", 1, 1000),
+    ],
+)
+def test_no_highest_total_is_told_from_a_list_cut_short(text, lower, upper):
+    odds = odds_of(parse(text).text, distribution(parse(text)))
+    assert (odds.lower_bound, odds.upper_bound) == (lower, upper)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
 from itertools import accumulate
-from math import lcm
+from math import comb, lcm
 from typing import Any
 
 from msgspec import Struct
@@ -52,16 +52,28 @@ class Distribution(Struct, frozen=True):
         weights = power(self.weights, count, max(self.weights) * count)
         return Distribution(weights, self.denominator**count)
 
-    def best_of(self, count: int) -> "Distribution":
-        """The highest of `count` independent totals, for a `count` of at least 1."""
-        costs.require_affordable(costs.listing_cost(len(self.weights), _bits(self) * count))
-        weights = {}
-        below = 0
-        for total, running in zip(self.weights, accumulate(self.weights.values()), strict=True):
-            at_most = running**count
-            weights[total] = at_most - below
-            below = at_most
-        return Distribution(weights, self.denominator**count)
+    def ranked(self, count: int) -> list["Distribution"]:
+        """Of `count` independent totals: the highest, the second highest, and so on."""
+        costs.require_affordable(ranking_cost(len(self.weights), _bits(self), count))
+        ranks: list[dict[int, int]] = [{} for _ in range(count)]
+        covered, before = sum(self.weights.values()), [0] * count
+        for total, at_most in zip(self.weights, accumulate(self.weights.values()), strict=True):
+            # The total at rank r, from 0, is at most this one if at most r totals are above it.
+            ways = list(
+                accumulate(
+                    comb(count, above) * (covered - at_most) ** above * at_most ** (count - above)
+                    for above in range(count)
+                )
+            )
+            for weights, now, earlier in zip(ranks, ways, before, strict=True):
+                weights[total] = now - earlier
+            before = ways
+        return [Distribution(weights, self.denominator**count) for weights in ranks]
+
+
+def ranking_cost(size: float, bits: float, count: int) -> float:
+    """For `Distribution.ranked`, and for listing what it gives."""
+    return 1.5 * count * costs.listing_cost(size, bits * count)
 
 
 def certain(total: int) -> Distribution:

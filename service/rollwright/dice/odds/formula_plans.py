@@ -3,18 +3,42 @@
 import math
 import operator
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
+from msgspec.structs import replace
+
 from rollwright.caches import ByteCache
-from rollwright.dice.arithmetic import quotient
-from rollwright.dice.bounds import Bounds, called, joined
+from rollwright.dice.arithmetic import COMPARISONS, FUNCTIONS_OF_ONE, member_score, quotient
+from rollwright.dice.bounds import Bounds, called, grouped, joined
 from rollwright.dice.formula import Formula
+from rollwright.dice.modifiers import kept_ranks
 from rollwright.dice.odds import costs
 from rollwright.dice.odds.distribution import Distribution, in_order
-from rollwright.dice.odds.plans import Plan, combining, constant, mapping
+from rollwright.dice.odds.groups import keeping_members
+from rollwright.dice.odds.plans import Plan, choosing, combining, constant, mapping
 from rollwright.dice.odds.pool_plans import pool_plan
-from rollwright.dice.syntax import Call, Chain, Negation, Node, Number, Pool, text_of
+from rollwright.dice.syntax import (
+    ROUNDINGS,
+    Call,
+    Chain,
+    Comparison,
+    Condition,
+    Group,
+    If,
+    Logic,
+    Negation,
+    Node,
+    Not,
+    Number,
+    Pool,
+    Tree,
+    children,
+    text_of,
+)
 
+_Part = tuple[Plan, Bounds]
+_TRUTHS = range(2)
 _OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -29,6 +53,7 @@ _costs: ByteCache[str, int] = ByteCache(1024 * 1024)
 
 def odds_cost(formula: Formula) -> int:
     """Estimated microseconds to work out the odds, and to list them with their fractions."""
+    _require_rollable(formula)
     if cost := _costs.get(formula.text):
         return cost
     return _costs.keep(formula.text, _cost(_plan(formula)), 200 + 4 * len(formula.text))
@@ -36,6 +61,7 @@ def odds_cost(formula: Formula) -> int:
 
 def distribution(formula: Formula) -> Distribution:
     """The result is shared between callers: leave its weights as they are."""
+    _require_rollable(formula)
     if odds := _distributions.get(formula.text):
         return odds
     plan = _plan(formula)
@@ -50,49 +76,98 @@ def _cost(plan: Plan) -> int:
     return math.ceil(min(cost, costs.BEYOND_COUNTING))
 
 
-def _plan(formula: Formula) -> Plan:
-    if formula.total_of_pools is None:
+def _require_rollable(formula: Formula) -> None:
+    if formula.roll_total is None:
         raise formula.refusal_to_roll()
+
+
+def _plan(formula: Formula) -> Plan:
     return _part(formula.root)[0]
 
 
-def _part(node: Node) -> tuple[Plan, Bounds]:
-    if isinstance(node, Number | Pool):
-        plan = pool_plan(node) if isinstance(node, Pool) else constant(node.value)
-        return plan, (plan.values[0], plan.values[-1])
-    if isinstance(node, Negation):
-        plan, bounds = _part(node.operand)
-        bounds = joined("-", (0, 0), bounds)
-        return mapping(plan, operator.neg, _whole_numbers(bounds), plan.is_whole), bounds
-    if isinstance(node, Call):
-        return _call(node)
-    assert isinstance(node, Chain), "a formula with names has been refused"
-    plan, bounds = _part(node.first)
-    for link in node.links:
+def _part(tree: Tree) -> _Part:
+    match tree:
+        case Number() | Pool():
+            plan = pool_plan(tree) if isinstance(tree, Pool) else constant(tree.value)
+            return _with_bounds(plan)
+        case Negation():
+            plan, bounds = _part(tree.operand)
+            bounds = joined("-", (0, 0), bounds)
+            return mapping(plan, operator.neg, _whole_numbers(bounds), plan.is_whole), bounds
+        case Chain():
+            return _chain(tree)
+        case Call():
+            return _call(tree)
+        case Group():
+            return _group(tree)
+        case If():
+            test, (then, one), (otherwise, other) = (
+                _part(tree.condition)[0],
+                _part(tree.then),
+                _part(tree.otherwise),
+            )
+            return choosing(test, then, otherwise), (min(one[0], other[0]), max(one[1], other[1]))
+    assert isinstance(tree, Condition), "a formula with names has been refused"
+    return _with_bounds(_test(tree))
+
+
+def _with_bounds(plan: Plan) -> _Part:
+    return plan, (plan.values[0], plan.values[-1])
+
+
+def _chain(chain: Chain) -> _Part:
+    plan, bounds = _part(chain.first)
+    for link in chain.links:
         operand, operand_bounds = _part(link.operand)
         bounds = joined(link.operator, bounds, operand_bounds)
-        plan = _combining(node, link.operator, plan, operand, bounds)
+        plan = _combining(chain, link.operator, plan, operand, bounds)
     return plan, bounds
 
 
-def _call(call: Call) -> tuple[Plan, Bounds]:
+def _call(call: Call) -> _Part:
     plan, bounds = _part(call.arguments[0])
     for argument in call.arguments[1:]:
         other, other_bounds = _part(argument)
         bounds = called(call.function, [bounds, other_bounds])
         plan = _combining(call, call.function, plan, other, bounds)
-    if call.function not in ("floor", "ceil"):
+    if call.function not in FUNCTIONS_OF_ONE:
         return plan, bounds
     bounds = called(call.function, [bounds])
-    rounding = math.floor if call.function == "floor" else math.ceil
-    return mapping(plan, rounding, _whole_numbers(bounds), is_whole=True), bounds
+    is_whole = plan.is_whole or call.function in ROUNDINGS
+    return mapping(plan, FUNCTIONS_OF_ONE[call.function], _whole_numbers(bounds), is_whole), bounds
+
+
+def _group(group: Group) -> _Part:
+    members, member_bounds = zip(*map(_part, group.members), strict=True)
+    bounds = grouped(group, list(member_bounds))
+    ranks = kept_ranks(len(members), group.modifiers)
+    if not ranks:
+        return _with_bounds(constant(0))
+    return keeping_members(members, ranks, member_score(group), _whole_numbers(bounds)), bounds
+
+
+def _test(condition: Condition) -> Plan:
+    """The odds of 1, that it holds, and of 0. Dice that are never drawn change no odds."""
+    first, *others = (_part(child)[0] for child in children(condition))
+    if isinstance(condition, Logic):
+        join = operator.and_ if condition.operator == "and" else operator.or_
+        return reduce(lambda left, right: combining(left, right, join, _TRUTHS), others, first)
+    if not isinstance(condition, Comparison):
+        return mapping(first, operator.not_ if isinstance(condition, Not) else bool, _TRUTHS, True)
+    fraction_cost = 0 if first.is_whole and others[0].is_whole else _fraction_cost(condition)
+    plan = combining(first, others[0], COMPARISONS[condition.operator], _TRUTHS, fraction_cost)
+    return replace(plan, size=2, is_whole=True)
 
 
 def _combining(node: Node, operation: str, left: Plan, right: Plan, bounds: Bounds) -> Plan:
     is_whole = left.is_whole and right.is_whole and operation != "/"
-    # A fraction has about as many digits as its text at most, and is slower with each.
-    fraction_cost = 0 if is_whole else costs.FRACTION + len(text_of(node)) / 20
+    fraction_cost = 0 if is_whole else _fraction_cost(node)
     return combining(left, right, _OPERATIONS[operation], _whole_numbers(bounds), fraction_cost)
+
+
+def _fraction_cost(tree: Tree) -> float:
+    # A fraction has about as many digits as its text at most, and is slower with each.
+    return costs.FRACTION + len(text_of(tree)) / 20
 
 
 def _whole_numbers(bounds: Bounds) -> range:

@@ -29,7 +29,7 @@ def following_hands(pool: Pool, die: Plan, modifiers: Sequence[Modifier], totals
     estimate = _Estimate(pool, die)
     first = pool.modifiers[0]
     # Fresh dice that explode are just what an explosion draws, and that is far quicker to list.
-    opening = first if isinstance(first, Explode) and not first.once else None
+    opening = first if isinstance(first, Explode) and first.is_endless else None
     if opening:
         estimate.open_with(opening)
         modifiers = modifiers[1:]
@@ -45,7 +45,7 @@ def following_hands(pool: Pool, die: Plan, modifiers: Sequence[Modifier], totals
     return planned(totals, estimate.hands, estimate.bits, die.cost + estimate.cost, run)
 
 
-def _count_hands(values: float, fewest: int, most: int) -> float:
+def count_hands(values: float, fewest: int, most: int) -> float:
     """At least the number of hands of these sizes, from so many values."""
     if not values or most <= 0:
         return float(fewest <= 0)
@@ -59,7 +59,7 @@ class _Estimate:
         self.faces = pool.faces
         self.values = die.values
         self.fewest = self.most = pool.count
-        self.hands = _count_hands(die.size, pool.count, pool.count)
+        self.hands = count_hands(die.size, pool.count, pool.count)
         self.bits = die.bits * pool.count
         self.cost = 0.0
         # Straight after an explosion: its target, and the most dice that can be outside it.
@@ -83,7 +83,7 @@ class _Estimate:
         if isinstance(modifier, Keep):
             self.fewest, self.most = modifier.kept(self.fewest), modifier.kept(self.most)
         self.values = values_after(modifier, self.values, self.faces)
-        self.hands = min(self.hands, _count_hands(len(self.values), self.fewest, self.most))
+        self.hands = min(self.hands, count_hands(len(self.values), self.fewest, self.most))
 
     def _add_dice(self, modifier: Reroll | Explode) -> None:
         matching = len(inside(self.values, modifier.target))
@@ -100,22 +100,33 @@ class _Estimate:
         self.bits += bits
         self.last_explosion = None
         if isinstance(modifier, Explode):
-            self.last_explosion = None if modifier.once else (modifier.target, self.most)
+            self.last_explosion = (modifier.target, self.most) if modifier.is_endless else None
             self.most += matches + extra
+            self.cost += (matches + 1) * (modifier.cap or 0) * (matches + 3)
         self.cost += (matches + 1) * (50 + len(self.faces) * costs.ENTRY / 10)
         self.visit(self.hands + most_drawn)
 
     def _hands_with(self, matched: int, matching_values: int) -> float:
         clear_values = len(self.values) - matching_values
-        clear = _count_hands(clear_values, self.fewest - matched, self.most - matched)
-        return min(self.hands, clear * _count_hands(matching_values, matched, matched))
+        clear = count_hands(clear_values, self.fewest - matched, self.most - matched)
+        return min(self.hands, clear * count_hands(matching_values, matched, matched))
 
     def _drawn(self, modifier: Reroll | Explode, matches: int) -> tuple[float, int, float]:
         """For `new_hands`: its hands, its most dice beyond one a match, its denominator's bits."""
+        if isinstance(modifier, Explode) and modifier.cap is not None:
+            if matches and not modifier.once:
+                return self._drawn_up_to(modifier.cap, modifier.target, matches)
+            matches = min(matches, modifier.cap)
         last_faces = sum(map(len, replacements(modifier, self.faces)))
-        hands = _count_hands(last_faces, matches, matches)
-        if modifier.once or isinstance(modifier, Reroll):
-            return hands, 0, matches * log2(last_faces)
+        hands = count_hands(last_faces, matches, matches)
+        if modifier.once or isinstance(modifier, Reroll) or not matches:
+            return hands, 0, matches * log2(last_faces or 1)
         extra = most_explosions(matches, share(self.faces, modifier.target))
-        runs = _count_hands(len(self.faces) - last_faces, 0, extra)
+        runs = count_hands(len(self.faces) - last_faces, 0, extra)
         return hands * runs, extra, (matches + extra) * log2(len(self.faces))
+
+    def _drawn_up_to(self, cap: int, target: range, matches: int) -> tuple[float, int, float]:
+        exploding = len(inside(self.faces, target))
+        last = count_hands(len(self.faces) - exploding, 0, min(matches, cap))
+        hands = min(last * count_hands(exploding, 0, cap), count_hands(len(self.faces), 0, cap))
+        return hands, max(cap - matches, 0), cap * log2(len(self.faces))

@@ -5,7 +5,18 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations_with_replacement
 from math import comb, lcm
 
-from rollwright.dice.modifiers import Clamp, Count, Explode, Keep, Modifier, Reroll, inside, share
+from rollwright.dice.modifiers import (
+    Clamp,
+    Compound,
+    Count,
+    Explode,
+    Keep,
+    Modifier,
+    Reroll,
+    inside,
+    outside,
+    share,
+)
 from rollwright.dice.odds.distribution import Distribution
 from rollwright.dice.odds.single_die import evenly, replacements
 from rollwright.dice.pool_bounds import most_explosions
@@ -31,6 +42,10 @@ def _weighted_hands(weights: dict[int, int], dice: int) -> Iterator[tuple[Hand, 
 
 def new_hands(modifier: Reroll | Explode, faces: range, matches: int) -> Hands:
     """The dice that count, of those that a modifier draws for so many matching dice."""
+    if isinstance(modifier, Explode) and modifier.cap is not None:
+        if not modifier.once:
+            return _capped_hands(modifier.target, modifier.cap, faces, matches)
+        matches = min(matches, modifier.cap)
     last, denominator = hands_of(evenly(replacements(modifier, faces)), matches)
     if modifier.once or isinstance(modifier, Reroll) or not matches:
         return last, denominator
@@ -45,11 +60,31 @@ def new_hands(modifier: Reroll | Explode, faces: range, matches: int) -> Hands:
     return weights, len(faces) ** (matches + longest)
 
 
+def _capped_hands(target: range, cap: int, faces: range, matches: int) -> Hands:
+    if not matches:
+        return {(): 1}, 1
+    exploding, clear = evenly([inside(faces, target)]), evenly(outside(faces, target))
+    weights = {}
+    # By how many dice exploded: the orders of exploding and clear dice that have not yet ended.
+    orders = {0: 1}
+    for drawn in range(cap + 1):
+        for exploded in [each for each in orders if drawn in (cap, matches + each)]:
+            scale = orders.pop(exploded) * len(faces) ** (cap - drawn)
+            last = list(_weighted_hands(clear.weights, drawn - exploded))
+            for run, run_ways in _weighted_hands(exploding.weights, exploded) if last else ():
+                for hand, ways in last:
+                    weights[tuple(sorted(hand + run))] = scale * run_ways * ways
+        following = {*orders, *(exploded + 1 for exploded in orders)}
+        orders = {each: orders.get(each, 0) + orders.get(each - 1, 0) for each in following}
+    return weights, len(faces) ** cap
+
+
 def totals_after(modifiers: Sequence[Modifier], hands: Hands, faces: range) -> Distribution:
     for modifier in modifiers:
         if isinstance(modifier, Reroll | Explode):
             hands = _with_new_dice(hands, modifier, faces)
         else:
+            assert not isinstance(modifier, Compound), "only keeps and scores follow it"
             hands = _changed(hands, modifier)
     totals: defaultdict[int, int] = defaultdict(int)
     for hand, weight in hands[0].items():

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 from msgspec import Struct
@@ -80,3 +81,25 @@ def joining(one: Plan, other: Plan) -> Plan:
     work = one.cost + other.cost + size * costs.product_cost(bits, min(one.bits, other.bits))
     values = spanning(one.values, other.values)
     return planned(values, size, bits, work, lambda: either(one.run(), other.run()))
+
+
+def choosing(test: Plan, then: Plan, otherwise: Plan) -> Plan:
+    """`test` gives 1 for `then`, and 0 for `otherwise`."""
+
+    def run() -> Distribution:
+        odds = test.run()
+        cases = [
+            combined(
+                (then if holds else otherwise).run(),
+                Distribution({0: weight}, odds.denominator),
+                operator.add,
+            )
+            for holds, weight in odds.weights.items()
+        ]
+        return reduce(either, cases)
+
+    size, bits = then.size + otherwise.size, test.bits + then.bits + otherwise.bits
+    is_whole = then.is_whole and otherwise.is_whole
+    each = 2 * costs.product_cost(bits, bits) + (0 if is_whole else 2 * costs.FRACTION)
+    work = test.cost + then.cost + otherwise.cost + (size + 5) * each
+    return planned(spanning(then.values, otherwise.values), size, bits, work, run, is_whole)

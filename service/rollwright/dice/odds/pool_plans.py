@@ -6,15 +6,18 @@ from itertools import takewhile
 
 from rollwright.dice.modifiers import (
     Clamp,
+    Compound,
     Count,
     Explode,
     Keep,
     Modifier,
     Reroll,
     inside,
+    kept_ranks,
     values_after,
 )
 from rollwright.dice.odds import costs
+from rollwright.dice.odds.capping import capping
 from rollwright.dice.odds.distribution import Distribution
 from rollwright.dice.odds.hand_plans import following_hands
 from rollwright.dice.odds.keeping import keeping
@@ -29,27 +32,35 @@ _TAIL = 10**14
 
 
 def pool_plan(pool: Pool) -> Plan:
-    lowest, highest, _ = pool_range(pool)
+    lowest, highest = pool_range(pool)
     if lowest == highest:
         return constant(lowest)
     totals = range(lowest, highest + 1)
     plan = _whole_plan(pool, totals)
-    if not any(isinstance(each, Explode) and not each.once for each in pool.modifiers):
+    if not any(map(_is_endless, pool.modifiers)):
         return plan
     values = inside(plan.values, totals)
     return planned(values, plan.size, plan.bits, plan.cost, lambda: _cut(plan.run(), totals))
 
 
+def _is_endless(modifier: Modifier) -> bool:
+    return isinstance(modifier, Compound) or (isinstance(modifier, Explode) and modifier.is_endless)
+
+
 def _whole_plan(pool: Pool, totals: range) -> Plan:
     modifiers = pool.modifiers
     if not any(isinstance(modifier, Keep) for modifier in modifiers):
-        return _summing(pool, _one_die(pool, modifiers), totals)
-    opening = tuple(takewhile(lambda each: isinstance(each, Reroll | Clamp), modifiers))
+        explosions = [(at, each) for at, each in enumerate(modifiers) if isinstance(each, Explode)]
+        if all(explosion.cap is None for _, explosion in explosions):
+            return _summing(pool, _one_die(pool, modifiers), totals)
+        if len(explosions) == 1:
+            return _capping(pool, *explosions[0], totals)
+    opening = tuple(takewhile(lambda each: isinstance(each, Reroll | Clamp | Compound), modifiers))
     die, rest = _one_die(pool, opening), modifiers[len(opening) :]
     if any(isinstance(modifier, Reroll | Explode) for modifier in rest):
         return following_hands(pool, die, rest, totals)
     # Clamps keep dice in their order, and a count comes last, so both can wait for the keeping.
-    ranks = _kept_ranks(pool.count, rest)
+    ranks = kept_ranks(pool.count, rest)
     scoring = [modifier for modifier in rest if isinstance(modifier, Clamp | Count)]
     if len(ranks) == pool.count:
         return _summing(pool, _one_die(pool, (*opening, *scoring)), totals)
@@ -74,13 +85,14 @@ def _one_die(pool: Pool, modifiers: Sequence[Modifier]) -> Plan:
     return SingleDie(pool.faces, NEGLIGIBLE / expected_draws(pool)).through(steps, fair_die(faces))
 
 
-def _kept_ranks(dice: int, modifiers: Sequence[Modifier]) -> range:
-    ranks = range(dice)
-    for modifier in modifiers:
-        if isinstance(modifier, Keep):
-            kept = modifier.kept(len(ranks))
-            ranks = ranks[:kept] if modifier.keeps_highest else ranks[len(ranks) - kept :]
-    return ranks
+def _capping(pool: Pool, place: int, explosion: Explode, totals: range) -> Plan:
+    rest = [each for each in pool.modifiers[place + 1 :] if not isinstance(each, Keep)]
+    single = SingleDie(pool.faces, NEGLIGIBLE)
+    first, added = (
+        single.split(die, explosion.target, rest)
+        for die in (_one_die(pool, pool.modifiers[:place]), fair_die([pool.faces]))
+    )
+    return capping(pool.count, first, added, explosion, totals)
 
 
 def _summing(pool: Pool, die: Plan, totals: range) -> Plan:
@@ -93,7 +105,7 @@ def _summing(pool: Pool, die: Plan, totals: range) -> Plan:
         return Distribution(power(odds.weights, dice, totals[-1]), odds.denominator**dice)
 
     values = range(die.values[0] * dice, min(die.values[-1] * dice, totals[-1]) + 1)
-    explodes = any(isinstance(modifier, Explode) for modifier in pool.modifiers)
+    explodes = any(isinstance(modifier, Explode | Compound) for modifier in pool.modifiers)
     terms = min(len(die.values) + 1, 3 * die.size if explodes else 3 + 4 * len(pool.modifiers))
     bits = die.bits * dice
     work = die.cost + die.size + costs.power_cost(len(values), terms, bits, die.bits)

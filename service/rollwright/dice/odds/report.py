@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from math import sqrt
+from math import isfinite, sqrt
 from typing import Annotated
 
+from rollwright.dice.bounds import Bound
 from rollwright.dice.odds.distribution import Distribution
+from rollwright.dice.reading import parse
 from rollwright.shapes import Value, published
 
 PERCENTS = (1, 5, 10, 25, 50, 75, 90, 95, 99)
@@ -49,6 +51,20 @@ class Odds(Value, frozen=True):
     ]
     percentiles: Annotated[Sequence[Percentile], "At 1, 5, 10, 25, 50, 75, 90, 95 and 99 percent."]
     outcomes: Annotated[Sequence[Outcome], "Every possible total, from the lowest up."]
+
+    @published
+    def lower_bound(self) -> float | None:
+        """No total is lower, even in the remainder. Null if there is no lowest total."""
+        return _finite(parse(self.formula).lowest if self.remainder else self.lowest)
+
+    @published
+    def upper_bound(self) -> float | None:
+        """No total is higher, even in the remainder. Null if there is no highest total."""
+        return _finite(parse(self.formula).highest if self.remainder else self.highest)
+
+
+def _finite(bound: Bound) -> float | None:
+    return float(bound) if isfinite(bound) else None
 
 
 def fraction_text(fraction: Fraction) -> str:

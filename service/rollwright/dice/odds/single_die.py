@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from rollwright.dice.modifiers import (
     Clamp,
+    Compound,
     Count,
     Explode,
     Reroll,
@@ -23,7 +24,7 @@ from rollwright.dice.odds.distribution import Distribution, combined, either
 from rollwright.dice.odds.plans import Plan, adding, joining, mapping, planned
 from rollwright.dice.pool_bounds import most_explosions
 
-DieModifier = Reroll | Explode | Clamp | Count
+DieModifier = Reroll | Explode | Compound | Clamp | Count
 
 
 def evenly(parts: Sequence[range]) -> Distribution:
@@ -57,10 +58,15 @@ class SingleDie(Struct, frozen=True):
             return self.through(rest, die)
         if isinstance(modifier, Reroll):
             return self.through(rest, self._rerolled(die, modifier))
-        matching, clear = self._split(die, modifier.target, rest)
+        if isinstance(modifier, Compound):
+            # The same sum as an explosion gives, but later modifiers see it as one die.
+            explosion = Explode(modifier.text, modifier.target, once=False)
+            return self.through(rest, self.through([explosion], die))
+        matching, clear = self.split(die, modifier.target, rest)
         return joining(clear, adding(matching, self._added_by(modifier, rest)))
 
-    def _split(self, die: Plan, target: range, rest: Sequence[DieModifier]) -> tuple[Plan, Plan]:
+    def split(self, die: Plan, target: range, rest: Sequence[DieModifier]) -> tuple[Plan, Plan]:
+        """What the die comes to in the cases where it matches, and in those where it does not."""
         return (
             self.through(rest, _only(die, [inside(die.values, target)])),
             self.through(rest, _only(die, outside(die.values, target))),
@@ -71,7 +77,7 @@ class SingleDie(Struct, frozen=True):
         chance = share(self.faces, explosion.target)
         if explosion.once or not chance:
             return self.through(rest, fresh)
-        matching, clear = self._split(fresh, explosion.target, rest)
+        matching, clear = self.split(fresh, explosion.target, rest)
         return _run_of(matching, clear, most_explosions(1, chance, self.risk))
 
     def _rerolled(self, die: Plan, reroll: Reroll) -> Plan:

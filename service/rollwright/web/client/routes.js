@@ -42,20 +42,20 @@ subscription($room: ID! $after: Int) { roomEvents(room: $room after: $after) { c
 kind hash rules { room commitment system revision attributes methods { key kind formula budget
 houseRule costs { score points } scores } options hasReroll seats } seat attempt method entropy seed
 faces scores receipt secret } seat { id number name entropy rerollAllowed character { system seed
-rolls { formula total dice { sides face value status exploded } terms { kind depth text operator
-function number sides modifiers label total dice { sides face value status exploded }}} receipt
-sheet { attributes { attribute score rank modifiers { key name kind text number dice chance note }}
-derived { key name value note } scores { attribute base current }} departures method options
+rolls { formula total dice { sides face value status exploded } caption terms { kind depth text
+operator function number sides modifiers label total dice { sides face value status exploded }}}
+receipt sheet { attributes { attribute score rank modifiers { key name kind text number dice chance
+note }} derived { key name value note } scores { attribute base current }} departures method options
 houseRule seat { room seat attempt } unspentPoints total percentile percentileFraction canReroll
 rerollSuggested details { key name values } skills { name level levelName } missing notes history {
-number kind summary scores rolls { formula total dice { sides face value status exploded } terms {
-kind depth text operator function number sides modifiers label total dice { sides face value status
-exploded }}}}} attempts { system seed rolls { formula total dice { sides face value status exploded
-} terms { kind depth text operator function number sides modifiers label total dice { sides face
-value status exploded }}} receipt sheet { attributes { attribute score rank modifiers { key name
-kind text number dice chance note }} derived { key name value note } scores { attribute base current
-}} departures method options houseRule seat { room seat attempt } unspentPoints total percentile
-percentileFraction canReroll rerollSuggested details { key name values } skills { name level
-levelName } missing notes history { number kind summary scores rolls { formula total dice { sides
-face value status exploded } terms { kind depth text operator function number sides modifiers label
-total dice { sides face value status exploded }}}}} isSubmitted }} }`;
+number kind summary scores rolls { formula total dice { sides face value status exploded } caption
+terms { kind depth text operator function number sides modifiers label total dice { sides face value
+status exploded }}}}} attempts { system seed rolls { formula total dice { sides face value status
+exploded } caption terms { kind depth text operator function number sides modifiers label total dice
+{ sides face value status exploded }}} receipt sheet { attributes { attribute score rank modifiers {
+key name kind text number dice chance note }} derived { key name value note } scores { attribute
+base current }} departures method options houseRule seat { room seat attempt } unspentPoints total
+percentile percentileFraction canReroll rerollSuggested details { key name values } skills { name
+level levelName } missing notes history { number kind summary scores rolls { formula total dice {
+sides face value status exploded } caption terms { kind depth text operator function number sides
+modifiers label total dice { sides face value status exploded }}}}} isSubmitted }} }`;

@@ -161,7 +161,7 @@ export interface Die {
   status: DieStatus;
   exploded: boolean;
 }
-export type DieStatus = "KEPT" | "DROPPED" | "REROLLED";
+export type DieStatus = "KEPT" | "DROPPED" | "REROLLED" | "COMPOUNDED";
 export interface DropRule {
   note: string | null;
 }
@@ -212,6 +212,7 @@ export interface MethodOdds {
   score: Odds;
   ranks: Array<RankOdds>;
   best: Odds;
+  ranked: Array<Odds>;
   total: Odds;
 }
 export interface MethodOddsInput {
@@ -241,6 +242,8 @@ export interface Odds {
   remainder: number;
   percentiles: Array<Percentile>;
   outcomes: Array<Outcome>;
+  lowerBound: number | null;
+  upperBound: number | null;
 }
 export interface OpenRoomInput {
   system: string;
@@ -290,6 +293,7 @@ export interface Roll {
   formula: string;
   total: number;
   dice: Array<Die>;
+  caption: string | null;
   terms: Array<Term>;
 }
 export interface RollCharacterInput {
@@ -462,7 +466,7 @@ export interface Term {
   total: number | null;
   dice: Array<Die>;
 }
-export type TermKind = "DICE" | "FATE_DICE" | "NUMBER" | "OPERATOR" | "PARENTHESES" | "FUNCTION" | "COMMA";
+export type TermKind = "DICE" | "FATE_DICE" | "NUMBER" | "OPERATOR" | "PARENTHESES" | "FUNCTION" | "COMMA" | "GROUP";
 export interface Transcript {
   format: number;
   events: Array<RoomEvent>;

@@ -1,0 +1,55 @@
+"""The odds of a sum of dice that share a cap on their explosions, as in `5d10x3=10`."""
+
+import operator
+from functools import reduce
+
+from rollwright.dice.modifiers import Explode, spanning
+from rollwright.dice.odds import costs
+from rollwright.dice.odds.distribution import Distribution, certain, combined, either
+from rollwright.dice.odds.plans import Plan, planned
+
+Split = tuple[Plan, Plan]
+"""What a die adds if it matches the explosion's target, and if it does not."""
+
+
+def capping(dice: int, first: Split, added: Split, explosion: Explode, totals: range) -> Plan:
+    """Follows the total so far, for each number of dice that are still owed."""
+    assert explosion.cap is not None
+    cap = min(explosion.cap, dice) if explosion.once else explosion.cap
+
+    def run() -> Distribution:
+        by_owed = {0: certain(0)}
+        matching, clear = (plan.run() for plan in first)
+        for _ in range(dice):
+            by_owed = _after_a_die(by_owed, [(matching, 1), (clear, 0)], cap)
+        matching, clear = (plan.run() for plan in added)
+        finished = []
+        for room in reversed(range(cap)):
+            if 0 in by_owed:
+                finished.append(by_owed.pop(0))
+            by_owed = _after_a_die(by_owed, [(matching, -explosion.once), (clear, -1)], room)
+        return reduce(either, [*finished, *by_owed.values()])
+
+    parts = (*first, *added)
+    values = spanning(*(part.values for part in parts))
+    size = max(first[0].size + first[1].size, added[0].size + added[1].size)
+    bits = dice * max(part.bits for part in first) + cap * max(part.bits for part in added)
+    steps, states = dice + cap, min(dice, cap) + 1
+    width = min(len(totals), 1 + (len(values) - 1) * steps / 2)
+    each = (size + 4) * costs.product_cost(bits / 2, max(part.bits for part in parts))
+    work = sum(part.cost for part in parts) + steps * (states * (15 + width * each))
+    joining = cap * len(totals) * costs.product_cost(bits, 30)
+    return planned(totals, len(totals), bits, work + joining, run)
+
+
+def _after_a_die(
+    by_owed: dict[int, Distribution], cases: list[tuple[Distribution, int]], room: int
+) -> dict[int, Distribution]:
+    """Each case is what the die adds, and by how much it changes the number owed."""
+    after: dict[int, Distribution] = {}
+    for owed, so_far in by_owed.items():
+        for die, change in cases:
+            if die.weights:
+                state, odds = min(owed + change, room), combined(so_far, die, operator.add)
+                after[state] = either(after[state], odds) if state in after else odds
+    return after
