@@ -2,6 +2,7 @@ import time
 
 import pytest
 
+from rollwright.store.redis.survey import BUFFERS
 from tests.drills.load import failures
 from tests.drills.traffic import Traffic, session_of, stack
 from tests.support.redis import RedisCluster, wait_until
@@ -34,15 +35,14 @@ def fill(redis, replica):
 
     def used():
         memory = client.info("memory")
-        return memory["used_memory"] - memory["mem_not_counted_for_evict"]
+        return memory["used_memory"] - sum(memory[name] for name in BUFFERS)
 
     client.config_set("maxmemory", int((used() + 200_000) / 0.9))
-    wait_until(lambda: store_state(replica) != "ok", "Redis to fill")
-    # Clear of the mark at 90%, which Redis's own buffers cross both ways.
     time.sleep(2)
     client.config_set("maxmemory", int(used() / 0.96))
     time.sleep(1.2)
-    assert refusal(replica.rest.rollCharacter, system="gaianar").code == "STORE_UNAVAILABLE"
+    assert store_state(replica) == "full"
+    assert refusal(replica.rest.rollCharacter, system="gaianar").code == "STORE_FULL"
     assert replica.rest.edit("rerollScores", started)["version"] == 2
     client.config_set("maxmemory", used() // 2)
     time.sleep(1)
@@ -60,7 +60,9 @@ def test_redis_fails(tmp_path, redis, report, fault):
             FAULTS[fault](redis, replica)
         lost = traffic.lost(replica)
         report(f"Redis is {fault}", traffic.summary(lost))
-        traffic.check(replica, refusals=["STORE_UNAVAILABLE"])
+        traffic.check(
+            replica, refusals=["STORE_FULL" if fault == "filled" else "STORE_UNAVAILABLE"]
+        )
         assert failures(traffic.writes)
         assert lost == []
 

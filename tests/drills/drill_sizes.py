@@ -62,8 +62,19 @@ def test_a_session_is_small(tmp_path, redis, report, kind):
 
     with Server(tmp_path, store=redis.url) as server:
         in_redis = bytes_each(server, make, redis_size)
+        client.config_set("maxmemory", "64mb")
+        client.setrange("ballast", 2**25 - 100, "x")
+        server.http.get("/readyz")
+        charged_in_redis = bytes_each(server, make, redis_size)
     with Server(tmp_path) as server:
         in_sqlite = bytes_each(server, make, sqlite_size)
+    with closing(sqlite3.connect(tmp_path / "store.db", isolation_level=None)) as database:
+        database.execute("CREATE TABLE ballast AS SELECT zeroblob(?)", [2**25])
+    with Server(tmp_path, "--sqlite-megabytes", 64) as server:
+        charged_in_sqlite = bytes_each(server, make, sqlite_size)
     report(kind, f"{in_redis:,} bytes in Redis and {in_sqlite:,} in SQLite, over {SESSIONS:,}")
+    report(f"{kind}, once charged", f"{charged_in_redis:,} and {charged_in_sqlite:,} bytes")
+    assert in_sqlite < charged_in_sqlite < in_sqlite + 50
+    assert in_redis < charged_in_redis < in_redis + 300
     assert 0 < in_sqlite < most
     assert 0 < in_redis < most

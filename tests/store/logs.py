@@ -1,6 +1,8 @@
 """Small helpers for the store's tests."""
 
 import asyncio
+import re
+from pathlib import Path
 
 import pytest
 
@@ -44,6 +46,13 @@ async def unavailable(call, cause, *, maybe_stored=False):
     assert "127.0.0.1" not in caught.value.message
 
 
+async def full(call, scope="store"):
+    with pytest.raises(RollwrightError) as caught:
+        await call
+    assert (caught.value.code, caught.value.details) == (Code.STORE_FULL, {"scope": scope})
+    assert "again" not in caught.value.message
+
+
 async def fill(store, ttl=TTL):
     """Creates logs until the store refuses one, and returns how many it took."""
     for number in range(5_000):
@@ -56,3 +65,18 @@ async def fill(store, ttl=TTL):
 
 def logged(caplog):
     return [record.getMessage() for record in caplog.records if record.name == "rollwright.store"]
+
+
+def documented(start):
+    """The block of docs/stores.md that starts with this text."""
+    manual = (Path(__file__).parents[2] / "docs/stores.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"(?ms)^```\w*\n(.*?)^```", manual)
+    [block] = [block for block in blocks if block.startswith(start)]
+    return block
+
+
+def crowd_redis(server):
+    """Over half full, so that writes are charged."""
+    client = server.client()
+    client.config_set("maxmemory", "32mb")
+    client.setrange("ballast", 2**24 - 100, "x")

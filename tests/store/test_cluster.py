@@ -7,7 +7,7 @@ import pytest
 
 from rollwright.store import Appended, StoreState
 from rollwright.store.redis import store as redis_store
-from tests.store.logs import TTL, entries, entry, eventually, next_batch, unavailable
+from tests.store.logs import TTL, entries, entry, eventually, full, next_batch, unavailable
 from tests.support.redis import HOST, RedisCluster, TlsRedisServer, free_port, node_id
 
 pytestmark = pytest.mark.anyio
@@ -35,7 +35,7 @@ async def test_wrong_urls_are_explained(cluster, connect, server):
     await unavailable(connect(server.url.replace(":", "+cluster:", 1)).read(key), "is not a")
     absent = connect(f"redis+cluster://{HOST}:{free_port()}")
     await unavailable(absent.create(key, entry(0), TTL), "cannot be reached")
-    assert await absent.ping() is StoreState.DOWN
+    assert (await absent.ping()).state is StoreState.DOWN
 
 
 async def test_wakes_cross_nodes(cluster, connect, monkeypatch):
@@ -58,11 +58,11 @@ async def test_capacity_is_judged_node_by_node(cluster, connect):
     store, client = connect(cluster.url), owner(cluster, "full").client()
     client.config_set("maxmemory", "1mb")
     try:
-        await unavailable(store.create("full", entry(0), TTL), "full")
+        await full(store.create("full", entry(0), TTL))
         assert await store.create(key_elsewhere(cluster, "full"), entry(0), TTL)
-        assert await store.ping() is StoreState.FULL
+        assert (await store.ping()).state is StoreState.FULL
     finally:
-        client.config_set("maxmemory", 0)
+        client.config_set("maxmemory", "1gb")
 
 
 async def test_a_frozen_node_fails_only_its_own_keys(cluster, connect):
@@ -79,12 +79,12 @@ async def test_a_frozen_node_fails_only_its_own_keys(cluster, connect):
     finally:
         frozen.thaw()
     assert (created, state) == (True, StoreState.DOWN)
-    assert await store.ping() is StoreState.OK
+    assert (await store.ping()).state is StoreState.OK
 
 
 async def _ping_later(store):
     await asyncio.sleep(0.05)
-    return await store.ping()
+    return (await store.ping()).state
 
 
 async def test_a_log_stays_usable_while_its_slot_moves(cluster, connect):
@@ -128,7 +128,7 @@ async def test_a_confirmed_write_survives_a_failover(tmp_path, connect):
             await eventually(lambda: all(_serves(client, replica) for client in clients))
             assert await store.append(key, entry(1), 1, TTL) is Appended.STORED
             assert await next_batch(follower) == entries(1)
-            assert await store.ping() is StoreState.OK
+            assert (await store.ping()).state is StoreState.OK
 
 
 def _serves(client, node):

@@ -6,8 +6,6 @@ from contextlib import aclosing
 
 import pytest
 
-from rollwright import limits
-from rollwright.errors import Code, RollwrightError
 from rollwright.store import Appended, DeletedError, Entry, StoreState
 from tests.store.logs import PATIENCE, TTL, entries, entry, next_batch, unavailable
 from tests.support.redis import RedisCluster, RedisServer, TlsRedisServer
@@ -46,7 +44,7 @@ async def key(store):
 
 async def test_it_names_its_kind_and_state(store, url):
     assert url.startswith(store.kind)
-    assert await store.ping() is StoreState.OK
+    assert (await store.ping()).state is StoreState.OK
 
 
 async def test_a_log_is_created_once(other, key):
@@ -56,9 +54,6 @@ async def test_a_log_is_created_once(other, key):
 
 async def test_append_outcomes(store, key):
     assert await store.append(key, entry(1), 1, TTL) is Appended.STORED
-    for after in (1, 2):
-        assert await store.append(key, entry(1, size=50), after, TTL) is Appended.DUPLICATE
-    assert await store.append(key, entry(0), 2, TTL) is Appended.DUPLICATE
     for after in (-1, 0, 1, 3, 10**30):
         assert await store.append(key, entry(2), after, TTL) is Appended.MOVED
     assert await store.append("absent", entry(1), 0, TTL) is Appended.MISSING
@@ -105,17 +100,29 @@ async def test_concurrent_callers_get_their_own_answers_though_some_give_up(stor
     assert await asyncio.gather(*reads[1::2]) == [entries(n) for n in numbers[1::2]]
 
 
-async def test_a_log_has_a_limit(store, key):
-    last = limits.LOG_ENTRIES - 1
-    for first in range(1, last + 1, 111):
-        await asyncio.gather(
-            *(store.append(key, entry(n), n, TTL) for n in range(first, first + 111))
-        )
-    with pytest.raises(RollwrightError) as caught:
-        await store.append(key, entry(last + 1), last + 1, TTL)
-    assert caught.value.code is Code.LIMIT_EXCEEDED
-    assert await store.append(key, entry(last), last, TTL) is Appended.DUPLICATE
-    assert await store.read(key, last) == entries(last)
+async def test_a_long_log_is_read_whole_at_every_length(store, key):
+    for number in range(1, 40):
+        await store.append(key, entry(number), number, TTL)
+        assert await store.read(key) == entries(*range(number + 1))
+    await asyncio.gather(*(store.append(key, entry(n), n, TTL) for n in range(40, 1_200)))
+    for start in (0, 0, 1_100, 1_184, 1_199):
+        assert await store.read(key, start) == entries(*range(start, 1_200))
+
+
+async def test_readers_of_a_large_log_take_turns_and_let_a_writer_by(store, key):
+    for number in range(1, 64):
+        await store.append(key, entry(number, size=8_000), number, TTL)
+    await store.create(f"{key}small", entry(0), TTL)
+
+    async def read():
+        return len(await store.read(key))
+
+    readers = [asyncio.create_task(read()) for _ in range(100)]
+    await asyncio.sleep(0)
+    assert await store.read(f"{key}small") == entries(0)
+    assert await store.append(f"{key}small", entry(1), 1, TTL) is Appended.STORED
+    assert sum(reader.done() for reader in readers) < 10
+    assert await asyncio.gather(*readers) == [64] * 100
 
 
 async def test_logs_expire_unless_appended_to(store, key):
@@ -126,7 +133,7 @@ async def test_logs_expire_unless_appended_to(store, key):
     await store.delete(f"{key}deleted", b"")
     await store.create(expiring, entry(0), 1)
     await store.create(expiring, entry(0), TTL)
-    await store.append(expiring, entry(0), 1, TTL)
+    await store.append(expiring, entry(0), 0, TTL)
     await store.confirm(expiring)
 
     assert await next_batch(store.follow(expiring, 1)) is None
@@ -186,7 +193,7 @@ async def test_closing_finishes_calls_and_ends_followers(store, other, key):
     assert await write
     assert await next_batch(follower) is None
     await unavailable(store.read(key), "closed")
-    assert await store.ping() is StoreState.DOWN
+    assert (await store.ping()).state is StoreState.DOWN
     assert await other.read(f"{key}+") == entries(1)
 
 

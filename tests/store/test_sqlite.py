@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from rollwright.store import Appended, StoreState
-from tests.store.logs import TTL, entries, entry, fill, logged, unavailable
+from tests.store.logs import TTL, entries, entry, fill, full, logged, unavailable
 
 pytestmark = pytest.mark.anyio
 
@@ -67,11 +67,11 @@ async def test_new_logs_are_refused_before_appends(url, connect, caplog):
     store = connect(url, max_bytes=1_000_000)
     await store.create("a", entry(0), TTL)
     assert 75 < await fill(store) <= 90
-    await unavailable(store.create("b", entry(0), TTL), "full")
+    await full(store.create("b", entry(0), TTL))
     assert await store.create("a", entry(0), TTL) is False
-    assert await store.ping() is StoreState.FULL
+    assert (await store.ping()).state is StoreState.FULL
     assert await store.append("a", entry(1, size=60_000), 1, TTL) is Appended.STORED
-    await unavailable(store.append("a", entry(2, size=60_000), 2, TTL), "full")
+    await full(store.append("a", entry(2, size=60_000), 2, TTL))
     assert len(await store.read("a")) == 2
     assert len(logged(caplog)) == 1
 
@@ -81,7 +81,7 @@ async def test_the_space_of_expired_logs_is_reused(url, path, connect):
     created = await fill(store)
     with closing(sqlite3.connect(path, isolation_level=None)) as database:
         database.execute("UPDATE logs SET expires = 0")
-    assert await store.ping() is StoreState.OK
+    assert (await store.ping()).state is StoreState.OK
     assert await fill(store) == created
     await store.close()
     assert path.stat().st_size <= 1_000_000
@@ -103,6 +103,6 @@ async def test_a_bad_file_is_unavailable_until_it_is_removed(url, path, connect)
     path.write_text("Not a database. " * 100)
     store = connect(url)
     await unavailable(store.read("a"), "cannot be used")
-    assert await store.ping() is StoreState.DOWN
+    assert (await store.ping()).state is StoreState.DOWN
     path.unlink()
     assert await store.create("a", entry(0), TTL)

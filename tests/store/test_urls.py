@@ -52,6 +52,8 @@ def test_redis_addresses():
         ("rediss://:canary@localhost?ssl_cert_reqs=maybe", "required or none"),
         ("rediss://:canary@localhost?ssl_ca_certs=absent.pem", "ssl_ca_certs must"),
         ("rediss://:canary@localhost?ssl_keyfile=absent.pem", "ssl_keyfile must"),
+        ("redis://:canary@localhost?megabytes=0", "1 or more"),
+        ("redis://:canary@localhost?replicas=all", "whole number"),
         ("sqlite://", "must name a file"),
         ("sqlite:///:memory:", "must name a file"),
         ("sqlite:///./a%00.db", "must name a file"),

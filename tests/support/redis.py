@@ -70,7 +70,7 @@ class RedisServer:
     def start(self):
         log = self.directory / "redis.log"
         command = ["redis-server", "--bind", HOST, "--port", str(self.port), "--save", ""]
-        command += ["--repl-diskless-sync-delay", "0", *self._arguments]
+        command += ["--repl-diskless-sync-delay", "0", "--maxmemory", "1gb", *self._arguments]
         with log.open("ab") as output:
             self.process = subprocess.Popen(
                 command, cwd=self.directory, stdout=output, stderr=output
@@ -106,7 +106,8 @@ class TlsRedisServer(RedisServer):
 
     password = "canary/pass@word"
 
-    def __init__(self, directory, *extra_args):
+    def __init__(self, directory, *extra_args, authority=None):
+        """With an `authority`, the directory holds the redis.crt and redis.key that it issued."""
         super().__init__(directory, *extra_args)
         self.certificate, key = _make_certificate(Path(directory))
         self._arguments += ["--port", "0", "--tls-port", str(self.port), "--tls-auth-clients", "no"]
@@ -116,12 +117,12 @@ class TlsRedisServer(RedisServer):
         self._arguments += ["--requirepass", self.password, "--masterauth", self.password]
         self._client_options = {
             "ssl": True,
-            "ssl_ca_certs": str(self.certificate),
+            "ssl_cert_reqs": "none",
             "password": self.password,
         }
         self.url = (
             f"rediss://:{quote(self.password, safe='')}@{HOST}:{self.port}"
-            f"?ssl_ca_certs={quote(str(self.certificate))}"
+            f"?ssl_ca_certs={quote(str(authority or self.certificate))}"
         )
 
 
@@ -170,8 +171,7 @@ class RedisCluster:
                 first, last = index * SLOTS // 3, (index + 1) * SLOTS // 3 - 1
                 client = self._add_node().client()
                 client.execute_command("CLUSTER", "ADDSLOTSRANGE", first, last)
-            for node in self.nodes:
-                self._wait_until_ready(node)
+            self.wait_until_ready()
         except BaseException:
             self._stack.close()
             raise
@@ -180,6 +180,10 @@ class RedisCluster:
 
     def __exit__(self, *_):
         self._stack.close()
+
+    def wait_until_ready(self):
+        for node in self.nodes:
+            self._wait_until_ready(node)
 
     def owner(self, redis_key):
         """The primary that serves this key now."""

@@ -212,3 +212,11 @@ def test_deleting_a_room_ends_its_feed(plugin):
         return [error.code, (await deletion) === room.id];
     }""")
     assert outcome == ["NOT_FOUND", True]
+
+
+def test_a_full_store_is_not_tried_again(plugin, visit):
+    visit.expect_errors("Failed to load resource")
+    full = {"status": 507, "json": {"code": "STORE_FULL", "detail": "Full."}}
+    answers = spoil_answers(plugin, {"headers": CORS, **full})
+    refused = plugin.evaluate(FAILURE, "client.rollCharacter({ system: 'gist' })")
+    assert (refused["code"], len(answers)) == ("STORE_FULL", 1)

@@ -10,6 +10,7 @@ from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from rollwright.errors import Code, RollwrightError
+from rollwright.play.clients import client_label
 from rollwright.play.keys import Attempt, hashed, matches
 from rollwright.store import Appended, DeletedError, Entry, Store
 
@@ -79,7 +80,7 @@ class Logs:
             if first := await self._stored_before(attempt):
                 return resume(first)
             raise
-        if await self.store.create(self.key(attempt.log_id), entry, self._ttl):
+        if await self.store.create(self.key(attempt.log_id), entry, self._ttl, client_label()):
             return result
         return resume((await self.read(attempt.log_id))[0])
 
@@ -133,7 +134,8 @@ class Logs:
             entry, result = decide(entries)
             if entry is None:
                 return result
-            outcome = await self.store.append(self.key(log_id), entry, len(entries), self._ttl)
+            key, client = self.key(log_id), client_label()
+            outcome = await self.store.append(key, entry, len(entries), self._ttl, client)
             if outcome is Appended.STORED:
                 return result
             await asyncio.sleep(random.uniform(0, 0.001 * min(tries, 20)))

@@ -15,4 +15,3 @@ class Service(Stateless):
         super().__init__(catalog)
         self.sessions = Sessions(self, Logs(store, "session", ttl))
         self.rooms = Rooms(catalog, Logs(store, "room", ttl))
-        self.session = self.sessions.session

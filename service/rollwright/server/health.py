@@ -9,7 +9,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from rollwright.api.messages import Call, Endpoint, Reply, encode
 from rollwright.server.metrics import Metrics
-from rollwright.store import Store, StoreState
+from rollwright.store import Store, StoreState, StoreStatus
 
 # Below the one second that Kubernetes gives a probe by default.
 _PING_SECONDS = 0.5
@@ -36,23 +36,26 @@ class Health:
 
         signal.signal(signal.SIGTERM, begin_drain)
 
-    async def _store_state(self) -> StoreState:
+    async def _store_status(self) -> StoreStatus:
         with suppress(TimeoutError):
             async with asyncio.timeout(_PING_SECONDS):
                 return await self._store.ping()
-        return StoreState.DOWN
+        return StoreStatus(StoreState.DOWN, ("The store did not answer in time.",))
 
     async def _alive(self, _: Call) -> Reply:
         return Reply(encode({"status": "ok"}))
 
     async def _ready(self, _: Call) -> Reply:
         """Ready without the store too: all replicas share it, and lookups must go on."""
-        state = await self._store_state()
+        state, problems, _usage = await self._store_status()
         status = "ok" if state is StoreState.OK else "degraded"
-        body = {"status": "draining" if self._is_draining else status}
-        store = {"kind": self._store.kind, "state": state}
-        return Reply(encode({**body, "store": store}), 503 if self._is_draining else 200)
+        body = {
+            "status": "draining" if self._is_draining else status,
+            "store": {"kind": self._store.kind, "state": state},
+            **({"problems": problems} if problems else {}),
+        }
+        return Reply(encode(body), 503 if self._is_draining else 200)
 
     async def _report(self, _: Call) -> Reply:
-        body = self._metrics.exposition(await self._store_state())
+        body = self._metrics.exposition(await self._store_status())
         return Reply(body, content_type=CONTENT_TYPE_PLAIN_0_0_4.encode())

@@ -15,7 +15,7 @@ from prometheus_client import CollectorRegistry, Metric, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 
 from rollwright.errors import Code
-from rollwright.store import StoreState
+from rollwright.store import StoreState, StoreStatus
 
 INTERFACES = ("graphql", "rest", "websocket", "other")
 _BOUNDS = (0.0001, 0.00025, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1.0, 2.5)
@@ -42,7 +42,7 @@ class Metrics:
                 file.truncate(size)
                 memory = mmap.mmap(file.fileno(), size)
         self._cells = memoryview(memory).cast("d")
-        self._store_state = StoreState.OK
+        self._store = StoreStatus(StoreState.OK)
 
     def observe(
         self,
@@ -69,8 +69,8 @@ class Metrics:
     def set_sockets(self, count: int) -> None:
         self._cells[self._sockets] = count
 
-    def exposition(self, store_state: StoreState) -> bytes:
-        self._store_state = store_state
+    def exposition(self, store: StoreStatus) -> bytes:
+        self._store = store
         registry = CollectorRegistry(auto_describe=False)
         registry.register(self)
         return generate_latest(registry)
@@ -109,9 +109,14 @@ class Metrics:
             "rollwright_store_state", "1 for the state now.", labels=["state"]
         )
         for state in StoreState:
-            store.add_metric([state], int(state is self._store_state))
+            store.add_metric([state], int(state is self._store.state))
         sockets = GaugeMetricFamily("rollwright_open_sockets", "WebSockets.", totals[self._sockets])
         yield from (requests, durations, errors, store, sockets)
+        if usage := self._store.usage:
+            yield GaugeMetricFamily("rollwright_store_used_bytes", "Bytes in use.", usage.used)
+            yield GaugeMetricFamily(
+                "rollwright_store_capacity_bytes", "The most it may hold.", usage.capacity
+            )
 
 
 def _is_running(pid: int) -> bool:

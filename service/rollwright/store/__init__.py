@@ -7,6 +7,7 @@ from rollwright.store.interface import (
     Entry,
     Store,
     StoreState,
+    StoreStatus,
 )
 from rollwright.store.opening import check_store_url, default_store_url, open_store
 
@@ -17,6 +18,7 @@ __all__ = [
     "Entry",
     "Store",
     "StoreState",
+    "StoreStatus",
     "check_store_url",
     "default_store_url",
     "open_store",

@@ -1,7 +1,8 @@
 """Arguments are made safe before they join a batch, where a bad one would fail its neighbours."""
 
-from rollwright import limits
 from rollwright.store.interface import OPERATION_BYTES, TOMBSTONE, DeletedError, Entry
+
+LAST_INDEX = 2**31
 
 
 def encode_key(key: str) -> bytes:
@@ -21,6 +22,4 @@ def decode_entries(records: list[bytes]) -> list[Entry]:
 
 
 def clamp_index(index: int) -> int:
-    if index < 0:
-        return 0
-    return index if index < limits.LOG_ENTRIES else limits.LOG_ENTRIES
+    return min(max(index, 0), LAST_INDEX)

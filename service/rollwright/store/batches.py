@@ -23,9 +23,9 @@ ArgumentsT = TypeVar("ArgumentsT")
 
 
 class Batch(Generic[ActionT, ArgumentsT]):
-    def __init__(self) -> None:
+    def __init__(self, timeout: float) -> None:
         self.loop = asyncio.get_running_loop()
-        self.deadline = self.loop.time() + TIMEOUT_SECONDS
+        self.deadline = self.loop.time() + timeout
         self.actions: list[ActionT] = []
         self.arguments: list[ArgumentsT] = []
         self.futures: list[asyncio.Future[Any]] = []
@@ -46,14 +46,17 @@ class Batcher(ABC, Generic[ActionT, ArgumentsT]):
         """A result or an exception for each call. Raising fails them all."""
 
     @abstractmethod
-    def diagnose(self, error: Exception) -> Problem: ...
+    def diagnose(self, error: Exception) -> UnavailableError: ...
+
+    def timeout(self) -> float:
+        return TIMEOUT_SECONDS
 
     def submit(self, action: ActionT, arguments: ArgumentsT) -> asyncio.Future[Any]:
         if self._is_closed:
             raise UnavailableError(Problem.CLOSED)
         waiting = self._waiting
         if not waiting or len(waiting[-1].futures) == BATCH_SIZE:
-            waiting.append(Batch())
+            waiting.append(Batch(self.timeout()))
             if self._runner is None:
                 # The runner serves many requests, so it takes the context of none.
                 self._runner = asyncio.create_task(self._run_waiting(), context=Context())
@@ -82,11 +85,11 @@ class Batcher(ABC, Generic[ActionT, ArgumentsT]):
             async with asyncio.timeout_at(batch.deadline):
                 results = await self.run(batch)
         except UnavailableError as error:
-            problem = error.problem
+            failure = error
         except TimeoutError:
-            problem = Problem.SLOW
+            failure = UnavailableError(Problem.SLOW)
         except Exception as error:
-            problem = self.diagnose(error)
+            failure = self.diagnose(error)
         else:
             # Only a write shows recovery: reads also succeed on a store that refuses writes.
             if self.condition.is_failing and any(
@@ -95,11 +98,8 @@ class Batcher(ABC, Generic[ActionT, ArgumentsT]):
             ):
                 self.condition.recover()
             return results
-        self.condition.fail(problem)
-        return [
-            UnavailableError(problem, batch.may_have_run and action.writes)
-            for action in batch.actions
-        ]
+        self.condition.fail(failure.reason)
+        return [failure.for_call(batch.may_have_run and action.writes) for action in batch.actions]
 
 
 def _settle(futures: list[asyncio.Future[Any]], results: list[Any]) -> None:

@@ -6,24 +6,27 @@ The words are fixed, because a driver's own messages may quote an address, a key
 import logging
 from enum import StrEnum
 
-from rollwright import limits
-from rollwright.errors import Code, RollwrightError, limit_exceeded
-from rollwright.store.interface import StoreState
+from rollwright.errors import Code, RollwrightError
+from rollwright.store.interface import StoreState, StoreStatus
+from rollwright.store.space import Usage
 
 logger = logging.getLogger("rollwright.store")
-
-# Past this share of its capacity a store refuses new logs, so that open ones can finish.
-NEARLY_FULL = 0.9
 
 
 class Problem(StrEnum):
     UNREACHABLE = "The store cannot be reached."
     SLOW = "The store did not answer in time."
     FULL = "The store is full."
+    SHARE_USED = "Your network address has used up its share of the store."
     READ_ONLY = "The store is read-only."
     CREDENTIALS = "The store refused this service's credentials."
-    CERTIFICATE = "The store's TLS certificate could not be verified."
+    CERTIFICATE = "The store's TLS certificate could not be verified: {}."
     REFUSED = "The store refused the command."
+    FORBIDDEN_COMMAND = "The store does not allow {}."
+    HIDDEN_REPLICAS = (
+        "The store answers neither INFO replication nor ROLE, so room moves and deletions cannot"
+        " be confirmed. Allow one of them, or add replicas=N to the store's URL."
+    )
     REDIRECTED = "The store is a Redis Cluster, which needs a redis+cluster URL."
     NOT_A_CLUSTER = "The store is not a Redis Cluster, though its URL says so."
     LOCKED = "The store is locked by another process."
@@ -32,23 +35,46 @@ class Problem(StrEnum):
     CLOSED = "The store has been closed."
 
 
+_SCOPES = {Problem.FULL: "store", Problem.SHARE_USED: "address"}
+_NEED_THE_OPERATOR = (
+    Problem.CREDENTIALS,
+    Problem.CERTIFICATE,
+    Problem.FORBIDDEN_COMMAND,
+    Problem.HIDDEN_REPLICAS,
+    Problem.REDIRECTED,
+    Problem.NOT_A_CLUSTER,
+)
+
+
 class UnavailableError(RollwrightError):
-    def __init__(self, problem: Problem, may_have_been_stored: bool = False) -> None:
-        advice = "Try again shortly."
-        if may_have_been_stored:
-            advice = "The change may have been stored: repeat the same request shortly."
-        super().__init__(
-            Code.STORE_UNAVAILABLE, f"{problem} {advice}", mayHaveBeenStored=may_have_been_stored
-        )
+    """The store cannot serve a call. `detail` fills the blank in the problem's words."""
+
+    def __init__(
+        self, problem: Problem, may_have_been_stored: bool = False, detail: str = ""
+    ) -> None:
         self.problem = problem
         self.may_have_been_stored = may_have_been_stored
-        self.state = StoreState.FULL if problem is Problem.FULL else StoreState.DOWN
+        self.reason = problem.format(detail)
+        self._detail = detail
+        if scope := _SCOPES.get(problem):
+            advice = "Delete sessions or rooms that you no longer need, or tell the operator."
+            super().__init__(Code.STORE_FULL, f"{self.reason} {advice}", scope=scope)
+            return
+        if problem in _NEED_THE_OPERATOR:
+            advice = "The service's operator must fix this."
+        elif may_have_been_stored:
+            advice = "The change may have been stored: repeat the same request shortly."
+        else:
+            advice = "Try again shortly."
+        message = f"{self.reason} {advice}"
+        super().__init__(Code.STORE_UNAVAILABLE, message, mayHaveBeenStored=may_have_been_stored)
 
+    def for_call(self, may_have_been_stored: bool) -> "UnavailableError":
+        return UnavailableError(self.problem, may_have_been_stored, self._detail)
 
-def log_too_long() -> RollwrightError:
-    return limit_exceeded(
-        f"A session or room holds at most {limits.LOG_ENTRIES:,} changes. Start a new one."
-    )
+    def as_status(self) -> StoreStatus:
+        state = StoreState.FULL if self.problem is Problem.FULL else StoreState.DOWN
+        return StoreStatus(state, (self.reason,))
 
 
 class Condition:
@@ -73,8 +99,8 @@ class Fullness(Condition):
     def __init__(self) -> None:
         super().__init__("The store has room again.")
 
-    def measure(self, used: float, capacity: float) -> None:
-        if used < capacity * NEARLY_FULL:
-            self.recover()
-        else:
+    def measure(self, usage: Usage) -> None:
+        if usage.is_nearly_full:
             self.fail("The store is nearly full: new logs are refused. Give it more room.")
+        else:
+            self.recover()

@@ -6,6 +6,7 @@ from enum import Enum, StrEnum, auto
 from typing import ClassVar, NamedTuple
 
 from rollwright.errors import Code, RollwrightError
+from rollwright.store.space import Usage
 
 OPERATION_BYTES = 16
 TOMBSTONE = b"rw1-deleted-log:"
@@ -14,7 +15,7 @@ TOMBSTONE = b"rw1-deleted-log:"
 
 class Entry(NamedTuple):
     operation: bytes
-    """Sixteen bytes that name the write, so that repeating it does nothing."""
+    """Sixteen bytes that name the write, so that a retry can find it in the log."""
     data: bytes
 
 
@@ -28,30 +29,44 @@ class DeletedError(RollwrightError):
 
 class Appended(Enum):
     STORED = auto()
-    DUPLICATE = auto()
-    """The operation is already in the log, whatever the log's length."""
     MOVED = auto()
     """The log's length is not the one that the caller saw."""
     MISSING = auto()
 
 
 class StoreState(StrEnum):
+    """From best to worst."""
+
     OK = "ok"
+    LIMITED = "limited"
+    """Some kinds of write are refused, whatever room there is."""
     FULL = "full"
     DOWN = "down"
 
 
+class StoreStatus(NamedTuple):
+    state: StoreState
+    problems: tuple[str, ...] = ()
+    """What an operator should know, even of a store that works."""
+    usage: Usage | None = None
+
+
 class Store(ABC):
-    """Logs by key. Any failure is `STORE_UNAVAILABLE`, raised within 1.5 seconds."""
+    """Logs by key. A call fails with `STORE_FULL`, or within 1.5 seconds as `STORE_UNAVAILABLE`.
+
+    A write counts against the share of its `client`, if it has one.
+    """
 
     kind: ClassVar[str]
 
     @abstractmethod
-    async def create(self, key: str, entry: Entry, ttl: int) -> bool:
+    async def create(self, key: str, entry: Entry, ttl: int, client: int | None = None) -> bool:
         """Start a log that lasts `ttl` seconds. False, with nothing changed, if it exists."""
 
     @abstractmethod
-    async def append(self, key: str, entry: Entry, after: int, ttl: int) -> Appended:
+    async def append(
+        self, key: str, entry: Entry, after: int, ttl: int, client: int | None = None
+    ) -> Appended:
         """Add to a log of exactly `after` entries, and renew its expiry."""
 
     @abstractmethod
@@ -82,7 +97,7 @@ class Store(ABC):
         """Return once every online replica holds all earlier writes to this log."""
 
     @abstractmethod
-    async def ping(self) -> StoreState:
+    async def ping(self) -> StoreStatus:
         """Never raises."""
 
     @abstractmethod

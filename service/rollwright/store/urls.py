@@ -1,17 +1,19 @@
 """Store URLs. An error never quotes a Redis URL, since any part of a bad one may be a password."""
 
 import re
+import ssl
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 REDIS_SCHEMES = ("redis", "rediss", "redis+cluster", "rediss+cluster")
-PLAIN_OPTIONS = ("db", "username", "password")
+PLAIN_OPTIONS = ("db", "username", "password", "megabytes", "replicas")
 TLS_FILES = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile")
 TLS_CHOICES: dict[str, dict[str, object]] = {
     "ssl_cert_reqs": {"required": "required", "none": "none"},
     "ssl_check_hostname": {"true": True, "false": False},
+    "ssl_strict": {"true": "ssl_include_verify_flags", "false": "ssl_exclude_verify_flags"},
 }
 ESCAPING = "In a password, percent-encode any of / ? # [ ] and %."
 
@@ -24,6 +26,10 @@ class RedisAddress:
     is_cluster: bool
     options: dict[str, Any] = field(repr=False)
     """Keyword arguments for a redis-py connection."""
+    megabytes: int | None = None
+    """The capacity of each primary, for one that does not report its own."""
+    replicas: int | None = None
+    """How many replicas must confirm a write, in place of all that are online."""
 
 
 def parse_store_url(url: str) -> Path | RedisAddress:
@@ -74,7 +80,19 @@ def _parse_redis(scheme: str, rest: str) -> RedisAddress:
     options["db"] = int(database)
     if is_cluster and options["db"]:
         raise ValueError("Redis Cluster has only database 0: remove the number from the store URL.")
-    return RedisAddress(parts.hostname, port, is_tls, is_cluster, options)
+    if flags := options.pop("ssl_strict", None):
+        options[flags] = [ssl.VERIFY_X509_STRICT]
+    numbers = _pop_number(options, "megabytes", 1), _pop_number(options, "replicas", 0)
+    return RedisAddress(parts.hostname, port, is_tls, is_cluster, options, *numbers)
+
+
+def _pop_number(options: dict[str, Any], name: str, least: int) -> int | None:
+    text = options.pop(name, None)
+    if text is None:
+        return None
+    if not re.fullmatch("[0-9]{1,9}", text) or int(text) < least:
+        raise ValueError(f"The store URL's option {name} must be a whole number, {least} or more.")
+    return int(text)
 
 
 def _parse_options(query: str, is_tls: bool) -> dict[str, Any]:

@@ -1,22 +1,21 @@
-"""Redis Cluster. redis-py's cluster client keeps the map of slots; each node has our pipelines."""
+"""Redis Cluster. docs/stores.md says why this is not redis-py's cluster client."""
 
 import asyncio
 import random
-from contextlib import suppress
 from contextvars import Context
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from redis.asyncio.cluster import RedisCluster
-from redis.crc import key_slot
-from redis.exceptions import RedisClusterException, RedisError
+from redis.exceptions import RedisError
 
 from rollwright.store.failures import Condition, Problem, UnavailableError
 from rollwright.store.followers import stop
-from rollwright.store.interface import StoreState
-from rollwright.store.redis.commands import Command
-from rollwright.store.redis.connections import RedirectedError, connection_options, diagnose
+from rollwright.store.interface import StoreState, StoreStatus
+from rollwright.store.redis.commands import TOUCH, Command
+from rollwright.store.redis.connections import RedirectedError, diagnose
 from rollwright.store.redis.node import Node
+from rollwright.store.redis.pipelines import WITHOUT_WAIT_SECONDS
+from rollwright.store.redis.slots import Server, SlotMap, ask_slots
 from rollwright.store.redis.store import RedisStore
 from rollwright.store.urls import RedisAddress
 
@@ -29,8 +28,7 @@ SIGNS_OF_FAILOVER = (Problem.UNREACHABLE, Problem.SLOW, Problem.READ_ONLY)
 
 
 class Route(NamedTuple):
-    host: str
-    port: int
+    server: Server
     is_importing: bool = False
 
 
@@ -38,32 +36,26 @@ class ClusterStore(RedisStore):
     def __init__(self, address: RedisAddress) -> None:
         super().__init__()
         self._address = address
-        self._client = RedisCluster(
-            ssl=address.is_tls,
-            socket_timeout=DISCOVERY_SECONDS,
-            # Keeps the URL's host, whose name still works when every node has a new address.
-            dynamic_startup_nodes=False,
-            **connection_options(address),
-        )
-        self._map = self._client.nodes_manager
+        self._map: SlotMap | None = None
         self._nodes: dict[Route, Node] = {}
         self._discovery: asyncio.Task[None] | None = None
         self._next_discovery = 0.0
         self._retiring: set[asyncio.Task[None]] = set()
-        self._problem = Problem.UNREACHABLE
+        self._failure = UnavailableError(Problem.UNREACHABLE)
         self._condition = Condition("The store's cluster has been found.")
         self._is_closed = False
 
-    async def send(self, name: bytes, command: Command, packed: bytes) -> Any:
+    async def send(self, command: Command, name: bytes, *arguments: bytes | int) -> Any:
         may_have_run = False
+        # The node's own deadline for a confirmation is the shorter one, where it allows WAIT.
+        seconds = WITHOUT_WAIT_SECONDS if command is TOUCH else TIMEOUT_SECONDS
         try:
-            async with asyncio.timeout(TIMEOUT_SECONDS):
-                await self._have_map()
-                route = self._owner(name)
+            async with asyncio.timeout(seconds):
+                route = Route((await self._slots()).owner(name))
                 for _ in range(REDIRECTIONS):
                     try:
                         may_have_run = command.writes
-                        return await self._node(route).send(command, packed)
+                        return await self._node(route).send(command, (name, *arguments))
                     except UnavailableError as error:
                         may_have_run = error.may_have_been_stored
                         route = await self._reroute(name, route, error)
@@ -73,68 +65,63 @@ class ClusterStore(RedisStore):
 
     async def any_server(self) -> RedisAddress:
         """A cluster passes each published message to all of its nodes."""
-        await self._have_map()
-        return self._address_of(random.choice(self._primaries()))
+        return self._address_of(random.choice((await self._slots()).primaries))
 
-    async def ping(self) -> StoreState:
-        states = [StoreState.DOWN]
-        with suppress(TimeoutError, UnavailableError):
+    async def ping_primaries(self) -> list[StoreStatus]:
+        try:
             async with asyncio.timeout(TIMEOUT_SECONDS):
-                await self._have_map()
-                nodes = [self._node(route) for route in self._primaries()]
-                states = await asyncio.gather(*(node.ping() for node in nodes))
-        if StoreState.DOWN in states:
+                nodes = [self._node(Route(each)) for each in (await self._slots()).primaries]
+                statuses = await asyncio.gather(*(node.ping() for node in nodes))
+        except TimeoutError:
+            statuses = [UnavailableError(Problem.SLOW).as_status()]
+        except UnavailableError as error:
+            statuses = [error.as_status()]
+        if any(status.state is StoreState.DOWN for status in statuses):
             self._rediscover()
-            return StoreState.DOWN
-        return StoreState.FULL if StoreState.FULL in states else StoreState.OK
+        return statuses
 
     async def close(self) -> None:
         await super().close()
         self._is_closed = True
         await stop(self._discovery)
         await asyncio.gather(*(node.close() for node in self._nodes.values()), *self._retiring)
-        for nodes in ("nodes_cache", "startup_nodes"):
-            with suppress(RedisError):
-                await self._map.aclose(nodes)
 
     async def _reroute(self, name: bytes, tried: Route, error: UnavailableError) -> Route:
         """Where to send a command that certainly did not run. Otherwise raises the error."""
         if isinstance(error, RedirectedError):
             if not error.is_migrating:
                 self._rediscover()
-            return Route(error.host or tried.host, error.port, error.is_migrating)
+            return Route(Server(error.host or tried.server.host, error.port), error.is_migrating)
         if error.problem not in SIGNS_OF_FAILOVER:
             raise error
         discovery = self._rediscover()
         if error.may_have_been_stored:
             raise error
         await asyncio.wait([discovery])
-        if self._owner(name) == tried:
+        route = Route((await self._slots()).owner(name))
+        if route == tried:
             raise error
-        return self._owner(name)
+        return route
 
-    def _owner(self, name: bytes) -> Route:
-        primary = self._map.slots_cache[key_slot(name)][0]
-        return Route(primary.host, int(primary.port))
-
-    def _primaries(self) -> list[Route]:
-        return [Route(node.host, int(node.port)) for node in self._client.get_primaries()]
-
-    def _address_of(self, route: Route) -> RedisAddress:
-        return replace(self._address, host=route.host, port=route.port)
+    def _address_of(self, server: Server) -> RedisAddress:
+        return replace(self._address, host=server.host, port=server.port)
 
     def _node(self, route: Route) -> Node:
         if self._is_closed:
             raise UnavailableError(Problem.CLOSED)
         if route not in self._nodes:
-            self._nodes[route] = Node(self._address_of(route), route.is_importing)
-        return self._nodes[route]
+            self._nodes[route] = Node(self._address_of(route.server), route.is_importing)
+        node = self._nodes[route]
+        if self._map and (ledger := self._map.ledgers.get(route.server)):
+            node.survey.ledger = ledger
+        return node
 
-    async def _have_map(self) -> None:
-        if not self._map.slots_cache:
+    async def _slots(self) -> SlotMap:
+        if self._map is None:
             await asyncio.wait([self._rediscover()])
-        if not self._map.slots_cache:
-            raise UnavailableError(self._problem)
+        if self._map is None:
+            raise self._failure.for_call(False)
+        return self._map
 
     def _rediscover(self) -> asyncio.Task[None]:
         if self._discovery is None or self._discovery.done():
@@ -146,16 +133,27 @@ class ClusterStore(RedisStore):
             return
         clock = asyncio.get_running_loop().time
         await asyncio.sleep(self._next_discovery - clock())
-        try:
-            await self._map.initialize()
-        except (RedisError, RedisClusterException) as error:
-            self._problem = diagnose(error)
-            self._condition.fail(f"{self._problem} No node gave a full map of the cluster.")
+        found = await self._ask_around()
+        self._next_discovery = clock() + REDISCOVERY_PAUSE_SECONDS
+        if found is None:
+            self._condition.fail(f"{self._failure.reason} No node gave a full map of the cluster.")
             return
-        finally:
-            self._next_discovery = clock() + REDISCOVERY_PAUSE_SECONDS
+        self._map = found
         self._condition.recover()
-        for route in self._nodes.keys() - set(self._primaries()):
+        for route in self._nodes.keys() - set(map(Route, found.primaries)):
             retiring = asyncio.create_task(self._nodes.pop(route).close())
             self._retiring.add(retiring)
             retiring.add_done_callback(self._retiring.discard)
+
+    async def _ask_around(self) -> SlotMap | None:
+        # The URL's host stays among them: its name still works when every node has a new address.
+        named = Server(self._address.host, self._address.port)
+        servers = list({named, *(self._map.servers if self._map else ())})
+        random.shuffle(servers)
+        for server in servers:
+            try:
+                async with asyncio.timeout(DISCOVERY_SECONDS):
+                    return await ask_slots(self._address_of(server))
+            except (RedisError, OSError, UnavailableError) as error:
+                self._failure = diagnose(error)
+        return None

@@ -1,8 +1,9 @@
 """Connections to Redis, and the meaning of their errors."""
 
+import re
 import ssl
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from redis import exceptions
 from redis.asyncio.connection import Connection, SSLConnection
@@ -11,9 +12,11 @@ from rollwright.store.failures import Problem, UnavailableError
 from rollwright.store.urls import RedisAddress
 
 CONNECT_SECONDS = 1.0
+# OpenSSL's codes from X509_V_ERR_SIGNATURE_ALGORITHM_INCONSISTENCY to ..._EC_KEY_EXPLICIT_PARAMS,
+# but for X509_V_ERR_INVALID_CA.
+STRICT_X509_FAULTS = {78, *range(80, 95)}
 PROBLEMS = (
     (exceptions.AuthenticationError, Problem.CREDENTIALS),
-    (exceptions.NoPermissionError, Problem.CREDENTIALS),
     (exceptions.OutOfMemoryError, Problem.FULL),
     (exceptions.ReadOnlyError, Problem.READ_ONLY),
     (exceptions.TimeoutError, Problem.SLOW),
@@ -32,21 +35,36 @@ class RedirectedError(UnavailableError):
         self.is_migrating = not isinstance(reply, exceptions.MovedError)
 
 
-def connection_options(address: RedisAddress) -> dict[str, Any]:
-    return {
-        "host": address.host,
-        "port": address.port,
-        "protocol": 2,
-        "driver_info": None,
-        "socket_connect_timeout": CONNECT_SECONDS,
-        **address.options,
-    }
+class Replication(NamedTuple):
+    is_replica: bool
+    offset: int
+    acknowledged: list[int]
+    """The offset that each online replica last reported."""
 
 
 def new_connection(address: RedisAddress) -> Connection:
     """It never retries, and has no read timeout: callers set one for a whole exchange."""
     connection_class = SSLConnection if address.is_tls else Connection
-    return connection_class(socket_timeout=None, **connection_options(address))
+    return connection_class(
+        host=address.host,
+        port=address.port,
+        protocol=2,
+        driver_info=None,
+        socket_connect_timeout=CONNECT_SECONDS,
+        socket_timeout=None,
+        **address.options,
+    )
+
+
+async def connect(connection: Connection) -> None:
+    try:
+        await connection.connect()  # type: ignore[no-untyped-call]
+    except exceptions.ResponseError as error:
+        if not is_forbidden(error):
+            raise
+        # Connecting sends only these two. A reply may quote the password, so it is only searched.
+        command = "AUTH" if "auth" in str(error).lower() else "SELECT"
+        raise UnavailableError(Problem.FORBIDDEN_COMMAND, detail=command) from None
 
 
 async def hang_up(connection: Connection) -> None:
@@ -59,17 +77,59 @@ async def ask(connection: Connection, *command: str | int) -> Any:
     return await connection.read_response()
 
 
+async def ask_if_allowed(connection: Connection, *command: str | int) -> Any:
+    """None if this Redis does not allow the command."""
+    try:
+        return await ask(connection, *command)
+    except exceptions.ResponseError as error:
+        if is_forbidden(error):
+            return None
+        raise
+
+
 async def ask_info(connection: Connection, section: str) -> dict[str, str]:
-    lines = (await ask(connection, "INFO", section)).decode().splitlines()
+    lines = (await ask_if_allowed(connection, "INFO", section) or b"").decode().splitlines()
     return dict(line.split(":", 1) for line in lines if ":" in line)
 
 
-def diagnose(error: BaseException) -> Problem:
+async def ask_replication(connection: Connection) -> Replication | None:
+    info = await ask_info(connection, "replication")
+    if info.get("role") == "slave":
+        return Replication(True, 0, [])
+    if "master_repl_offset" in info:
+        offsets = re.findall(r"state=online,offset=(\d+)", " ".join(info.values()))
+        return Replication(False, int(info["master_repl_offset"]), list(map(int, offsets)))
+    match await ask_if_allowed(connection, "ROLE"):
+        case [b"master", offset, replicas]:
+            return Replication(False, offset, [int(replica[2]) for replica in replicas])
+        case [b"slave", *_]:
+            return Replication(True, 0, [])
+    return None
+
+
+def is_forbidden(error: exceptions.ResponseError) -> bool:
+    """An access rule answers NOPERM. A renamed or unsupported command gets a plain ERR."""
+    return error.status_code in ("NOPERM", "ERR")
+
+
+def diagnose(error: BaseException) -> UnavailableError:
+    if isinstance(error, UnavailableError):
+        return error
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return UnavailableError(Problem.CERTIFICATE, detail=_certificate_fault(error))
     for kind, problem in PROBLEMS:
         if isinstance(error, kind):
-            return problem
-    if "Cluster mode is not enabled" in str(error):
-        return Problem.NOT_A_CLUSTER
-    if isinstance(error, ssl.SSLCertVerificationError):
-        return Problem.CERTIFICATE
-    return diagnose(error.__cause__) if error.__cause__ else Problem.UNREACHABLE
+            return UnavailableError(problem)
+    cause = error.__cause__ or error.__context__
+    return diagnose(cause) if cause else UnavailableError(Problem.UNREACHABLE)
+
+
+def _certificate_fault(error: ssl.SSLCertVerificationError) -> str:
+    # OpenSSL's words are fixed, but Python adds the host's name to a mismatch.
+    fault = error.verify_message.partition(", certificate is not valid")[0]
+    if error.verify_code in STRICT_X509_FAULTS:
+        return (
+            f"{fault}. Python 3.13 and later hold certificates strictly to X.509:"
+            " issue them anew, or add ssl_strict=false to the store's URL"
+        )
+    return fault

@@ -3,30 +3,30 @@
 import asyncio
 
 from rollwright.store.failures import UnavailableError
-from rollwright.store.interface import StoreState
-from rollwright.store.redis.capacity import Capacity
-from rollwright.store.redis.commands import PING, TOUCH, Command, pack
+from rollwright.store.interface import StoreStatus
+from rollwright.store.redis.commands import PING, TOUCH, Command, Words
 from rollwright.store.redis.pipelines import ConfirmingPipeline, Pipeline
+from rollwright.store.redis.survey import Survey
 from rollwright.store.urls import RedisAddress
 
 
 class Node:
     def __init__(self, address: RedisAddress, is_importing: bool = False) -> None:
-        self._capacity = Capacity()
-        self._shared = Pipeline(address, self._capacity, is_importing)
-        self._confirming = ConfirmingPipeline(address, self._capacity, is_importing)
+        self.survey = Survey(address)
+        self._shared = Pipeline(self.survey, is_importing)
+        self._confirming = ConfirmingPipeline(self.survey, is_importing)
 
-    def send(self, command: Command, packed: bytes) -> asyncio.Future[object]:
+    def send(self, command: Command, arguments: Words) -> asyncio.Future[object]:
         pipeline = self._confirming if command is TOUCH else self._shared
-        return pipeline.submit(command, packed)
+        return pipeline.submit(command, arguments)
 
-    async def ping(self) -> StoreState:
-        self._capacity.allowance = 0
+    async def ping(self) -> StoreStatus:
+        self.survey.needs_probe = True
         try:
-            await self.send(PING, pack((b"PING",)))
+            await self.send(PING, (self.survey.scratch_key, 0, 0))
         except UnavailableError as error:
-            return error.state
-        return StoreState.FULL if self._capacity.fullness.is_failing else StoreState.OK
+            return error.as_status()
+        return self.survey.status()
 
     async def close(self) -> None:
         await asyncio.gather(self._shared.close(), self._confirming.close())

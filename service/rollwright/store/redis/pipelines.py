@@ -1,4 +1,4 @@
-"""Sends a batch of packed commands to one Redis server as one pipeline."""
+"""Sends a batch of commands to one Redis server as one pipeline."""
 
 import asyncio
 from contextlib import suppress
@@ -9,25 +9,28 @@ from redis import exceptions
 from rollwright.store.batches import Batch, Batcher
 from rollwright.store.failures import Problem, UnavailableError
 from rollwright.store.redis import commands, connections
-from rollwright.store.redis.capacity import Capacity
-from rollwright.store.redis.commands import Command, pack
-from rollwright.store.redis.connections import RedirectedError, ask, ask_info
-from rollwright.store.urls import RedisAddress
+from rollwright.store.redis.commands import Command, Words, pack
+from rollwright.store.redis.connections import RedirectedError, ask_if_allowed, ask_replication
+from rollwright.store.redis.survey import Survey, forbidden_error
 
 IDLE_SECONDS = 0.002
 WAIT_MILLISECONDS = 1_000
+# Unless WAIT asks them to, replicas report once a second. A batch may wait behind one other.
+WITHOUT_WAIT_SECONDS = 2.6
+REPLICA_POLL_SECONDS = 0.025
 ASKING = pack((b"ASKING",))
 
-Commands = Batch[Command, bytes]
+Commands = Batch[Command, Words]
 
 
-class Pipeline(Batcher[Command, bytes]):
-    def __init__(self, address: RedisAddress, capacity: Capacity, is_importing: bool) -> None:
+class Pipeline(Batcher[Command, Words]):
+    def __init__(self, survey: Survey, is_importing: bool) -> None:
         """`is_importing` is for a cluster node that is being handed the slots of these keys."""
         super().__init__()
-        self._connection = connections.new_connection(address)
-        self._capacity = capacity
+        self._connection = connections.new_connection(survey.address)
+        self._survey = survey
         self._is_importing = is_importing
+        self._must_reconnect = False
         self._last_used = 0.0
 
     async def run(self, batch: Commands) -> list[Any]:
@@ -40,12 +43,12 @@ class Pipeline(Batcher[Command, bytes]):
             # Replies may still be on their way, and must not reach the next batch.
             await self._connection.disconnect(nowait=True)
             raise
-        if self._connection.should_reconnect():  # type: ignore[no-untyped-call]
+        if self._must_reconnect:
             await self._connection.disconnect(nowait=True)
         self._last_used = batch.loop.time()
         return results
 
-    def diagnose(self, error: Exception) -> Problem:
+    def diagnose(self, error: Exception) -> UnavailableError:
         return connections.diagnose(error)
 
     async def close(self) -> None:
@@ -53,48 +56,87 @@ class Pipeline(Batcher[Command, bytes]):
         await connections.hang_up(self._connection)
 
     async def exchange(self, batch: Commands) -> list[Any]:
-        packed = batch.arguments
-        if self._capacity.fullness.is_failing:
-            packed = list(map(_without_creating, batch.actions, packed))
-        results = await self._send(batch.actions, packed)
-        # Scripts that Redis has forgotten did not run, so sending them again is safe.
-        if forgotten := [index for index, result in enumerate(results) if result is None]:
-            await self._load_scripts()
-            for index in forgotten:
-                [result] = await self._send([batch.actions[index]], [packed[index]])
-                results[index] = UnavailableError(Problem.REFUSED) if result is None else result
+        calls = list(zip(batch.actions, batch.arguments, strict=True))
+        results = await self._send(calls)
+        # A batch that might fill the store goes in parts, with a look at the store between them.
+        while len(results) < len(calls):
+            await self._survey.check(self._connection)
+            results += await self._send(calls[len(results) :])
+        for index, result in enumerate(results):
+            if isinstance(result, exceptions.ResponseError):
+                results[index] = await self._recover(calls[index], result)
         return results
 
-    async def _send(self, actions: list[Command], packed: list[bytes]) -> list[Any]:
-        is_importing = self._is_importing
-        payload = ASKING + ASKING.join(packed) if is_importing else b"".join(packed)
-        self._capacity.allowance -= len(payload)
-        await self._connection.send_packed_command(payload, check_health=False)
-        read_response = self._connection.read_response
-        results = []
-        for command in actions:
-            if is_importing:
-                await read_response()
+    async def _send(self, calls: list[tuple[Command, Words]]) -> list[Any]:
+        """Sends as many as the survey allows before its next check, and at least one."""
+        survey = self._survey
+        forms: dict[int, tuple[Words, Words, set[str]]] = {}
+        packed: list[bytes] = []
+        results: list[Any] = []
+        for command, arguments in calls:
+            if id(command) not in forms:
+                forms[id(command)] = (*survey.words(command), survey.missing_for(command))
+            before, after, missing = forms[id(command)]
+            results.append(forbidden_error(missing) if missing else None)
+            if not missing:
+                packed.append(pack(before + arguments + after))
+                if command.writes:
+                    survey.bytes_until_check -= len(packed[-1])
+                    if survey.bytes_until_check <= 0:
+                        break
+        if packed:
+            payload = ASKING + ASKING.join(packed) if self._is_importing else b"".join(packed)
+            await self._connection.send_packed_command(payload, check_health=False)
+        for index, result in enumerate(results):
+            if result is None:
+                results[index] = await self._receive(calls[index][0])
+        return results
+
+    async def _receive(self, command: Command) -> object:
+        if self._is_importing:
             try:
-                results.append(command.decode(await read_response()))
-            except exceptions.NoScriptError:
-                results.append(None)
-            except exceptions.ResponseError as error:
-                results.append(self._refusal(error))
-        return results
+                await self._connection.read_response()
+            except exceptions.ResponseError:
+                raise forbidden_error({"ASKING"}) from None
+        try:
+            reply = await self._connection.read_response()
+        except exceptions.ResponseError as error:
+            if isinstance(error, exceptions.NoScriptError) or connections.is_forbidden(error):
+                self._survey.needs_probe = True
+            return error
+        if command is commands.CREATE:
+            if reply > 0:
+                self._survey.is_ledger_failing = reply > commands.UNCOUNTED
+        elif command is commands.DELETE:
+            self._survey.bytes_until_check = 0  # So that the next write finds the room.
+        return command.decode(reply)
 
-    def _refusal(self, error: exceptions.ResponseError) -> UnavailableError:
+    async def _recover(
+        self, call: tuple[Command, Words], error: exceptions.ResponseError
+    ) -> object:
+        """What to give a call that Redis refused."""
+        survey, command = self._survey, call[0]
+        if survey.needs_probe:
+            await survey.check(self._connection)
+        if isinstance(error, exceptions.NoScriptError):
+            # It did not run, and the probe has loaded it, so sending it again is safe.
+            [result] = await self._send([call])
+            if not isinstance(result, exceptions.ResponseError):
+                return result
+            error = result
         if isinstance(error, exceptions.AskError):
             return RedirectedError(error)
-        problem = connections.diagnose(error)
-        if problem is Problem.READ_ONLY:
+        if missing := survey.missing_for(command):
+            return forbidden_error(missing, command.writes)  # A script may have stopped halfway.
+        failure = connections.diagnose(error)
+        if failure.problem is Problem.READ_ONLY:
             # After a failover, the host's name may lead to the new primary.
-            self._connection.mark_for_reconnect()  # type: ignore[no-untyped-call]
-        if problem is Problem.FULL:
-            self._capacity.allowance = 0
+            self._must_reconnect = True
+        if failure.problem is Problem.FULL:
+            survey.bytes_until_check = 0
         else:
-            self.condition.fail(problem)
-        return UnavailableError(problem)
+            self.condition.fail(failure.reason)
+        return failure
 
     async def _is_usable(self, idle_seconds: float) -> bool:
         """Finds a dead connection before anything that cannot be repeated is sent on it."""
@@ -105,43 +147,48 @@ class Pipeline(Batcher[Command, bytes]):
         with suppress(exceptions.ConnectionError, UnavailableError):
             if await self._connection.can_read():
                 return False
-            if self._capacity.needs_check():
-                await self._check_server()
+            if self._survey.needs_check():
+                await self._survey.check(self._connection)
             return True
         return False
 
     async def _reconnect(self) -> None:
         await self._connection.disconnect(nowait=True)
-        await self._connection.connect()  # type: ignore[no-untyped-call]
-        await self._check_server()
-        await self._load_scripts()
-
-    async def _check_server(self) -> None:
-        # A replica may lag, and would then report a stored log as missing.
-        if (await ask_info(self._connection, "replication")).get("role") == "slave":
-            raise UnavailableError(Problem.READ_ONLY)
-        self._capacity.update(await ask_info(self._connection, "memory"))
-
-    async def _load_scripts(self) -> None:
-        loads = [pack(("SCRIPT", "LOAD", script)) for script in commands.SCRIPTS]
-        await self._connection.send_packed_command(loads)
-        for _ in loads:
-            await self._connection.read_response()
+        await connections.connect(self._connection)
+        self._must_reconnect, self._survey.needs_probe = False, True
+        await self._survey.check(self._connection)
 
 
 class ConfirmingPipeline(Pipeline):
     """Ends each batch with one WAIT, which blocks its connection and counts only its writes."""
 
+    def timeout(self) -> float:
+        return WITHOUT_WAIT_SECONDS if "WAIT" in self._survey.forbidden else super().timeout()
+
     async def exchange(self, batch: Commands) -> list[Any]:
         results = await super().exchange(batch)
-        replication = await ask_info(self._connection, "replication")
-        replicas = sum("state=online" in value for value in replication.values())
-        if replicas and await ask(self._connection, "WAIT", replicas, WAIT_MILLISECONDS) < replicas:
+        replication = await ask_replication(self._connection)
+        wanted = self._survey.address.replicas
+        if wanted is None:
+            if replication is None:
+                raise UnavailableError(Problem.HIDDEN_REPLICAS)
+            wanted = len(replication.acknowledged)
+        if not wanted:
+            return results
+        confirmed = await ask_if_allowed(self._connection, "WAIT", wanted, WAIT_MILLISECONDS)
+        if confirmed is None:
+            self._survey.forbidden.add("WAIT")
+            await self._watch_replicas(replication, wanted)
+        elif confirmed < wanted:
             raise UnavailableError(Problem.UNCONFIRMED)
         return results
 
-
-def _without_creating(command: Command, packed: bytes) -> bytes:
-    if command is not commands.CREATE:
-        return packed
-    return packed.replace(commands.CREATE_SHA, commands.CREATE_WHEN_FULL_SHA, 1)
+    async def _watch_replicas(self, first: connections.Replication | None, wanted: int) -> None:
+        """Does WAIT's work from outside, until the batch's deadline."""
+        latest = first
+        while first and latest:
+            if sum(offset >= first.offset for offset in latest.acknowledged) >= wanted:
+                return
+            await asyncio.sleep(REPLICA_POLL_SECONDS)
+            latest = await ask_replication(self._connection)
+        raise forbidden_error({"WAIT"})

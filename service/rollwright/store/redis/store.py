@@ -5,12 +5,13 @@ from abc import abstractmethod
 from collections.abc import AsyncGenerator, Awaitable
 from typing import Any
 
-from rollwright.store.arguments import clamp_index, decode_entries, encode_entry, encode_key
+from rollwright.store.arguments import encode_entry, encode_key
 from rollwright.store.failures import UnavailableError
 from rollwright.store.followers import Followers
-from rollwright.store.interface import TOMBSTONE, Appended, Entry, Store, StoreState
+from rollwright.store.interface import TOMBSTONE, Appended, Entry, Store, StoreState, StoreStatus
+from rollwright.store.reads import Reader
 from rollwright.store.redis import commands
-from rollwright.store.redis.commands import PREFIX, Command, pack
+from rollwright.store.redis.commands import PREFIX, Command
 from rollwright.store.redis.node import Node
 from rollwright.store.redis.wakes import Wakes
 from rollwright.store.urls import RedisAddress
@@ -24,52 +25,64 @@ class RedisStore(Store):
     kind = "redis"
 
     def __init__(self) -> None:
+        self._reader = Reader(self._fetch)
         self._followers = Followers(
             self.read, self._measure, POLL_SECONDS, lambda: self._wakes.update()
         )
         self._wakes: Wakes = Wakes(self._followers, self.any_server)
 
     @abstractmethod
-    def send(self, name: bytes, command: Command, packed: bytes) -> Awaitable[Any]:
+    def send(self, command: Command, name: bytes, *arguments: bytes | int) -> Awaitable[Any]:
         """Run a command on the primary that holds the key `name`."""
 
     @abstractmethod
     async def any_server(self) -> RedisAddress: ...
 
-    async def create(self, key: str, entry: Entry, ttl: int) -> bool:
-        name = PREFIX + encode_key(key)
-        words = (b"EVALSHA", commands.CREATE_SHA, b"1", name, encode_entry(entry), ttl)
-        created: bool = await self.send(name, commands.CREATE, pack(words))
+    @abstractmethod
+    async def ping_primaries(self) -> list[StoreStatus]: ...
+
+    async def create(self, key: str, entry: Entry, ttl: int, client: int | None = None) -> bool:
+        arguments = (encode_entry(entry), ttl, b"", _optional(client))
+        created: bool = await self.send(commands.CREATE, _name(key), *arguments)
         return created
 
-    async def append(self, key: str, entry: Entry, after: int, ttl: int) -> Appended:
-        name = PREFIX + encode_key(key)
-        words = (b"EVALSHA", commands.APPEND_SHA, b"1", name, encode_entry(entry), ttl, after)
-        outcome: Appended = await self.send(name, commands.APPEND, pack(words))
+    async def append(
+        self, key: str, entry: Entry, after: int, ttl: int, client: int | None = None
+    ) -> Appended:
+        arguments = (encode_entry(entry), ttl, after, _optional(client))
+        outcome: Appended = await self.send(commands.APPEND, _name(key), *arguments)
         return outcome
 
     async def delete(self, key: str, note: bytes, after: int | None = None) -> bool:
-        name, length = PREFIX + encode_key(key), b"" if after is None else after
-        words = (b"EVALSHA", commands.DELETE_SHA, b"1", name, TOMBSTONE + note, length)
-        deleted: bool = await self.send(name, commands.DELETE, pack(words))
+        arguments = (TOMBSTONE + note, b"", _optional(after), b"")
+        deleted: bool = await self.send(commands.DELETE, _name(key), *arguments)
         return deleted
 
     async def read(self, key: str, start: int = 0) -> list[Entry]:
-        name = PREFIX + encode_key(key)
-        words = (b"LRANGE", name, clamp_index(start), b"-1")
-        return decode_entries(await self.send(name, commands.READ, pack(words)))
+        return await self._reader.read(key, start)
 
     def follow(self, key: str, start: int) -> AsyncGenerator[list[Entry], None]:
         return self._followers.follow(key, start)
 
     async def confirm(self, key: str) -> None:
-        name = PREFIX + encode_key(key)
-        words = (b"EVALSHA", commands.TOUCH_SHA, b"1", name)
         try:
-            await self.send(name, commands.TOUCH, pack(words))
+            await self.send(commands.TOUCH, _name(key))
         except UnavailableError as error:
             # Whatever became of this command, the write that it was to confirm has been made.
-            raise UnavailableError(error.problem, may_have_been_stored=True) from None
+            raise error.for_call(may_have_been_stored=True) from None
+
+    async def ping(self) -> StoreStatus:
+        """The worst state of any primary, and the usage of the fullest."""
+        statuses = await self.ping_primaries()
+        problems = [problem for status in statuses for problem in status.problems]
+        if self._wakes.is_forbidden:
+            problems.append("The store does not allow SUBSCRIBE. Live feeds lag by up to a second.")
+        usages = [status.usage for status in statuses if status.usage]
+        return StoreStatus(
+            max((status.state for status in statuses), key=list(StoreState).index),
+            tuple(dict.fromkeys(problems)),
+            max(usages, key=lambda usage: usage.used / usage.capacity, default=None),
+        )
 
     async def close(self) -> None:
         await self._wakes.close()
@@ -84,10 +97,10 @@ class RedisStore(Store):
         }
 
     async def _length(self, key: str) -> object:
-        name = PREFIX + encode_key(key)
-        return await self.send(
-            name, commands.MEASURE, pack((b"EVALSHA", commands.MEASURE_SHA, b"1", name))
-        )
+        return await self.send(commands.MEASURE, _name(key))
+
+    def _fetch(self, key: bytes, start: int, count: int) -> Awaitable[list[bytes]]:
+        return self.send(commands.READ, PREFIX + key, start, start + count - 1)
 
 
 class SingleRedisStore(RedisStore):
@@ -96,15 +109,23 @@ class SingleRedisStore(RedisStore):
         self._address = address
         self._node = Node(address)
 
-    def send(self, name: bytes, command: Command, packed: bytes) -> Awaitable[Any]:
-        return self._node.send(command, packed)
+    def send(self, command: Command, name: bytes, *arguments: bytes | int) -> Awaitable[Any]:
+        return self._node.send(command, (name, *arguments))
 
     async def any_server(self) -> RedisAddress:
         return self._address
 
-    async def ping(self) -> StoreState:
-        return await self._node.ping()
+    async def ping_primaries(self) -> list[StoreStatus]:
+        return [await self._node.ping()]
 
     async def close(self) -> None:
         await super().close()
         await self._node.close()
+
+
+def _name(key: str) -> bytes:
+    return PREFIX + encode_key(key)
+
+
+def _optional(number: int | None) -> bytes | int:
+    return b"" if number is None else number

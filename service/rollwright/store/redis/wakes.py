@@ -6,13 +6,13 @@ from contextlib import suppress
 from contextvars import Context
 
 from redis.asyncio.connection import Connection
-from redis.exceptions import RedisError
+from redis.exceptions import RedisError, ResponseError
 
 from rollwright.store.arguments import encode_key
 from rollwright.store.failures import UnavailableError
 from rollwright.store.followers import Followers, stop
 from rollwright.store.redis.commands import PREFIX, pack
-from rollwright.store.redis.connections import hang_up, new_connection
+from rollwright.store.redis.connections import connect, hang_up, is_forbidden, new_connection
 from rollwright.store.urls import RedisAddress
 
 RECONNECT_SECONDS = 0.5
@@ -24,6 +24,7 @@ class Wakes:
     """Failures here are silent: the followers' poll covers for them, and reports an outage."""
 
     def __init__(self, followers: Followers, locate: Callable[[], Awaitable[RedisAddress]]) -> None:
+        self.is_forbidden = False
         self._followers = followers
         self._locate = locate
         self._keys_changed = asyncio.Event()
@@ -50,7 +51,7 @@ class Wakes:
     async def _listen(self, connection: Connection) -> None:
         try:
             async with asyncio.timeout(SILENCE_SECONDS):
-                await connection.connect()  # type: ignore[no-untyped-call]
+                await connect(connection)
             async with asyncio.TaskGroup() as tasks:
                 receiver = tasks.create_task(self._receive(connection))
                 await self._keep_subscribed(connection)
@@ -77,9 +78,19 @@ class Wakes:
                     await self._keys_changed.wait()
 
     async def _receive(self, connection: Connection) -> None:
+        has_subscribed = False
         while True:
-            async with asyncio.timeout(SILENCE_SECONDS):
-                kind, channel, *_ = await connection.read_response(disconnect_on_error=False)
+            try:
+                async with asyncio.timeout(SILENCE_SECONDS):
+                    kind, channel, *_ = await connection.read_response(disconnect_on_error=False)
+            except ResponseError as error:
+                if not is_forbidden(error):
+                    raise
+                if has_subscribed:
+                    continue  # A refused PING or UNSUBSCRIBE is a sign of life too.
+                self.is_forbidden = True
+                raise
+            has_subscribed, self.is_forbidden = True, False
             # A new subscription wakes too, for whatever was appended before it took effect.
             if kind in (b"message", b"subscribe"):
                 self._followers.wake(channel.removeprefix(PREFIX).decode("utf-8", "surrogatepass"))

@@ -27,6 +27,20 @@ SCHEMA = (
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT_VERSION}",
 )
+# Versions that know nothing of these can share the file: their sweeps give charges back too.
+SHARES_SCHEMA = (
+    "CREATE TABLE clients (client INTEGER PRIMARY KEY, bytes INTEGER NOT NULL)",
+    """CREATE TABLE charges (
+        log INTEGER NOT NULL REFERENCES logs ON DELETE CASCADE,
+        client INTEGER NOT NULL,
+        bytes INTEGER NOT NULL,
+        PRIMARY KEY (log, client)
+    ) WITHOUT ROWID""",
+    """CREATE TRIGGER refund AFTER DELETE ON charges BEGIN
+        UPDATE clients SET bytes = bytes - old.bytes WHERE client = old.client;
+        DELETE FROM clients WHERE client = old.client AND bytes <= 0;
+    END""",
+)
 SETTINGS = (
     "PRAGMA journal_mode = WAL",
     "PRAGMA synchronous = FULL",
@@ -47,7 +61,7 @@ def connect(path: Path) -> sqlite3.Connection:
         raise PermissionError("it is not writable")
     connection = sqlite3.connect(path, timeout=0, isolation_level=None)
     try:
-        if _is_blank(connection):
+        if _missing_schema(connection):
             _create_tables(connection)
         for setting in SETTINGS:
             connection.execute(setting)
@@ -72,25 +86,25 @@ def retry_while_locked(attempt: Callable[[], T], deadline: float) -> T:
         time.sleep(0.001)
 
 
-def _is_blank(connection: sqlite3.Connection) -> bool:
+def _missing_schema(connection: sqlite3.Connection) -> tuple[str, ...]:
     application, version, tables = connection.execute(
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
         " FROM pragma_application_id, pragma_user_version"
     ).fetchone()
     if not (application or version or tables):
-        return True
+        return SCHEMA + SHARES_SCHEMA
     if application != APPLICATION_ID:
         raise sqlite3.DatabaseError("it is another program's database")
     if version != FORMAT_VERSION:
         raise sqlite3.DatabaseError(
             f"it has format {version}, and this version of Rollwright reads {FORMAT_VERSION}"
         )
-    return False
+    has_shares = connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'charges'").fetchall()
+    return () if has_shares else SHARES_SCHEMA
 
 
 def _create_tables(connection: sqlite3.Connection) -> None:
     with connection:
         connection.execute("BEGIN IMMEDIATE")
-        if _is_blank(connection):  # Another worker may have got here first.
-            for statement in SCHEMA:
-                connection.execute(statement)
+        for statement in _missing_schema(connection):  # Another worker may have got here first.
+            connection.execute(statement)

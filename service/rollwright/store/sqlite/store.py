@@ -3,10 +3,11 @@
 from collections.abc import AsyncGenerator
 from pathlib import Path
 
-from rollwright.store.arguments import clamp_index, decode_entries, encode_entry, encode_key
+from rollwright.store.arguments import encode_entry, encode_key
 from rollwright.store.failures import UnavailableError
 from rollwright.store.followers import Followers
-from rollwright.store.interface import TOMBSTONE, Appended, Entry, Store, StoreState
+from rollwright.store.interface import TOMBSTONE, Appended, Entry, Store, StoreStatus
+from rollwright.store.reads import Reader
 from rollwright.store.sqlite.tables import Tables
 from rollwright.store.sqlite.worker import Query, Worker
 
@@ -18,7 +19,7 @@ DELETE = Query(Tables.delete, writes=True)
 READ = Query(Tables.read, writes=False)
 MEASURE = Query(Tables.measure, writes=False)
 # Takes the write lock and sweeps, so that it sees what a write would see.
-STATE = Query(Tables.state, writes=True)
+STATUS = Query(Tables.status, writes=True)
 
 
 class SqliteStore(Store):
@@ -26,15 +27,18 @@ class SqliteStore(Store):
 
     def __init__(self, path: Path, max_bytes: int) -> None:
         self._worker = Worker(path, max_bytes)
+        self._reader = Reader(lambda *arguments: self._worker.submit(READ, arguments))
         self._followers = Followers(self.read, self._measure, POLL_SECONDS)
 
-    async def create(self, key: str, entry: Entry, ttl: int) -> bool:
-        arguments = (encode_key(key), encode_entry(entry), ttl)
+    async def create(self, key: str, entry: Entry, ttl: int, client: int | None = None) -> bool:
+        arguments = (encode_key(key), encode_entry(entry), ttl, client)
         created: bool = await self._worker.submit(CREATE, arguments)
         return created
 
-    async def append(self, key: str, entry: Entry, after: int, ttl: int) -> Appended:
-        arguments = (encode_key(key), encode_entry(entry), after, ttl)
+    async def append(
+        self, key: str, entry: Entry, after: int, ttl: int, client: int | None = None
+    ) -> Appended:
+        arguments = (encode_key(key), encode_entry(entry), after, ttl, client)
         outcome: Appended = await self._worker.submit(APPEND, arguments)
         if outcome is Appended.STORED:
             self._followers.wake(key)
@@ -47,8 +51,7 @@ class SqliteStore(Store):
         return deleted
 
     async def read(self, key: str, start: int = 0) -> list[Entry]:
-        arguments = (encode_key(key), clamp_index(start))
-        return decode_entries(await self._worker.submit(READ, arguments))
+        return await self._reader.read(key, start)
 
     def follow(self, key: str, start: int) -> AsyncGenerator[list[Entry], None]:
         return self._followers.follow(key, start)
@@ -56,11 +59,12 @@ class SqliteStore(Store):
     async def confirm(self, key: str) -> None:
         """There are no replicas, and a write is on disk before it is acknowledged."""
 
-    async def ping(self) -> StoreState:
+    async def ping(self) -> StoreStatus:
         try:
-            return StoreState(await self._worker.submit(STATE, ()))
+            status: StoreStatus = await self._worker.submit(STATUS, ())
         except UnavailableError as error:
-            return error.state
+            return error.as_status()
+        return status
 
     async def close(self) -> None:
         await self._followers.close()

@@ -3,17 +3,15 @@
 import sqlite3
 import time
 
-from rollwright import limits
 from rollwright.errors import RollwrightError
 from rollwright.store.arguments import encode_key
 from rollwright.store.failures import (
-    NEARLY_FULL,
     Fullness,
     Problem,
     UnavailableError,
-    log_too_long,
 )
-from rollwright.store.interface import OPERATION_BYTES, Appended, StoreState
+from rollwright.store.interface import Appended, StoreState, StoreStatus
+from rollwright.store.space import ENTRY_OVERHEAD, LOG_OVERHEAD, Allowance, Usage
 
 # More than a batch can create, so that sweeping keeps up; few enough to hold the lock briefly.
 SWEPT_AT_ONCE = 500
@@ -32,35 +30,39 @@ class Tables:
         self._polled_version = 0
         self._next_full_poll = 0.0
 
-    def create(self, key: bytes, record: bytes, ttl: int) -> bool | RollwrightError:
+    def create(
+        self, key: bytes, record: bytes, ttl: int, client: int | None
+    ) -> bool | RollwrightError:
         if self._find(key):
             return False
-        used = self._used_bytes()
-        if used >= self._max_bytes * NEARLY_FULL or used + len(record) > self._max_bytes:
-            return UnavailableError(Problem.FULL)
+        size = len(record) + LOG_OVERHEAD
+        allowance = self._usage().allowance(is_new_log=True)
+        if refusal := self._refusal(allowance, size, client):
+            return refusal
         self._execute("DELETE FROM logs WHERE key = ?", (key,))  # Expired, and not yet swept.
         log = self._execute(
             "INSERT INTO logs (key, length, expires) VALUES (?, 1, ?)", (key, time.time() + ttl)
         ).lastrowid
         self._execute("INSERT INTO entries VALUES (?, 0, ?)", (log, record))
+        if allowance.share is not None:
+            self._charge(log, size, client)
         return True
 
-    def append(self, key: bytes, record: bytes, after: int, ttl: int) -> Appended | RollwrightError:
+    def append(
+        self, key: bytes, record: bytes, after: int, ttl: int, client: int | None
+    ) -> Appended | RollwrightError:
         found = self._find(key)
         if not found or not found[1]:
             return Appended.MISSING
         log, length = found
-        if self._execute(
-            "SELECT 1 FROM entries WHERE log = ? AND substr(record, 1, ?) = ?",
-            (log, OPERATION_BYTES, record[:OPERATION_BYTES]),
-        ).fetchall():
-            return Appended.DUPLICATE
         if length != after:
             return Appended.MOVED
-        if length >= limits.LOG_ENTRIES:
-            return log_too_long()
-        if self._used_bytes() + len(record) > self._max_bytes:
-            return UnavailableError(Problem.FULL)
+        size = len(record) + ENTRY_OVERHEAD
+        allowance = self._usage().allowance(is_new_log=False)
+        if refusal := self._refusal(allowance, size, client):
+            return refusal
+        if allowance.share is not None:
+            self._charge(log, size, client)
         self._execute("INSERT INTO entries VALUES (?, ?, ?)", (log, length, record))
         self._execute(
             "UPDATE logs SET length = ?, expires = ? WHERE id = ?",
@@ -75,13 +77,19 @@ class Tables:
         self._execute("DELETE FROM entries WHERE log = ?", (log,))
         self._execute("INSERT INTO entries VALUES (?, 0, ?)", (log, tombstone))
         self._execute("UPDATE logs SET length = 0 WHERE id = ?", (log,))
+        # The tombstone stays charged, or creating and deleting in turn would fill the store.
+        payer, size = self._execute(
+            "SELECT client, max(bytes) FROM charges WHERE log = ?", (log,)
+        ).fetchone()
+        self._execute("DELETE FROM charges WHERE log = ?", (log,))
+        self._charge(log, min(size or 0, LOG_OVERHEAD), payer)
         return True
 
-    def read(self, key: bytes, start: int) -> list[bytes]:
+    def read(self, key: bytes, start: int, count: int) -> list[bytes]:
         rows = self._execute(
             "SELECT record FROM logs JOIN entries ON log = id"
-            " WHERE key = ? AND expires > ? AND position >= ? ORDER BY position",
-            (key, time.time(), start),
+            " WHERE key = ? AND expires > ? AND position >= ? ORDER BY position LIMIT ?",
+            (key, time.time(), start, count),
         )
         return [record for (record,) in rows]
 
@@ -94,9 +102,9 @@ class Tables:
         self._polled_version, self._next_full_poll = version, now + FULL_POLL_SECONDS
         return lengths
 
-    def state(self) -> StoreState:
-        self._used_bytes()
-        return StoreState.FULL if self._fullness.is_failing else StoreState.OK
+    def status(self) -> StoreStatus:
+        usage = self._usage()
+        return StoreStatus(StoreState.FULL if usage.is_nearly_full else StoreState.OK, (), usage)
 
     def sweep(self) -> None:
         self._execute(
@@ -110,10 +118,36 @@ class Tables:
         ).fetchone()
         return found
 
-    def _used_bytes(self) -> int:
+    def _usage(self) -> Usage:
         used = (self._pragma("page_count") - self._pragma("freelist_count")) * self._page_size
-        self._fullness.measure(used, self._max_bytes)
-        return used
+        usage = Usage(used, self._max_bytes)
+        self._fullness.measure(usage)
+        return usage
+
+    def _refusal(
+        self, allowance: Allowance, size: int, client: int | None
+    ) -> UnavailableError | None:
+        if size > allowance.free:
+            return UnavailableError(Problem.FULL)
+        if client is None or allowance.share is None:
+            return None
+        [held] = self._execute(
+            "SELECT total(bytes) FROM clients WHERE client = ?", (client,)
+        ).fetchone()
+        if held + size <= allowance.share:
+            return None
+        return UnavailableError(Problem.SHARE_USED if held else Problem.FULL)
+
+    def _charge(self, log: int | None, size: int, client: int | None) -> None:
+        if client is not None:
+            add = "DO UPDATE SET bytes = bytes + excluded.bytes"
+            self._execute(
+                f"INSERT INTO charges VALUES (?, ?, ?) ON CONFLICT (log, client) {add}",
+                (log, client, size),
+            )
+            self._execute(
+                f"INSERT INTO clients VALUES (?, ?) ON CONFLICT (client) {add}", (client, size)
+            )
 
     def _pragma(self, name: str) -> int:
         return int(self._execute(f"PRAGMA {name}").fetchone()[0])

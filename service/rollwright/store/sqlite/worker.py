@@ -9,12 +9,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rollwright.store.batches import Batch, Batcher
-from rollwright.store.failures import Fullness, Problem
+from rollwright.store.failures import Fullness, Problem, UnavailableError
 from rollwright.store.sqlite.file import connect, is_locked, retry_while_locked
 from rollwright.store.sqlite.tables import Tables
 
 # Stop waiting for the lock a little early, so that callers learn that nothing was stored.
 LOCK_MARGIN_SECONDS = 0.1
+PROBLEMS = {
+    sqlite3.SQLITE_BUSY: Problem.LOCKED,
+    sqlite3.SQLITE_FULL: Problem.FULL,
+    sqlite3.SQLITE_READONLY: Problem.READ_ONLY,
+}
 
 
 class Query(NamedTuple):
@@ -45,11 +50,9 @@ class Worker(Batcher[Query, tuple[object, ...]]):
             batch.may_have_run = not job.cancel()
             raise
 
-    def diagnose(self, error: Exception) -> Problem:
-        if is_locked(error):
-            return Problem.LOCKED
-        problems = {sqlite3.SQLITE_FULL: Problem.FULL, sqlite3.SQLITE_READONLY: Problem.READ_ONLY}
-        return problems.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, Problem.UNUSABLE)
+    def diagnose(self, error: Exception) -> UnavailableError:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        return UnavailableError(PROBLEMS.get(code, Problem.UNUSABLE))
 
     async def close(self) -> None:
         was_closed = self._is_closed

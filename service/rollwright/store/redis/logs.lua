@@ -1,0 +1,72 @@
+-- Every operation on a log, which is the list KEYS[1]. commands.py puts the constants before this,
+-- and one call after it.
+
+local name = KEYS[1]
+local record, ttl, after, client = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3]), ARGV[4]
+local free, share = tonumber(ARGV[7]), tonumber(ARGV[8])
+
+-- 0 for a log that is missing or deleted.
+local function length()
+  local first = redis.call('LRANGE', name, 0, 0)[1]
+  if not first or string.sub(first, 1, #TOMBSTONE) == TOMBSTONE then return 0 end
+  return redis.call('LLEN', name)
+end
+
+-- A user who may not publish has still written, and followers will find it by polling.
+local function announce()
+  redis.pcall('PUBLISH', name, '')
+end
+
+-- Runs `write` if there is room, and gives `outcome`. A ledger that Redis keeps from us stops no
+-- write, and the reply says that it went uncounted.
+local function store(size, write, outcome, is_new)
+  if size > free then return FULL end
+  local is_counted = share and client ~= ''
+  if not is_counted then
+    write()
+    if not is_new then pcall(renew, name, ttl) end
+    return outcome
+  end
+  local has_ledger, refusal = pcall(refusal_for, client, size, share)
+  if has_ledger and refusal then return refusal end
+  write()
+  if has_ledger and pcall(charge, name, client, size, ttl, is_new) then return outcome end
+  return outcome + UNCOUNTED
+end
+
+local function push()
+  redis.call('RPUSH', name, record)
+  redis.call('EXPIRE', name, ttl)
+end
+
+local function create()
+  if redis.call('EXISTS', name) == 1 then return 0 end
+  return store(#record + LOG_OVERHEAD, push, 1, true)
+end
+
+local function append()
+  local entries = length()
+  if entries == 0 then return MISSING end
+  if entries ~= after then return MOVED end
+  return store(#record + ENTRY_OVERHEAD, function() push() announce() end, STORED, false)
+end
+
+local function delete()
+  local entries = length()
+  if entries == 0 or (after and entries ~= after) then return 0 end
+  local left = redis.call('PTTL', name)
+  -- Removes the list. Once a script has written, Redis lets it go on even if it is out of memory.
+  redis.call('PEXPIRE', name, 0)
+  redis.call('RPUSH', name, record)
+  if left >= 0 then redis.call('PEXPIRE', name, left) end
+  announce()
+  pcall(charge_only_tombstone, name)
+  return 1
+end
+
+-- A write that changes nothing, and that Redis accepts even when it is out of memory.
+local function touch()
+  local left = redis.call('PTTL', name)
+  if left > 0 then redis.call('PEXPIRE', name, left) end
+  return 0
+end

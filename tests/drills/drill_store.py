@@ -1,0 +1,188 @@
+"""The store beside a greedy caller, large rooms, its first release and another client."""
+
+import asyncio
+import io
+import json
+import subprocess
+import sys
+import tarfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from uuid import uuid4
+
+import pytest
+from redis.asyncio.cluster import RedisCluster as LibraryClient
+
+from rollwright.store import open_store
+from rollwright.store.redis import commands
+from tests.drills.load import (
+    a_roll,
+    clients,
+    connection_to,
+    exchange,
+    failures,
+    milliseconds,
+    slowest,
+)
+from tests.store.logs import TTL, entry
+from tests.support.redis import HOST, RedisCluster
+from tests.support.server import ROOT, Server, refusal
+
+FIRST_RELEASE = "e4708e7"
+
+
+@pytest.fixture(params=["Redis", "SQLite"])
+def store(request, tmp_path):
+    """Its name and URL."""
+    if request.param == "SQLite":
+        return request.param, f"sqlite:///{tmp_path}/store.db"
+    return request.param, request.getfixturevalue("redis").url
+
+
+def details(number):
+    return [{"key": "items", "values": [f"{number} {'🎲' * 190}", "🐉" * 200]}]
+
+
+def large_receipt(api, started, characters):
+    """The longest within this many characters."""
+    receipt = started["session"]["character"]["receipt"]
+    for number in range(100):
+        longer = api.edit("writeDetails", started, details=details(number))["character"]["receipt"]
+        if len(longer) > characters:
+            break
+        receipt = longer
+    return receipt
+
+
+def test_one_address_tries_to_fill_the_shipped_store(tmp_path, report, store):
+    with Server(tmp_path, store=store[1]) as server, connection_to(server) as greedy:
+        api = server.rest
+        opened = api.openRoom(system="gist", seats=["North"])
+        receipt = large_receipt(api, api.rollCharacter(system="gist"), 120_000)
+        fields = " ".join(f"a{n}: restoreSession(receipt: $r) {{ editKey }}" for n in range(20))
+        body = {"query": f"mutation($r: String!) {{ {fields} }}", "variables": {"r": receipt}}
+        started = time.monotonic()
+        with clients(server, 4, a_roll, pause=0.05) as others:
+            for _ in range(1_000):
+                if errors := json.loads(exchange(greedy, "/graphql", body).body).get("errors"):
+                    break
+        seconds = time.monotonic() - started
+        assert errors[0]["extensions"] == {"code": "STORE_FULL", "scope": "address"}
+        assert failures(others) == []
+        api.rollCharacter(system="gist")
+        api.rollSeat(room=opened["room"]["id"], ticket=opened["tickets"][0])
+        api.revealRoom(room=opened["room"]["id"], hostKey=opened["hostKey"])
+        samples = dict(
+            line.split()
+            for line in server.http.get("/metrics").text.splitlines()
+            if line.startswith("rollwright_store")
+        )
+    used, capacity = (float(samples[f"rollwright_store_{n}_bytes"]) for n in ("used", "capacity"))
+    report(
+        f"One address fills {store[0]}",
+        f"Refused at {used / capacity:.0%} after {seconds:.0f} s."
+        f" {len(others):,} other writes, none failed",
+    )
+    assert 0.65 < used / capacity < 0.76
+
+
+def test_two_hundred_read_a_large_room(tmp_path, report, store):
+    with Server(tmp_path, store=store[1]) as server:
+        api = server.rest
+        opened = api.openRoom(system="gist", seats=[f"Seat {n}" for n in range(100)])
+        room = opened["room"]["id"]
+        for ticket in opened["tickets"]:
+            rolled = api.rollSeat(room=room, ticket=ticket)["character"]["receipt"]
+            for number in range(5):
+                started = api.restoreSession(receipt=rolled)
+                for step in range(3):
+                    edited = api.edit("writeDetails", started, details=details(10 * number + step))
+                handed_in = {
+                    "room": room,
+                    "ticket": ticket,
+                    "receipt": edited["character"]["receipt"],
+                }
+                api.submitSeat(**handed_in)
+        size = len(server.http.get(f"/v1/rooms/{room}/transcript").content)
+
+        def read(_):
+            with connection_to(server) as connection:
+                connection.timeout = 60
+                return exchange(
+                    connection, "/graphql", {"query": f'{{ room(id: "{room}") {{ head }} }}'}
+                )
+
+        with clients(server, 4, a_roll, pause=0.01) as writes, ThreadPoolExecutor(200) as threads:
+            reads = [each for _ in range(3) for each in threads.map(read, range(200))]
+    answered = sum(b"head" in each.body for each in reads)
+    report(
+        f"200 read one room of {size / 1e6:.1f} MB on {store[0]}, three times",
+        f"{answered} reads answered, slowest {milliseconds(slowest(reads))}."
+        f" {len(writes):,} writes, {len(failures(writes))} failed,"
+        f" slowest {milliseconds(slowest(writes))}",
+    )
+    assert failures(writes) == []
+    assert answered == len(reads)
+
+
+def test_a_rolling_upgrade_from_the_first_release(tmp_path, report, store):
+    archive = subprocess.run(
+        ["git", "archive", FIRST_RELEASE, "service"], cwd=ROOT, capture_output=True
+    )
+    if archive.returncode:
+        pytest.skip("Needs the repository's history.")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(tmp_path, filter="data")
+    command = ["env", f"PYTHONPATH={tmp_path}/service", sys.executable, "-m", "rollwright"]
+    creation = {"system": "gaianar", "requestKey": str(uuid4())}
+    with Server(tmp_path, store=store[1], command=command) as old:
+        assert old.http.post("/v1/rooms/0/deletion").json()["code"] == "NOT_FOUND"
+        assert "deleteRoom" not in old.http.get("/openapi.json").text
+        started = old.rest.rollCharacter(**creation)
+        with Server(tmp_path, store=store[1]) as new:
+            assert new.rest.rollCharacter(**creation)["editKey"] == started["editKey"]
+            for version, each in enumerate([new, old, new], 2):
+                bonus = {"attribute": "str", "amount": 1, "ifVersion": version - 1}
+                assert each.rest.edit("raiseScore", started, **bonus)["version"] == version
+            new.rest.edit("deleteSession", started)
+            old.restart()
+            assert refusal(old.rest.rollCharacter, **creation).code == "INTERNAL"
+            assert refusal(old.rest.edit, "rerollScores", started).code == "INTERNAL"
+            assert "deleted" in refusal(new.rest.rollCharacter, **creation).message
+            assert old.rest.rollCharacter(system="gist")
+    report(f"Two versions share {store[0]}", "Edits by both are kept, and a deletion holds")
+
+
+@pytest.mark.anyio
+async def test_our_routing_against_the_cluster_client(tmp_path, report):
+    """Both run the same script, for 64 callers at once."""
+
+    async def rate(create):
+        async def caller():
+            for _ in range(300):
+                await create(uuid4().hex)
+
+        started, cpu = time.monotonic(), time.process_time()
+        await asyncio.gather(*(caller() for _ in range(64)))
+        return 64 * 300 / (time.monotonic() - started), (time.process_time() - cpu) / (64 * 300)
+
+    with RedisCluster(tmp_path) as cluster:
+        ours = open_store(cluster.url, max_bytes=0)
+        await ours.ping()
+        theirs = LibraryClient(HOST, cluster.nodes[0].port, protocol=2)
+        arguments = (b"".join(entry(0, 250)), TTL, "", "", "", 0, 2**30, "")
+        sha = commands.CREATE.words[1]
+        ways = {
+            "Our routing": lambda key: ours.create(key, entry(0, 250), TTL),
+            "redis-py's cluster client": lambda key: theirs.evalsha(sha, 1, key, *arguments),
+        }
+        rates = {}
+        for name, create in ways.items():
+            rates[name], cpu = max([await rate(create) for _ in range(3)])
+            report(
+                name,
+                f"{rates[name]:,.0f} writes a second, {cpu * 1e6:.0f} µs of CPU each",
+            )
+        await ours.close()
+        await theirs.aclose()
+    assert rates["Our routing"] > 1.5 * rates["redis-py's cluster client"]
