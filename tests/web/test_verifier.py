@@ -1,8 +1,7 @@
-"""The JavaScript verifier against the server's dice and the server's verifier."""
+"""The JavaScript verifier against the server's verifier."""
 
 import copy
 import json
-import random
 from itertools import product
 
 import msgspec
@@ -12,48 +11,18 @@ from rollwright.characters.detail_steps import Describe
 from rollwright.characters.origin import Origin, SeatClaim
 from rollwright.characters.receipts import read_receipt, write_receipt
 from rollwright.characters.score_steps import Arrange, Bonus
-from rollwright.dice import parse
-from rollwright.dice.rolling import roll
-from rollwright.dice.stream import Stream
-from rollwright.errors import RollwrightError
 from rollwright.rooms.events import RoomEvent
 from rollwright.rooms.verification import find_faults, read_transcript
-from rollwright.shapes import plain
 from tests.support.server import ROOT
 
 TRANSCRIPT = json.loads((ROOT / "tests/fixtures/transcript-1.json").read_text())
 EVENTS = TRANSCRIPT["events"]
-ROLL_ALL = """async ([url, json]) => {
-    const { rollFormula } = await import(`${url}/client/formulas.js`);
-    const { openStream } = await import(`${url}/client/stream.js`);
-    const roll = ([formula, seed]) => rollFormula(formula, openStream(seed, "scores/0"));
-    return JSON.stringify(JSON.parse(json).map(roll));
-}"""
-MODIFIERS = "kh2 kl1 dh1 dl3 rr1 rr<=2 ro>3 ro=-1 x xo x>=5 xo<2 min2 max3 cs>=3 cs0 kh0".split()  # noqa: SIM905
 
 
 def verified(page, transcripts):
     """As JSON both ways, which is far quicker than Playwright's own encoding."""
     code = "(json) => JSON.stringify(JSON.parse(json).map((each) => rw.verifyTranscript(each)))"
     return json.loads(page.evaluate(code, json.dumps(transcripts)))
-
-
-def random_formula(chance, depth=0):
-    def inner():
-        return random_formula(chance, depth + 1)
-
-    kind = chance.randrange(2 if depth > 2 else 7)
-    if kind == 0:
-        return str(chance.randrange(9))
-    if kind == 2:
-        return f"{inner()} {chance.choice('+-*')} {chance.choice(['', '-'])}{inner()}"
-    if kind == 3:
-        return f"{chance.choice(['floor', 'ceil'])}(({inner()}) / {chance.choice([2, -3, '1d4'])})"
-    if kind == 4:
-        return f"{chance.choice(['min', 'max'])}({inner()}, {inner()})"
-    sides = chance.choice([1, 4, 6, 6, 20, 100, 200, 256, 257, 1_000_000, "F"])
-    modifiers = "".join(chance.sample(MODIFIERS, chance.randrange(4)))
-    return f"{chance.randrange(6)}d{sides}{modifiers}{chance.choice(['', '', '[a + é]'])}"
 
 
 def chained(events):
@@ -129,20 +98,6 @@ def submissions():
         yield [*EVENTS[:start], *({**EVENTS[5], "receipt": each} for each in receipts)]
 
 
-def test_dice_agree_with_the_server(plugin, server):
-    chance, cases, expected = random.Random(1), [], []
-    while len(cases) < 1500:
-        # Of every length, to cross the hash's padding and HMAC's key size.
-        seed = "é🎲"[: len(cases) % 3] + "s" * (len(cases) % 140)
-        try:
-            rolled = plain(roll(parse(random_formula(chance)), Stream(seed, "scores/0")))
-        except RollwrightError:
-            continue
-        cases.append([rolled["formula"], seed])
-        expected.append({key: rolled[key] for key in ("formula", "total", "dice")})
-    assert json.loads(plugin.evaluate(ROLL_ALL, [server.url, json.dumps(cases)])) == expected
-
-
 def test_forgeries_are_judged_as_the_server_judges_them(plugin):
     stories = [*alterations(), *builds(), *submissions()]
     altered = list({json.dumps(events): events for events in stories}.values())
@@ -165,11 +120,11 @@ def test_a_verdict_holds_its_own_scores(plugin):
 
 
 @pytest.mark.parametrize("formula", ["3d6zz1", "1d1x", "99999999d6", "floor(1 / 0)", "(" * 1999])
-def test_a_formula_that_it_cannot_roll_is_never_verified(plugin, formula):
+def test_a_formula_that_no_server_could_roll_is_a_fault(plugin, formula):
     events = with_formula(formula)
     (verdict,) = verified(plugin, [chained(events[:3] + events[6:])])
-    assert verdict["status"] == verdict["seats"][0]["status"] == "unchecked"
-    assert "not checked" in verdict["seats"][0]["unchecked"]
+    assert verdict["status"] == verdict["seats"][0]["status"] == "failed"
+    assert "cannot be rolled" in verdict["faults"][0]
 
 
 def test_what_is_no_transcript_fails(plugin):

@@ -103,5 +103,5 @@ def of_method_odds(service: Service, input: MethodOddsInput) -> Estimate:
 
 
 def of_entities(_service: Service, representations: list[Any]) -> Estimate:
-    count = len(representations) if len(representations) <= limits.ENTITIES else 0
+    count = min(len(representations), limits.ENTITIES)
     return count * ENTITY, count

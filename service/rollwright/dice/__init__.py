@@ -5,6 +5,7 @@ from rollwright.dice.errors import FractionError, IllegalDiceError, TooLargeErro
 from rollwright.dice.formula import Formula
 from rollwright.dice.odds.distribution import Distribution, ranking_cost
 from rollwright.dice.odds.formula_plans import distribution, odds_cost
+from rollwright.dice.odds.keeping import sum_of_highest
 from rollwright.dice.odds.report import Odds, Outcome, Percentile, fraction_text, odds_of
 from rollwright.dice.reading import parse, parse_condition, parse_typed
 from rollwright.dice.roller import Roller
@@ -42,4 +43,5 @@ __all__ = [
     "parse_typed",
     "ranking_cost",
     "roll",
+    "sum_of_highest",
 ]

@@ -35,11 +35,11 @@ from rollwright.dice.syntax import (
 
 
 class Values(Protocol):
-    def __getitem__(self, position: int, /) -> Exact: ...
+    def __getitem__(self, position: Any, /) -> Exact: ...
 
 
 Evaluator = Callable[[Values], Exact]
-Locate = Callable[[Name | Pool | ComputedPool], int]
+Locate = Callable[[Name | Pool | ComputedPool], Any]
 
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
@@ -102,7 +102,7 @@ def _addends(node: Node, sign: int) -> Iterator[tuple[int, Node]]:
 
 def _sum(node: Node, locate: Locate) -> Evaluator:
     constant = 0
-    added: list[int] = []
+    added: list[Any] = []
     others: list[tuple[int, Evaluator]] = []
     for sign, addend in _addends(node, 1):
         if isinstance(addend, Number):
@@ -124,7 +124,7 @@ def _sum(node: Node, locate: Locate) -> Evaluator:
     return total
 
 
-def _plain_sum(positions: list[int], constant: int) -> Evaluator:
+def _plain_sum(positions: list[Any], constant: int) -> Evaluator:
     if not positions:
         return lambda _: constant
     if len(positions) == 1:

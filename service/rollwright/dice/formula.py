@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from itertools import accumulate
 
 from msgspec import Struct
@@ -132,13 +132,13 @@ class Formula(Struct, frozen=True, eq=False):
 
         return look_up
 
-    def evaluator(self, positions: Mapping[str, int]) -> Evaluator:
+    def evaluator(self, positions: Mapping[str, Hashable]) -> Evaluator:
         """For a formula without dice: a function of values, which are found by `positions`.
 
         It reads no value that a condition rules out.
         """
 
-        def locate(leaf: Name | Pool | ComputedPool) -> int:
+        def locate(leaf: Name | Pool | ComputedPool) -> Hashable:
             if not isinstance(leaf, Name):
                 raise FormulaError(leaf.position, "dice are not allowed here", "remove them")
             if leaf.name not in positions:

@@ -1,6 +1,6 @@
 import pytest
 
-from rollwright.dice import Distribution, distribution, parse
+from rollwright.dice import Distribution, distribution, parse, sum_of_highest
 from rollwright.errors import Code
 from tests.dice.support import refusal
 
@@ -15,6 +15,7 @@ def odds(text):
         (lambda: odds("1d6").plus(odds("-1d4")), "1d6 - 1d4"),
         (lambda: odds("1d6").map(lambda total: -(total // 2)), "-floor(1d6 / 2)"),
         (lambda: odds("1d20").ranked(3)[0], "3d20kh1"),
+        (lambda: sum_of_highest(odds("2d4 * 100"), 3, 2), "{2d4, 2d4, 2d4}kh2 * 100"),
         (lambda: odds("1d8").ranked(5)[1], "5d8kh2kl1"),
         (lambda: odds("2d4").ranked(3)[2], "{2d4, 2d4, 2d4}kl"),
         (lambda: odds("2d6").ranked(1)[0], "2d6"),

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from rollwright.dice.odds import costs
-from rollwright.dice.odds.distribution import Distribution
+from rollwright.dice.odds.distribution import Distribution, in_order
 from rollwright.dice.odds.plans import Plan, planned
 
 Score = Callable[[int], int]
@@ -35,6 +35,12 @@ def keeping(die: Plan, dice: int, ranks: range, score: Score, scores: range) -> 
     work = die.cost + die.size * each_face + costs.holding_cost(len(scores) * kept**2 / 8, 0)
     totals = range(scores[0] * kept, scores[-1] * kept + 1)
     return planned(totals, len(totals), bits, work, run)
+
+
+def sum_of_highest(odds: Distribution, count: int, keep: int) -> Distribution:
+    """The sum of the `keep` highest of `count` independent totals. The caller prices the work."""
+    faces = sorted(odds.weights.items(), reverse=True)
+    return in_order(Distribution(_kept_sum(faces, count, range(keep)), odds.denominator**count))
 
 
 def _kept_sum(faces: list[tuple[int, int]], dice: int, ranks: range) -> dict[int, int]:

@@ -1,51 +1,77 @@
-// Rolls a formula in its canonical spelling, so that the verifier needs no total from the server.
+// Rolls a formula without names, so that the verifier needs no total from the server.
 
-import { POOL, rollPool } from "./pools.js";
+import { MODIFIERS, applyToGroup, rollPool } from "./pools.js";
 
 /** @import { Die } from "./types.js" */
 /** @typedef {[numerator: bigint, positiveDenominator: bigint]} Exact */
+/** @typedef {() => Exact} Part Draws the part's dice, and gives its value. */
 
 const LONGEST_FORMULA = 2_000;
+const MOST_LEVELS = 21;
 
 /** @type {Record<string, (left: Exact, right: Exact) => Exact>} */
 const OPERATORS = {
   "+": ([a, b], [c, d]) => [a * d + c * b, b * d],
   "-": ([a, b], [c, d]) => [a * d - c * b, b * d],
   "*": ([a, b], [c, d]) => [a * c, b * d],
-  "/": ([a, b], [c, d]) => (c < 0n ? [-a * d, -b * c] : [a * d, b * c]),
+  x: (left, right) => OPERATORS["*"](left, right),
+  "/": ([a, b], [c, d]) => {
+    if (!c) throw new RangeError("it divides by zero");
+    return c < 0n ? [-a * d, -b * c] : [a * d, b * c];
+  },
 };
 
+/** @type {(value: number | boolean) => Exact} */
+const exact = (value) => [BigInt(value), 1n];
 /** @type {(value: Exact) => Exact} */
 const negated = ([a, b]) => [-a, b];
 /** @type {(value: Exact) => Exact} */
 const floor = ([a, b]) => [a / b - (a % b < 0n ? 1n : 0n), 1n];
 /** @type {(left: Exact, right: Exact) => boolean} */
 const isLess = ([a, b], [c, d]) => a * d < c * b;
+/** @type {(part: Part) => boolean} */
+const holds = (part) => part()[0] !== 0n;
+
+/** @param {Exact} value */
+function whole([numerator, denominator]) {
+  if (numerator % denominator) throw new RangeError("it leaves a fraction");
+  return Number(numerator / denominator);
+}
 
 /** @type {Record<string, (values: Exact[]) => Exact>} */
 const FUNCTIONS = {
-  "": ([value]) => value,
   floor: ([value]) => floor(value),
   ceil: ([value]) => negated(floor(negated(value))),
+  round: ([value]) => floor(OPERATORS["+"](value, [1n, 2n])),
+  abs: ([value]) => (value[0] < 0n ? negated(value) : value),
   min: (values) => values.reduce((least, value) => (isLess(value, least) ? value : least)),
   max: (values) => values.reduce((most, value) => (isLess(most, value) ? value : most)),
 };
 
+/** Each comparison as the outcomes that satisfy it. @type {Record<string, string>} */
+const COMPARISONS = { "!=": "<>", "≠": "<>", "≤": "<=", "≥": ">=" };
+
 /**
- * Throws a RangeError for a formula that it cannot work out in full.
+ * Throws a RangeError for text that is no formula.
  * @param {string} formula
  * @param {(sides: number) => number} drawFace
  */
 export function rollFormula(formula, drawFace) {
   if (formula.length > LONGEST_FORMULA) throw new RangeError("it is too long");
+  const text = formula
+    .toLowerCase()
+    .replace(/[−–—\u2010\u2011]/g, "-")
+    .replaceAll("×", "*")
+    .replaceAll("÷", "/");
   /** @type {Die[]} */
   const dice = [];
   let index = 0;
+  let depth = 0;
 
   /** @param {RegExp} pattern */
   function take(pattern) {
     pattern.lastIndex = index;
-    const match = pattern.exec(formula);
+    const match = pattern.exec(text);
     if (match) index = pattern.lastIndex;
     return match;
   }
@@ -57,40 +83,117 @@ export function rollFormula(formula, drawFace) {
     return match;
   }
 
-  /** @param {RegExp} operator @param {() => Exact} operand */
+  /** @param {RegExp} separator @param {() => Part} item */
+  function list(separator, item) {
+    const items = [item()];
+    while (take(separator)) items.push(item());
+    return items;
+  }
+
+  /** @param {RegExp} operator @param {() => Part} operand @returns {Part} */
   function chain(operator, operand) {
-    let value = operand();
-    for (let match; (match = take(operator));) value = OPERATORS[match[1]](value, operand());
-    return value;
+    const first = operand();
+    /** @type {[string, Part][]} */
+    const links = [];
+    for (let match; (match = take(operator));) links.push([match[1], operand()]);
+    return () => links.reduce((value, [sign, next]) => OPERATORS[sign](value, next()), first());
   }
 
-  const sum = () => chain(/ ([-+]) /y, () => chain(/ ([*/]) /y, signed));
+  const sum = () => chain(/\s*([-+])/y, () => chain(/\s*([*/x])/y, signed));
 
-  function signed() {
-    const value = take(/-/y) ? negated(atom()) : atom();
-    take(/\[[^[\]]*\]/y);
-    return value;
+  /** `some` and `every` stop as soon as the outcome is known, and so do the dice. */
+  const condition = () => logic(/\s*or\b/y, "some", () => logic(/\s*and\b/y, "every", comparison));
+
+  /** @param {RegExp} word @param {"some" | "every"} test @param {() => Part} operand @returns {Part} */
+  function logic(word, test, operand) {
+    const operands = list(word, operand);
+    return operands.length > 1 ? () => exact(operands[test](holds)) : operands[0];
   }
 
-  /** @returns {Exact} */
-  function atom() {
-    const pool = take(POOL);
-    if (pool) {
-      const rolled = rollPool(pool, drawFace);
-      dice.push(...rolled.dice);
-      return [BigInt(rolled.total), 1n];
+  /** @returns {Part} */
+  function comparison() {
+    if (take(/\s*not\b/y)) {
+      const operand = comparison();
+      return () => exact(!holds(operand));
     }
-    const number = take(/\d+/y);
-    if (number) return [BigInt(number[0]), 1n];
-    const [, name] = expect(/(floor|ceil|min|max|)\(/y);
-    const values = [sum()];
-    while (name.startsWith("m") && take(/, /y)) values.push(sum());
-    expect(/\)/y);
-    return FUNCTIONS[name](values);
+    const left = sum();
+    const sign = take(/\s*([<>=!]=|[<>=≤≥≠])/y)?.[1];
+    if (!sign) return left;
+    const right = sum();
+    return () => {
+      const [one, other] = [left(), right()];
+      const outcome = isLess(one, other) ? "<" : isLess(other, one) ? ">" : "=";
+      return exact((COMPARISONS[sign] ?? sign).includes(outcome));
+    };
   }
 
-  const [numerator, denominator] = sum();
-  expect(/$/y);
-  if (numerator % denominator) throw new RangeError("its total is not a whole number");
-  return { formula, total: Number(numerator / denominator), dice };
+  /** @returns {Part} */
+  function signed() {
+    const isNegative = expect(/[-+\s]*/y)[0].split("-").length % 2 === 0;
+    const part = atom();
+    take(/\s*\[[^[\]]*\]/y);
+    return isNegative ? () => negated(part()) : part;
+  }
+
+  /** What follows an opening bracket. @param {RegExp} closing @param {number} [count] */
+  function contents(closing, count) {
+    if (++depth > MOST_LEVELS) throw new RangeError("it is nested too deeply");
+    const parts = list(/\s*,/y, condition);
+    if (parts.length !== (count ?? parts.length)) throw new RangeError("a comma is misplaced");
+    expect(closing);
+    depth--;
+    return parts;
+  }
+
+  /** @returns {Part} */
+  function atom() {
+    if (take(/\{/y)) return group();
+    const name = take(/(floor|ceil|round|abs|min|max|if)\s*\(/y)?.[1];
+    if (name === "if") {
+      const [test, then, otherwise] = contents(/\s*\)/y, 3);
+      return () => (holds(test) ? then : otherwise)();
+    }
+    if (name) {
+      const parts = contents(/\s*\)/y, name.startsWith("m") ? undefined : 1);
+      return () => FUNCTIONS[name](parts.map((part) => part()));
+    }
+    if (take(/d/y)) return pool(() => exact(1));
+    const start = numberOrParentheses();
+    return take(/d/y) ? pool(start) : start;
+  }
+
+  /** @returns {Part} */
+  function numberOrParentheses() {
+    if (take(/\(/y)) return contents(/\s*\)/y, 1)[0];
+    const number = BigInt(expect(/\d+/y)[0]);
+    return () => [number, 1n];
+  }
+
+  /** After the `d`. @param {Part} count @returns {Part} */
+  function pool(count) {
+    const sides = take(/f/y) ? null : take(/%/y) ? () => exact(100) : numberOrParentheses();
+    const [modifiers] = expect(MODIFIERS);
+    return () => {
+      const rolled = rollPool(whole(count()), sides && whole(sides()), modifiers, drawFace);
+      for (const die of rolled.dice) dice.push(die);
+      return exact(rolled.total);
+    };
+  }
+
+  /** @returns {Part} */
+  function group() {
+    const members = contents(/\s*\}/y);
+    const [modifiers] = expect(/(?:(?:[kd][hl]?|c[sf])(?:[<>=]+-?)?\d*)*/y);
+    return () => {
+      const rolled = members.map((member) => {
+        const start = dice.length;
+        return { total: whole(member()), dice: dice.slice(start) };
+      });
+      return exact(applyToGroup(rolled, modifiers));
+    };
+  }
+
+  const root = sum();
+  expect(/\s*(?:#|$)/y);
+  return { formula, total: whole(root()), dice };
 }

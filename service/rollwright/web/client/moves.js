@@ -17,7 +17,6 @@ import { openStream } from "./stream.js";
  * @property {number[]} scores In the order of the room's attributes, as rolled or handed in.
  * @property {boolean} rerollAllowed
  * @property {string[]} receipts Those handed in.
- * @property {string | null} unchecked What could not be checked, if anything.
  *
  * @typedef {object} RoomState
  * @property {RoomRules} rules
@@ -108,9 +107,7 @@ function roll({ rules, secret }, seat, event) {
     rolls = rules.attributes.map(() => rollFormula(formula, drawFace));
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    seat.unchecked = `Its dice and scores were not checked: this client cannot roll ${formula}, as ${error.message}.`;
-    seat.scores = event.scores ?? [];
-    return fields;
+    throw new Fault(`its formula cannot be rolled, as ${error.message}`);
   }
   seat.attempts.push(rolls);
   seat.scores = rolls.map((each) => each.total);

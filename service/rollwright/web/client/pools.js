@@ -1,64 +1,136 @@
-// Rolls dice of one kind with their modifiers, as in `4d6rr1kh3`.
+// Applies modifiers to dice of one kind, as in `4d6rr1kh3`, and to the members of a group.
 
 /** @import { Die } from "./types.js" */
+/** @typedef {Pick<Die, "value" | "status">} Item A die, or a member of a group. */
+/**
+ * @typedef {object} Modifier
+ * @property {string} word
+ * @property {number} number
+ * @property {number} cap
+ * @property {(value: number) => boolean} matches
+ */
 
-const MODIFIER = /(k[hl]|d[hl]|r[ro]|xo?|min|max|cs)(?:(<=|>=|<|>|=)(-?\d+)|(\d+))?/g;
+// After a keep, a drop or a clamp, a comparison belongs to a condition.
+const MODIFIER =
+  /(r[ro]|c[sf]|df|!!)(?:(<=|>=|<|>|=)(-?\d+)|(\d+))?|(xo?|!)(\d+)?(?:(<=|>=|<|>|=)(-?\d+))?|([kd][hl]?|min|max)(\d+)?/g;
+/** @type {Record<string, string>} */
+const SPELLINGS = { k: "kh", d: "dl", "!": "x" };
+const MOST_DICE = 1_000;
 const MOST_SIDES = 1_000_000;
 
-export const POOL = new RegExp(String.raw`(\d+)d(\d+|F)((?:${MODIFIER.source})*)`, "y");
+export const MODIFIERS = new RegExp(`(?:${MODIFIER.source})*`, "y");
 
-/** @param {string[]} match Of `POOL`. @param {(sides: number) => number} drawFace */
-export function rollPool([, count, kind, modifiers], drawFace) {
-  const [sides, shift] = kind === "F" ? [3, -2] : [Number(kind), 0];
-  if (sides < 1 || sides > MOST_SIDES) throw new RangeError(`no die has ${kind} sides`);
+/** @param {string} text @param {number} top The default target. @returns {Modifier[]} */
+function readModifiers(text, top) {
+  return [...text.matchAll(MODIFIER)].map((match) => {
+    const [, targeted, sign, compared, plain, explosion, first, xSign, xCompared, other, amount] =
+      match;
+    const spelled = targeted ?? explosion ?? other;
+    const word = SPELLINGS[spelled] ?? spelled;
+    const written = compared ?? plain ?? xCompared ?? first ?? amount;
+    if (written === undefined && /^(r|c|df|m)/.test(word))
+      throw new RangeError(`${word} lacks its number`);
+    const number = Number(written ?? (other ? 1 : top));
+    const comparison = sign ?? xSign ?? "=";
+    return {
+      word,
+      number,
+      cap: first && xSign ? Number(first) : Infinity,
+      matches: (value) => comparison.includes(value < number ? "<" : value > number ? ">" : "="),
+    };
+  });
+}
+
+/**
+ * @param {number} count
+ * @param {number | null} size The sides, or null for Fate dice.
+ * @param {string} modifiers
+ * @param {(sides: number) => number} drawFace
+ */
+export function rollPool(count, size, modifiers, drawFace) {
+  const [sides, shift] = size === null ? [3, -2] : [size, 0];
+  if (sides < 1 || sides > MOST_SIDES) throw new RangeError(`no die has ${sides} sides`);
+  if (count < 0 || count > MOST_DICE) throw new RangeError(`no term has ${count} dice`);
   /** @type {Die[]} */
   const dice = [];
   const draw = () => {
     const face = drawFace(sides);
     dice.push({ sides, face, value: face + shift, status: "KEPT", exploded: false });
+    return dice[dice.length - 1];
   };
-  while (dice.length < Number(count)) draw();
-  for (const [, word, comparison = "=", compared, plain] of modifiers.matchAll(MODIFIER)) {
-    const written = compared ?? plain;
-    if (written === undefined && word[0] !== "x") throw new RangeError(`${word} lacks its number`);
-    modify(dice, word, comparison, Number(written ?? sides + shift), draw);
-  }
-  return { dice, total: kept(dice).reduce((sum, die) => sum + die.value, 0) };
+  while (dice.length < count) draw();
+  const total = applyAll(dice, readModifiers(modifiers, sides + shift), (modifier) =>
+    (modifier.word === "!!" ? compound : addDice)(dice, modifier, draw),
+  );
+  return { dice, total };
 }
-
-/** @param {Die[]} dice */
-const kept = (dice) => dice.filter((die) => die.status === "KEPT");
 
 /**
- * @param {Die[]} dice
- * @param {string} word
- * @param {string} comparison
- * @param {number} number
- * @param {() => void} draw
+ * Gives the group's total, and marks the dice of the members that it drops.
+ * @param {{total: number, dice: Die[]}[]} members
+ * @param {string} modifiers
  */
-function modify(dice, word, comparison, number, draw) {
-  const matches = (/** @type {Die} */ { value }) =>
-    comparison.includes(value < number ? "<" : value > number ? ">" : "=");
-  if (word === "min") for (const die of kept(dice)) die.value = Math.max(die.value, number);
-  else if (word === "max") for (const die of kept(dice)) die.value = Math.min(die.value, number);
-  else if (word === "cs") for (const die of kept(dice)) die.value = Number(matches(die));
-  else if ("kd".includes(word[0])) keep(kept(dice), word, number);
-  else {
-    // Unless it acts once, the scan runs on into the dice that it adds.
-    for (const die of word.endsWith("o") ? [...dice] : dice) {
-      if (die.status !== "KEPT" || !matches(die)) continue;
-      if (word[0] === "x") die.exploded = true;
-      else die.status = "REROLLED";
-      draw();
-    }
+export function applyToGroup(members, modifiers) {
+  /** @type {Item[]} */
+  const items = members.map(({ total }) => ({ value: total, status: "KEPT" }));
+  const total = applyAll(items, readModifiers(modifiers, 0), () => {});
+  for (const { dice } of members.filter((_, index) => items[index].status === "DROPPED"))
+    for (const die of kept(dice)) die.status = "DROPPED";
+  return total;
+}
+
+/** @template {Item} T @param {T[]} items */
+const kept = (items) => items.filter((item) => item.status === "KEPT");
+
+/** @param {Item[]} items @param {Modifier[]} modifiers @param {(modifier: Modifier) => void} addTo */
+function applyAll(items, modifiers, addTo) {
+  // `df` judges the values that `cs` or `cf` judged, and not their counts.
+  /** @type {Map<Item, number>} */
+  const counts = new Map();
+  for (const modifier of modifiers) {
+    const { word, number, matches } = modifier;
+    if (/^[kd][hl]/.test(word)) keep(kept(items), word, number);
+    else if (/^[rx!]/.test(word)) addTo(modifier);
+    else
+      for (const item of kept(items)) {
+        if (word === "min") item.value = Math.max(item.value, number);
+        else if (word === "max") item.value = Math.min(item.value, number);
+        else if (word !== "df") counts.set(item, Number(matches(item.value)));
+        else if (matches(item.value)) counts.set(item, -1);
+      }
+  }
+  for (const [item, count] of counts) item.value = count;
+  return kept(items).reduce((sum, item) => sum + item.value, 0);
+}
+
+/** @param {Item[]} items @param {string} word @param {number} number */
+function keep(items, word, number) {
+  const sign = word === "kh" || word === "dl" ? -1 : 1;
+  const staying = word[0] === "k" ? number : Math.max(0, items.length - number);
+  // The sort is stable, so the earlier of two equals is kept.
+  items.sort((one, other) => sign * (one.value - other.value));
+  for (const item of items.slice(staying)) item.status = "DROPPED";
+}
+
+/** @param {Die[]} dice @param {Modifier} modifier @param {() => Die} draw */
+function addDice(dice, { word, matches, cap }, draw) {
+  const most = dice.length + cap;
+  // Unless it acts once, the scan runs on into the dice that it adds.
+  for (const die of word.endsWith("o") ? [...dice] : dice) {
+    if (die.status !== "KEPT" || !matches(die.value) || dice.length >= most) continue;
+    if (word[0] === "x") die.exploded = true;
+    else die.status = "REROLLED";
+    draw();
   }
 }
 
-/** @param {Die[]} dice @param {string} word @param {number} number */
-function keep(dice, word, number) {
-  const sign = word === "kh" || word === "dl" ? -1 : 1;
-  const staying = word[0] === "k" ? number : Math.max(0, dice.length - number);
-  // The sort is stable, so the earlier of two equal dice is kept.
-  dice.sort((one, other) => sign * (one.value - other.value));
-  for (const die of dice.slice(staying)) die.status = "DROPPED";
+/** @param {Die[]} dice @param {Modifier} modifier @param {() => Die} draw */
+function compound(dice, { matches }, draw) {
+  for (const die of kept(dice)) {
+    for (let last = die; matches(last.value); die.value += last.value) {
+      last.exploded = true;
+      last = draw();
+      last.status = "COMPOUNDED";
+    }
+  }
 }

@@ -2,8 +2,8 @@
 
 import { hmac } from "./hashes.js";
 
-/** Far above what a room's formula draws. It stops a forged one that would never end. */
-const MOST_DRAWS = 10_000;
+/** Far above the 10,000 that a formula may draw on average. It stops one that would never end. */
+const MOST_DRAWS = 300_000;
 
 /**
  * Gives a function that draws the next face of a die with so many sides.

@@ -6,11 +6,11 @@ import { Fault, makeAgain } from "./moves.js";
 /** @import { RoomEvent, RoomRules, Transcript } from "./types.js" */
 /** @import { RoomState, SeatState } from "./moves.js" */
 /**
- * @typedef {"waiting" | "built" | "consistent" | "verified" | "unchecked" | "failed"} SeatStatus
- * @typedef {Pick<SeatState, "number" | "name" | "attempts" | "scores" | "unchecked"> & {status: SeatStatus}} SeatVerdict
+ * @typedef {"waiting" | "built" | "consistent" | "verified" | "failed"} SeatStatus
+ * @typedef {Pick<SeatState, "number" | "name" | "attempts" | "scores"> & {status: SeatStatus}} SeatVerdict
  *
  * @typedef {object} Verdict
- * @property {"consistent" | "verified" | "unchecked" | "failed"} status
+ * @property {"consistent" | "verified" | "failed"} status
  * @property {string[]} faults
  * @property {string | null} head The last event's hash.
  * @property {SeatVerdict[]} seats
@@ -78,20 +78,15 @@ function verify({ format, events }, { head, room: id }) {
   }
   faults.push(...moveFaults(room, events.slice(1)));
 
-  /** @param {boolean} isUnchecked */
-  function statusOf(isUnchecked) {
-    if (faults.length) return "failed";
-    if (isUnchecked) return "unchecked";
-    return room.isRevealed ? "verified" : "consistent";
-  }
+  const roomStatus = faults.length ? "failed" : room.isRevealed ? "verified" : "consistent";
   return {
-    status: statusOf(room.seats.some((seat) => seat.unchecked)),
+    status: roomStatus,
     faults,
     head: events[events.length - 1].hash,
-    seats: room.seats.map(({ number, name, rolled, attempts, scores, unchecked }) => {
+    seats: room.seats.map(({ number, name, rolled, attempts, scores }) => {
       const unrolled = scores.length ? "built" : "waiting";
-      const status = rolled.length || faults.length ? statusOf(Boolean(unchecked)) : unrolled;
-      return { number, name, status, attempts, scores, unchecked };
+      const status = rolled.length || faults.length ? roomStatus : unrolled;
+      return { number, name, status, attempts, scores };
     }),
   };
 }
@@ -106,7 +101,6 @@ function opened(rules, reveal) {
     scores: [],
     rerollAllowed: false,
     receipts: [],
-    unchecked: null,
   }));
   return {
     rules,

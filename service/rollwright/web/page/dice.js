@@ -36,6 +36,7 @@ function die({ sides, face, value, status, exploded }, isFate) {
     value !== natural && `counts as ${value}`,
     status === "DROPPED" && "dropped",
     status === "REROLLED" && "re-rolled",
+    status === "COMPOUNDED" && "added to an earlier die",
     exploded && "exploded",
   ];
   const name = [`d${isFate ? "F" : sides}: ${natural}`, ...remarks.filter(Boolean)].join(", ");
@@ -52,7 +53,7 @@ function die({ sides, face, value, status, exploded }, isFate) {
       ? svg.polygon({ class: "body", points: outline })
       : svg.rect({ class: "body", x: 2, y: 2, width: 36, height: 36, rx: 8 }),
     sides === 6 ? pips(face) : numeral(shown, sides),
-    status !== "KEPT" && svg.path({ class: "strike", d: "M5 35 35 5" }),
+    ["DROPPED", "REROLLED"].includes(status) && svg.path({ class: "strike", d: "M5 35 35 5" }),
   );
 }
 

@@ -19,9 +19,18 @@ const MEASURES = [
 /** An exploding die's long tail would squash the rest of the chart. */
 const LEAST_CHARTED_TAIL = 0.0005;
 
+function rangeOf({ lowerBound, upperBound }) {
+  if (upperBound === null) return lowerBound === null ? "no limit" : `${lowerBound} or more`;
+  return lowerBound === null ? `${upperBound} or less` : `${lowerBound} to ${upperBound}`;
+}
+
 function comparison(all, measure) {
-  const charted = ({ outcomes, remainder }) =>
-    outcomes.filter(({ atLeast }) => !remainder || atLeast >= LEAST_CHARTED_TAIL);
+  const charted = ({ outcomes, highest, lowerBound, upperBound }) =>
+    outcomes.filter(
+      ({ atLeast, probability }) =>
+        (upperBound === highest || atLeast >= LEAST_CHARTED_TAIL) &&
+        (lowerBound !== null || 1 - atLeast + probability >= LEAST_CHARTED_TAIL),
+    );
   const series = all.map((odds) => ({
     formula: odds.formula,
     points: charted(odds).map((each) => [each.total, each[measure]]),
@@ -37,7 +46,7 @@ function comparison(all, measure) {
     span({ class: `key series-${index}` }, odds.formula),
     decimal(odds.mean),
     decimal(odds.deviation),
-    odds.remainder ? "no limit" : `${odds.lowest} to ${odds.highest}`,
+    rangeOf(odds),
   ];
   return [
     chart(series),
@@ -60,7 +69,9 @@ function roller(formula) {
   const result = div({ class: "stack result", role: "status" });
   async function roll() {
     const rolled = await client.rollDice({ formula: typed.value, seed: seed.value.trim() || null });
-    fill(result, tray([rolled.roll], [rolled.roll.formula]), note(`Seed: ${rolled.seed}`));
+    const { formula, caption } = rolled.roll;
+    const heading = caption ? `${formula} # ${caption}` : formula;
+    fill(result, tray([rolled.roll], [heading]), note(`Seed: ${rolled.seed}`));
   }
   return card(
     "Roll dice",
@@ -120,7 +131,8 @@ export function oddsView({ game, at, signal }) {
     problems[slot - 1],
   ]);
   const help = note(
-    "kh3 keeps the highest three, rr1 re-rolls ones, x explodes, and cs>=5 counts successes.",
+    "kh3 keeps the highest three, rr1 re-rolls ones, x explodes, and cs>=5 counts successes. " +
+      "{1d8, 1d6}kh keeps the better total, and if(1d20+5 >= 15, 2d6, 0) rolls damage on a hit.",
   );
   return div(
     { class: "desk" },
