@@ -75,8 +75,8 @@ def documented(start):
     return block
 
 
-def crowd_redis(server):
+def crowd_redis(server, name="ballast"):
     """Over half full, so that writes are charged."""
     client = server.client()
     client.config_set("maxmemory", "32mb")
-    client.setrange("ballast", 2**24 - 100, "x")
+    client.setrange(name, 2**24 - 100, "x")

@@ -113,15 +113,17 @@ async def test_readers_of_a_large_log_take_turns_and_let_a_writer_by(store, key)
     for number in range(1, 64):
         await store.append(key, entry(number, size=8_000), number, TTL)
     await store.create(f"{key}small", entry(0), TTL)
+    for number in range(1, 20):
+        await store.append(f"{key}small", entry(number), number, TTL)
 
     async def read():
         return len(await store.read(key))
 
     readers = [asyncio.create_task(read()) for _ in range(100)]
     await asyncio.sleep(0)
-    assert await store.read(f"{key}small") == entries(0)
-    assert await store.append(f"{key}small", entry(1), 1, TTL) is Appended.STORED
-    assert sum(reader.done() for reader in readers) < 10
+    assert await store.read(f"{key}small") == entries(*range(20))
+    assert await store.append(f"{key}small", entry(20), 20, TTL) is Appended.STORED
+    assert sum(reader.done() for reader in readers) < 20
     assert await asyncio.gather(*readers) == [64] * 100
 
 

@@ -10,6 +10,7 @@ from rollwright.store import Appended, StoreState
 from rollwright.store import batches as batching
 from rollwright.store.redis import store as redis_store
 from tests.store.logs import (
+    PATIENCE,
     TTL,
     entries,
     entry,
@@ -249,3 +250,18 @@ async def test_polling_covers_lost_wakes_and_notices_a_rewritten_log(server, sto
     await store.append("canary", entry(7), 1, TTL)
     await store.append("canary", entry(8), 2, TTL)
     assert await next_batch(follower) is None
+
+
+async def test_readers_who_queue_for_a_frozen_server_share_one_timeout(server, store):
+    for number in range(1, 20):
+        await store.append("canary", entry(number, size=8_000), number, TTL)
+    readers = [asyncio.create_task(store.read("canary")) for _ in range(50)]
+    await readers[0]
+    server.freeze()
+    readers[1].cancel()
+    async with asyncio.timeout(PATIENCE):
+        results = await asyncio.gather(*readers[5:], return_exceptions=True)
+    assert {result.code for result in results} == {"STORE_UNAVAILABLE"}
+    await asyncio.gather(*readers[:5], return_exceptions=True)
+    server.thaw()
+    assert len(await store.read("canary")) == 20

@@ -12,7 +12,7 @@ from rollwright.errors import Code, RollwrightError
 from rollwright.store import Appended, StoreState
 from rollwright.store.space import ENTRY_OVERHEAD, LOG_OVERHEAD
 from tests.store.logs import TTL, crowd_redis, entry, full
-from tests.support.redis import RedisCluster, RedisServer
+from tests.support.redis import DURABLE, RedisCluster, RedisServer
 
 pytestmark = pytest.mark.anyio
 
@@ -174,3 +174,20 @@ async def test_the_ledger_in_redis_expires_with_its_last_log(server, connect):
     await store.create("short", entry(0), 5, MODEST)
     client = server.client()
     assert [TTL - 5 < client.ttl(name) <= TTL for name in client.keys("*shares*")] == [True] * 3
+
+
+async def test_a_cluster_replicates_and_reloads_its_ledger(tmp_path, connect):
+    """A script writes it in another slot than the log's."""
+    with RedisCluster(tmp_path, *DURABLE) as cluster:
+        primary = cluster.owner(key(""))
+        replica, store = cluster.add_replica(primary), connect(cluster.url)
+        crowd_redis(primary, key("ballast"))
+        await store.create(key(1), entry(0, 100), TTL, GREEDY)
+        await store.confirm(key(1))
+        primary.kill()
+        primary.start()
+        cluster.wait_until_ready()
+        for client in (replica.client(), primary.client()):
+            client.execute_command("READONLY")
+            [name] = client.keys("*:clients")
+            assert client.hgetall(name) == {b"1": b"%d" % (116 + LOG_OVERHEAD)}

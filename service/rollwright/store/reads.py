@@ -7,6 +7,7 @@ also spreads the work of decoding over many turns of the event loop.
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from weakref import WeakValueDictionary
 
 from rollwright.store.arguments import LAST_INDEX, clamp_index, decode_entries, encode_key
 from rollwright.store.failures import Problem, UnavailableError
@@ -24,6 +25,8 @@ class Reader:
     def __init__(self, fetch: Fetch) -> None:
         self._fetch = fetch
         self._turn = asyncio.Lock()
+        # Readers of one log queue among themselves, and so take one place in the queue for a turn.
+        self._queues: WeakValueDictionary[bytes, asyncio.Lock] = WeakValueDictionary()
         self._timeouts = 0
         # How many of a log's first entries are known to be small, which saves it a round trip.
         self._small_entries: dict[str, int] = {}
@@ -43,13 +46,25 @@ class Reader:
 
     async def _fetch_in_turn(self, name: bytes, start: int) -> list[bytes]:
         timeouts = self._timeouts
-        async with self._turn:
+        async with self._queues.setdefault(name, asyncio.Lock()):
+            await self._turn.acquire()
+            # A reader who hangs up must not pass the turn on while its read is still under way.
+            fetch = asyncio.create_task(self._fetch_whole(name, start, timeouts))
+            records = await asyncio.shield(fetch)
+        if isinstance(records, UnavailableError):
+            raise records
+        return records
+
+    async def _fetch_whole(
+        self, name: bytes, start: int, timeouts: int
+    ) -> list[bytes] | UnavailableError:
+        try:
             # Those who waited behind a timeout must not each wait for one of their own.
             if self._timeouts != timeouts:
-                raise UnavailableError(Problem.SLOW)
-            try:
-                return await self._fetch(name, start, LAST_INDEX)
-            except UnavailableError as error:
-                if error.problem is Problem.SLOW:
-                    self._timeouts += 1
-                raise
+                return UnavailableError(Problem.SLOW)
+            return await self._fetch(name, start, LAST_INDEX)
+        except UnavailableError as error:
+            self._timeouts += error.problem is Problem.SLOW
+            return error.for_call(False)
+        finally:
+            self._turn.release()
