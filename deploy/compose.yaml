@@ -34,10 +34,14 @@ services:
     build: ..
     environment:
       ROLLWRIGHT_STORE: redis://redis:6379
+      ROLLWRIGHT_PACKS: /packs
+      ROLLWRIGHT_PACKS_OPTIONAL: "true"
       ROLLWRIGHT_DRAIN_SECONDS: "2"
       # Docker's own networks. Only the gateway can reach a replica.
       ROLLWRIGHT_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
       ROLLWRIGHT_PROXY_HOPS: "1"
+    volumes:
+      - ./packs:/packs:ro
     deploy:
       replicas: 2
       resources:

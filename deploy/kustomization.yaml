@@ -14,6 +14,9 @@ images:
 configMapGenerator:
   - name: rollwright-redis
     files: [redis.conf]
+  # Your own rule packs, as in [packs/my-game.toml]. A change to one replaces the pods.
+  - name: rollwright-packs
+    files: []
 
 secretGenerator:
   # A secret, because the URL of a Redis of your own holds its password.

@@ -35,6 +35,8 @@ spec:
             - {name: http, containerPort: 8000}
           env:
             - {name: ROLLWRIGHT_DRAIN_SECONDS, value: "10"}
+            - {name: ROLLWRIGHT_PACKS, value: /packs}
+            - {name: ROLLWRIGHT_PACKS_OPTIONAL, value: "true"}
             # The cluster's own networks, where its gateway runs. With one hop, only the address
             # that the gateway adds is believed. Add a hop for each balancer that adds another.
             - name: ROLLWRIGHT_TRUSTED_PROXIES
@@ -65,7 +67,10 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: scratch, mountPath: /tmp}
+            - {name: packs, mountPath: /packs, readOnly: true}
       volumes:
+        - name: packs
+          configMap: {name: rollwright-packs}
         - name: scratch
           emptyDir: {medium: Memory, sizeLimit: 16Mi}
 ---

@@ -22,6 +22,9 @@ class ByteCache(dict[Key, Item]):
             self.used = size
 
     def keep(self, key: Key, item: Item, size: int) -> Item:
+        """`size` covers the key too. Gives the item that was already kept, if there is one."""
+        if (kept := self.get(key)) is not None:
+            return kept
         if size <= self.capacity:
             self.charge(size)
             self[key] = item

@@ -4,9 +4,12 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
+from sys import getsizeof
 from typing import Generic, TypeVar
 
+from rollwright.caches import ByteCache
 from rollwright.errors import Code, RollwrightError, invalid_input, limit_exceeded
+from rollwright.meter import spend
 
 Item = TypeVar("Item")
 
@@ -18,13 +21,23 @@ _WHITE_SPACE = (
 _CONTROL_OR_SURROGATE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _QUOTED_LENGTH = 40
 PLAIN_DASHES = str.maketrans("−–—\u2010\u2011", "-----")
+_SUGGESTION_COST = 50
+"""Of comparing a name with one spelling."""
+_same_texts: ByteCache[str, str] = ByteCache(1024 * 1024)
+
+
+def _spend_on(text: str) -> None:
+    """Outside ASCII a character may expand to 18, and sorting a run of marks takes its square."""
+    length = len(text)
+    spend(1 + length / 16 if text.isascii() else length + length * length / 200)
 
 
 def clean_text(text: str, what: str, longest: int) -> str:
     """Trim and normalise to NFC. The result may be empty."""
     text = text.strip(_WHITE_SPACE)
     # Normalising is slow on long runs of marks, and joins at most four code points into one.
-    if len(text) <= 4 * longest:
+    if len(text) <= 4 * longest and not text.isascii():
+        _spend_on(text)
         text = unicodedata.normalize("NFC", text)
     if len(text) > longest:
         raise invalid_input(f"The {what} is too long: use at most {longest} characters.")
@@ -59,13 +72,21 @@ def whole_number(text: str) -> int | None:
 
 def folded(name: str) -> str:
     """A name less its case, accents, spaces and punctuation."""
+    _spend_on(name)
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
 
 
 def same_text(text: str) -> str:
     """Free text less its case, spacing and invisible characters. Empty if nothing shows."""
-    text = unicodedata.normalize("NFKC", text).casefold()
-    return " ".join("".join(c for c in text if unicodedata.category(c) != "Cf").split())
+    _spend_on(text)
+    if known := _same_texts.get(text):
+        return known
+    same = unicodedata.normalize("NFKC", text).casefold()
+    if not same.isprintable():
+        invisible = (ord(c) for c in set(same) if unicodedata.category(c) == "Cf")
+        same = same.translate(dict.fromkeys(invisible))
+    same = " ".join(same.split())
+    return _same_texts.keep(text, same, 200 + getsizeof(text) + getsizeof(same))
 
 
 class Names(dict[str, Item], Generic[Item]):
@@ -90,6 +111,7 @@ class Names(dict[str, Item], Generic[Item]):
         if len(name) > 200:
             raise limit_exceeded(f"The name of the {self._what} is longer than 200 characters.")
         typed = folded(name)
+        spend(len(self._spellings) / 8)
         keys = self._spellings.get(typed) or {
             key
             for spelling, owners in self._spellings.items()
@@ -108,6 +130,7 @@ class Names(dict[str, Item], Generic[Item]):
         return RollwrightError(self._code, message, candidates=candidates)
 
     def _unknown(self, name: str) -> RollwrightError:
+        spend(_SUGGESTION_COST * len(self._spellings))
         message = f"There is no {self._what} {quoted(name)}."
         details: dict[str, object] = {"candidates": list(self)}
         if close := get_close_matches(folded(name)[:_QUOTED_LENGTH], self._spellings, n=1):

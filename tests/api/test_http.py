@@ -85,7 +85,7 @@ def test_one_bad_alias_spares_its_neighbours(server):
     ]
 
 
-def test_entities_are_found_one_by_one_and_capped(server):
+def test_entities_are_found_one_by_one(server):
     query = """query($r: [_Any!]!) { _entities(representations: $r) {
         ... on GameSystem { name } ... on Session { version } } }"""
     session = server.rest.rollCharacter(system="gist")["session"]["id"]
@@ -94,9 +94,12 @@ def test_entities_are_found_one_by_one_and_capped(server):
     answer = server.query(query, r=representations)
     assert answer["data"]["_entities"] == [{"name": "GIST!"}, None, {"version": 1}, None]
     assert [e["extensions"]["code"] for e in answer["errors"]] == ["NOT_FOUND", "INVALID_INPUT"]
-    assert "errors" not in server.query(query, r=representations[2:3] * 100)
-    [error] = server.query(query, r=representations * 26)["errors"]
-    assert error["extensions"]["code"] == "LIMIT_EXCEEDED"
+    assert "errors" not in server.query(query, r=representations[2:3] * 1000)
+    answer = server.query(query, r=representations[0:3:2] * 501)
+    assert answer["data"]["_entities"] == [{"name": "GIST!"}, {"version": 1}] * 500 + [None] * 2
+    assert [e["extensions"]["code"] for e in answer["errors"]] == ["LIMIT_EXCEEDED"] * 2
+    [error] = server.query(query, r=[{"__typename": "GameSystem", "id": "gaia"}])["errors"]
+    assert error["extensions"]["code"] == "UNKNOWN_SYSTEM"
 
 
 MALFORMED = [b"null", b"1", b'"x"', b"[]", b"{", b'{"\xff": 1, "seed": "\xff", "query": "\xff"}']
@@ -183,12 +186,12 @@ def test_small_courtesies(server):
 
 
 @pytest.mark.parametrize("encoding", ["gzip", "identity"])
-def test_a_very_large_answer_comes_in_pieces_and_is_whole(server, encoding):
+def test_a_very_large_answer_is_whole(server, encoding):
     wish = {"system": "gaianar", "seed": "tavern"}
     response = server.http.post(
         "/v1/parties", json=wish | {"size": 1000}, headers={"accept-encoding": encoding}
     )
-    assert response.headers["transfer-encoding"] == "chunked"
+    assert response.headers.get("content-encoding", "identity") == encoding
     assert response.headers["access-control-allow-origin"] == "*"
     assert response.json()[:99] == server.rest.rollParty(**wish, size=99)
     assert response.json() == server.graphql.rollParty(**wish, size=1000)

@@ -1,4 +1,5 @@
 from functools import partial
+from math import inf
 
 import httpx
 import pytest
@@ -6,7 +7,9 @@ import pytest
 from rollwright.characters.methods import RollCharacterInput, rolled_origin
 from rollwright.characters.receipts import write_receipt
 from rollwright.characters.score_steps import Arrange
+from rollwright.meter import Exhausted, meter
 from tests.support.bombs import BOMBS, aliases
+from tests.support.hostile import padded_options, padded_seats
 from tests.support.races import race
 from tests.support.redis import RedisServer
 from tests.support.server import ROOT, Server, refusal
@@ -17,6 +20,26 @@ def test_a_bomb_is_refused_before_any_of_it_runs(server, name):
     answer = server.query(BOMBS[name])
     assert "data" not in answer
     assert answer["errors"][-1]["extensions"]["code"] == "LIMIT_EXCEEDED"
+
+
+@pytest.mark.parametrize("request_", [padded_options(), padded_seats()], ids=["options", "seats"])
+def test_text_that_is_slow_to_normalise_is_priced_for_each_alias(server, request_):
+    answer = server.http.post("/graphql", json=request_).json()
+    assert ("data" in answer, answer["errors"][0]["extensions"]["code"]) == (
+        False,
+        "LIMIT_EXCEEDED",
+    )
+
+
+def test_matching_names_is_metered(catalog):
+    options = catalog["gist"].option_named
+    for name in ("\u0f73" * 190 + "superhuman", "a misspelling"):
+        meter.left = 40
+        try:
+            with pytest.raises(Exhausted):
+                options[name]
+        finally:
+            meter.left = inf
 
 
 def test_huge_variables_are_refused(server):

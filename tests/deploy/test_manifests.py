@@ -1,11 +1,14 @@
 """scripts/drill also runs these files through kustomize and Docker Compose."""
 
 import re
+import shutil
 
 import kubernetes_validate
 import pytest
 import yaml
 
+from rollwright.rules.catalog import load_catalog
+from rollwright.server.proxies import Proxies
 from rollwright.server.settings import Settings, flag_of, read_settings, variables_of
 from rollwright.shapes import public_fields
 from tests.support.server import ROOT
@@ -64,6 +67,33 @@ def test_compose_publishes_only_the_gateway_and_lets_replicas_drain():
     grace = int(services["rollwright"]["stop_grace_period"].removesuffix("s"))
     assert settings.drain_seconds + LAST_REQUESTS_SECONDS < grace
     assert f"server rollwright:{settings.port} " in (DEPLOY / "nginx.conf").read_text()
+
+
+def shipped_environments():
+    (container,) = PODS["Deployment"]["spec"]["containers"]
+    in_pod = {each["name"]: each["value"] for each in container["env"]}
+    return [COMPOSE["services"]["rollwright"]["environment"], in_pod]
+
+
+@pytest.mark.parametrize("environment", shipped_environments(), ids=["Compose", "Kubernetes"])
+def test_a_replica_believes_its_gateway_and_no_further(environment):
+    settings = settings_from(environment | {"ROLLWRIGHT_STORE": "redis://a"})
+    proxies = Proxies(settings.proxy_networks, settings.proxy_hops)
+    for client in ("203.0.113.7", "192.168.1.20"):
+        headers = [(b"x-forwarded-for", f"198.51.100.1, {client}".encode())]
+        scope = {"client": ("172.18.0.2", 1), "headers": headers}
+        assert proxies.client_of(scope, dict(headers)) == client
+
+
+@pytest.mark.parametrize("environment", shipped_environments(), ids=["Compose", "Kubernetes"])
+def test_a_replica_starts_with_or_without_packs_in_the_shipped_folder(environment, tmp_path):
+    assert environment["ROLLWRIGHT_PACKS"] == "/packs"
+    folder = shutil.copytree(DEPLOY / "packs", tmp_path / "packs")
+    local = {"ROLLWRIGHT_STORE": "redis://a", "ROLLWRIGHT_PACKS": str(folder)}
+    settings = settings_from(environment | local)
+    assert "gist" in load_catalog(settings.packs_folder)
+    shutil.copy(ROOT / "tests/fixtures/lantern.toml", folder)
+    assert "lantern" in load_catalog(settings.packs_folder)
 
 
 def test_the_operations_page_lists_every_setting_with_its_default():

@@ -104,7 +104,7 @@ def test_a_malformed_message_closes_its_socket(server, message, code):
 
 
 def test_a_listener_that_stops_reading_is_dropped_and_frees_its_place(tmp_path):
-    with Server(tmp_path, "--max-sockets", 1) as server, socket() as narrow:
+    with Server(tmp_path, "--max-sockets", 1, "--stall-seconds", 2) as server, socket() as narrow:
         narrow.setsockopt(SOL_SOCKET, SO_RCVBUF, 4096)
         narrow.connect(("127.0.0.1", server.port))
         options = {"sock": narrow, "max_queue": 1, "max_size": None, "close_timeout": 0}

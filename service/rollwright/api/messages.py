@@ -1,7 +1,7 @@
-"""What an HTTP handler gets and gives. The server's gate does all that is common to them."""
+"""What an HTTP handler gets and gives. The server does all that is common to them."""
 
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from http import HTTPStatus
 from urllib.parse import parse_qs
 
@@ -29,11 +29,15 @@ STATUSES = {
     Code.INTERNAL: 500,
 }
 
+LARGE_REQUEST_BYTES = 8 * 1024
+DECODED_PER_BYTE = 12
+"""The memory of decoded JSON, for each of its bytes, when it is a list of very short texts."""
+
 _GZIP = re.compile(rb"gzip(?! *; *q=0[.0]*(,| |$))")
 encode = msgspec.json.Encoder().encode
 
 
-class Call(msgspec.Struct):
+class Request(msgspec.Struct):
     method: str
     headers: dict[bytes, bytes]
     path_values: dict[str, str]
@@ -51,7 +55,7 @@ class Call(msgspec.Struct):
         return content_type == JSON or content_type.partition(b";")[0].strip().lower() == JSON
 
 
-class Reply(msgspec.Struct):
+class Response(msgspec.Struct):
     body: bytes
     status: int = 200
     content_type: bytes = JSON
@@ -61,15 +65,15 @@ class Reply(msgspec.Struct):
     """For metrics and logs, so never a caller's own text."""
     codes: Sequence[Code] = ()
     headers: Sequence[tuple[bytes, bytes]] = ()
-    pieces: AsyncIterator[bytes] | None = None
+    pieces: Sequence[bytes | msgspec.Raw] = ()
     """In place of the body."""
 
 
-Handler = Callable[[Call], Awaitable[Reply]]
-Refuse = Callable[[RollwrightError, int | None], Reply]
+Handler = Callable[[Request], Awaitable[Response]]
+Refuse = Callable[[RollwrightError, int | None], Response]
 
 
-def problem(error: RollwrightError, status: int | None = None) -> Reply:
+def problem(error: RollwrightError, status: int | None = None) -> Response:
     status = status or STATUSES[error.code]
     body = {
         "type": "about:blank",
@@ -79,7 +83,7 @@ def problem(error: RollwrightError, status: int | None = None) -> Reply:
         "code": error.code,
         **error.details,
     }
-    return Reply(encode(body), status, PROBLEM_JSON, codes=(error.code,))
+    return Response(encode(body), status, PROBLEM_JSON, codes=(error.code,))
 
 
 class Endpoint(msgspec.Struct, frozen=True):

@@ -5,7 +5,7 @@ fields have resolvers, and a field of a built-in scalar type holds a value of th
 """
 
 from rollwright.planner.answers import Answer
-from rollwright.planner.capacity import Capacity
+from rollwright.planner.capacity import Capacity, overloaded
 from rollwright.planner.faults import Fault, RequestError, masked
 from rollwright.planner.operations import Operation
 from rollwright.planner.planner import Planner
@@ -22,4 +22,5 @@ __all__ = [
     "Prices",
     "RequestError",
     "masked",
+    "overloaded",
 ]

@@ -7,8 +7,9 @@ from contextvars import copy_context
 from typing import TypeVar
 
 from rollwright import limits
-from rollwright.errors import Code
-from rollwright.planner.faults import RequestError
+from rollwright.errors import Code, RollwrightError
+from rollwright.memory import is_overdrawn
+from rollwright.planner.faults import Fault, RequestError
 
 Result = TypeVar("Result")
 
@@ -18,8 +19,8 @@ HEAVY_COST = 12_000
 _MOST_QUEUED_COST = 4 * limits.REQUEST_BUDGET
 
 
-def overloaded() -> RequestError:
-    return RequestError.of(Code.OVERLOADED, "The server is busy, and did nothing. Try again soon.")
+def overloaded() -> RollwrightError:
+    return RollwrightError(Code.OVERLOADED, "The server is busy, and did nothing. Try again soon.")
 
 
 class Capacity:
@@ -29,22 +30,35 @@ class Capacity:
         self._queued_cost = 0
         # Two, so that one long job does not hold up all others; more would starve the loop.
         self._threads = ThreadPoolExecutor(2, thread_name_prefix="heavy")
+        self.large_reads = asyncio.Semaphore(3)
+        """Held while a large stored value waits for a thread, so that few are in memory."""
+        self._turn = asyncio.Lock()
 
     def admit(self, cost: int, *, waits: bool = False) -> None:
         """Asked before a request starts, so that none is refused half done."""
         if waits and self.waiting >= self._most_waiting:
-            raise overloaded()
-        if cost > HEAVY_COST and self._queued_cost + cost > _MOST_QUEUED_COST:
-            raise overloaded()
+            raise RequestError(Fault(overloaded()))
+        if cost > HEAVY_COST and (self._queued_cost + cost > _MOST_QUEUED_COST or is_overdrawn()):
+            raise RequestError(Fault(overloaded()))
+
+    async def take_turn(self) -> None:
+        """Await this before some milliseconds of work on the loop: others run between any two."""
+        async with self._turn:
+            await asyncio.sleep(0)
 
     async def run(self, cost: int, work: Callable[[], Result]) -> Result:
         if cost <= HEAVY_COST:
             return work()
         self._queued_cost += cost
+        job = asyncio.get_running_loop().run_in_executor(self._threads, copy_context().run, work)
         try:
-            loop = asyncio.get_running_loop()
-            return await loop.run_in_executor(self._threads, copy_context().run, work)
+            return await asyncio.shield(job)
+        except asyncio.CancelledError:
+            # The job keeps its place and its memory until it has run, so it still counts.
+            await asyncio.gather(job, return_exceptions=True)
+            raise
         finally:
+            del job  # It may hold an error whose traceback holds this frame.
             self._queued_cost -= cost
 
     def close(self) -> None:

@@ -16,13 +16,14 @@ from graphql import (
 
 from rollwright.meter import spend
 from rollwright.planner.faults import Failure, failure_at, take_faults
-from rollwright.planner.kept_json import KeptJson, Shelf
+from rollwright.planner.kept_json import KeptJson, SelectionCache
 from rollwright.planner.selections import BYTES_PER_UNIT, Prices, Selected
 
 Complete = Callable[[Any], Any]
 
 encode = msgspec.json.Encoder().encode
 _LONG_LIST = 64
+_ERROR_COST = 20
 
 
 def definition_of(element: Any) -> Any:
@@ -39,20 +40,21 @@ def _encoded(output: Any) -> Any:
 class _SharedValues:
     """Completes values of a type whose instances may be immutable and shared."""
 
-    def __init__(self, complete: Complete, kept: KeptJson, shelf: Shelf) -> None:
+    def __init__(self, complete: Complete, kept: KeptJson, cache: SelectionCache) -> None:
         self._complete = complete
         self._kept = kept
-        self.shelf = shelf
+        self._cache = cache
+        self.kept_json_of = cache.entries.get
 
     def complete(self, value: Any) -> Any:
-        if json := self.shelf.get(value):
+        if json := self.kept_json_of(value):
             return json
         output = self._complete(value)
         if not value.is_shared:
             return output
         output = _encoded(output)
         if isinstance(output, msgspec.Raw):
-            self._kept.keep(self.shelf, value, output)
+            self._kept.keep(self._cache, value, output)
         return output
 
 
@@ -75,6 +77,7 @@ class Compiler:
 
         def complete_member(value: Any) -> Any:
             if isinstance(value, Exception):
+                spend(_ERROR_COST)
                 raise value
             return by_class[type(value)](value)
 
@@ -97,9 +100,10 @@ class Compiler:
                 output[key] = value
             return output
 
-        if hasattr(definition_of(type_).origin, "is_shared"):
-            shelf = self._kept.shelf_for(f"{type_.name} {_spelled(fields)}")
-            return _SharedValues(complete_object, self._kept, shelf).complete
+        value_class = definition_of(type_).origin
+        if hasattr(value_class, "is_shared"):
+            cache = self._kept.cache_for(f"{type_.name} {_spelled(fields)}", value_class)
+            return _SharedValues(complete_object, self._kept, cache).complete
         return complete_object
 
     def _list(self, selected: Selected, item_type: Any) -> Complete:
@@ -124,9 +128,9 @@ class Compiler:
             return output
 
         shared = getattr(complete, "__self__", None)
-        if not isinstance(shared, _SharedValues):
+        if not isinstance(shared, _SharedValues) or not isinstance(item_type, GraphQLNonNull):
             return complete_each
-        kept = shared.shelf.get
+        kept = shared.kept_json_of
 
         def complete_shared(items: Sequence[Any]) -> list[Any]:
             output = list(map(kept, items))

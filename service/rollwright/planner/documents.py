@@ -22,9 +22,7 @@ from graphql.validation.rules import overlapping_fields_can_be_merged
 
 from rollwright import limits
 from rollwright.errors import Code
-from rollwright.planner.faults import RequestError
-
-_MOST_ERRORS = 10
+from rollwright.planner.faults import MOST_ERRORS, RequestError
 
 # The default lets one field, repeated 999 times, take most of a second to validate.
 overlapping_fields_can_be_merged.MAX_COMPLEXITY_BUDGET = 40_000
@@ -39,11 +37,11 @@ def valid_document(schema: GraphQLSchema, query: str) -> DocumentNode:
         return visitor
 
     rules: Any = [partial(start, rule) for rule in specified_rules]
-    errors = validate(schema, document, rules, _MOST_ERRORS)
+    errors = validate(schema, document, rules, MOST_ERRORS)
     for holder in holders:
         vars(holder).clear()
     if errors:
-        raise RequestError.from_core(errors[:_MOST_ERRORS])
+        raise RequestError.from_core(errors)
     return document
 
 

@@ -17,6 +17,7 @@ _ECHOED_VALUE = re.compile(
 _ECHOED_TOKEN = re.compile(r"\b((?:Block)?String) '.*", re.DOTALL)
 _LIMIT = re.compile("too (complex|deeply)|more than \\d|depth exceeded")
 _LONGEST_MESSAGE = 400
+MOST_ERRORS = 10
 
 
 def masked(error: BaseException) -> RollwrightError:
@@ -29,6 +30,8 @@ def masked(error: BaseException) -> RollwrightError:
 
 class Fault:
     def __init__(self, error: RollwrightError, nodes: Iterable[Node] = ()) -> None:
+        # A traceback holds the frames that hold the answer, which holds this fault: a cycle.
+        error.__context__ = error.__cause__ = None
         self.error = error.with_traceback(None)
         self.path: list[str | int] = []
         tokens = (node.loc.start_token for node in nodes if node.loc)
@@ -57,11 +60,15 @@ class RequestError(Exception):
 
     @classmethod
     def from_core(cls, errors: Sequence[GraphQLError]) -> "RequestError":
-        return cls(*map(core_fault, errors))
+        faults = list(map(core_fault, errors))  # All of them, to free their tracebacks.
+        return cls(*faults[:MOST_ERRORS])
 
 
 def core_fault(error: GraphQLError) -> Fault:
     """graphql-core quotes the offending value, which may hold a key."""
+    cause: BaseException | None = error
+    while cause:  # Its frames hold it and the whole request, in a cycle.
+        cause = getattr(cause.with_traceback(None), "original_error", None) or cause.__context__
     message = _ECHOED_VALUE.sub(".", error.message[:_LONGEST_MESSAGE])
     message = _ECHOED_TOKEN.sub(r"\1.", message)
     message = message.replace("Validation aborted.", "It is too complex: repeat or nest less.")
@@ -84,6 +91,7 @@ def failure_at(key: str | int, error: Exception, nodes: Iterable[Node]) -> Failu
     failure = error if isinstance(error, Failure) else Failure([Fault(masked(error), nodes)])
     for fault in failure.faults:
         fault.path.insert(0, key)
+    failure.__context__ = None
     return failure.with_traceback(None)
 
 

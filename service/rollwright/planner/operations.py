@@ -17,6 +17,7 @@ from graphql import (
 )
 
 from rollwright.errors import Code
+from rollwright.memory import Charge
 from rollwright.planner.arguments import Values
 from rollwright.planner.capacity import Capacity
 from rollwright.planner.completion import Compiler
@@ -33,7 +34,7 @@ _BYTES_PER_MICROSECOND = 10
 _BYTES_PER_TOKEN = 700
 
 
-class Setting(NamedTuple):
+class Environment(NamedTuple):
     """What all of a planner's operations share."""
 
     schema: strawberry.Schema
@@ -42,14 +43,14 @@ class Setting(NamedTuple):
     scalars: Mapping[str, Any]
     capacity: Capacity
     kept: KeptJson
-    charge: Callable[[int], None]
+    charge_cache: Callable[[int], None]
 
 
 class Operation:
     def __init__(
-        self, setting: Setting, document: DocumentNode, node: OperationDefinitionNode
+        self, environment: Environment, document: DocumentNode, node: OperationDefinitionNode
     ) -> None:
-        self._setting = setting
+        self._environment = environment
         self._node = node
         self._fragments = {
             each.name.value: each
@@ -57,7 +58,9 @@ class Operation:
             if isinstance(each, FragmentDefinitionNode)
         }
         self.kind: str = node.operation.value
-        self.variables = Variables(setting.schema, node.variable_definitions or (), setting.scalars)
+        self.variables = Variables(
+            environment.schema, node.variable_definitions or (), environment.scalars
+        )
         types = self.variables.types
         self._conditions = [name for name in types if str(types[name]).rstrip("!") == "Boolean"]
         self._plans: dict[tuple[Any, ...], Plan] = {}
@@ -68,6 +71,8 @@ class Operation:
         if not self._conditions:
             self.only_plan, plan_size = self._compile({})
             self.size += plan_size
+        self.charge = Charge(self.size)
+        """For callers to hold while they use it, since the cache may forget it meanwhile."""
 
     async def plan(self, variables: Values) -> Plan:
         if self.only_plan:
@@ -75,28 +80,30 @@ class Operation:
         conditions = {name: variables.get(name) for name in self._conditions}
         key = tuple(conditions.values())
         if key not in self._plans:
-            capacity, cost = self._setting.capacity, self.size // _BYTES_PER_MICROSECOND
+            capacity, cost = self._environment.capacity, self.size // _BYTES_PER_MICROSECOND
             capacity.admit(cost)
             self._plans[key], size = await capacity.run(cost, partial(self._compile, conditions))
-            self._setting.charge(size + 8 * len(key))
+            size += 8 * len(key)
+            self._environment.charge_cache(size)
+            self.charge.resize(self.charge.size + size)
         return self._plans[key]
 
     def _compile(self, conditions: Values) -> tuple[Plan, int]:
         """A plan, and the bytes that it holds."""
-        setting = self._setting
-        schema = setting.schema._schema
+        environment = self._environment
+        schema = environment.schema._schema
         root_type = schema.get_root_type(self._node.operation)
         if root_type is None:
             raise RequestError.of(Code.INVALID_INPUT, f"The schema has no {self.kind}s.")
         expansion = Expansion(schema, self._fragments, conditions)
         fields = expansion.select(root_type, [self._node.selection_set])
-        compiler = Compiler(setting.kept, setting.prices)
+        compiler = Compiler(environment.kept, environment.prices)
         roots = [self._root(selected, compiler) for selected in fields]
-        plan = Plan(roots, setting.source, setting.capacity, writes=self.kind == "mutation")
+        plan = Plan(roots, environment.source, environment.capacity, writes=self.kind == "mutation")
         return plan, _BYTES_PER_FIELD * (1 + expansion.fields)
 
     def _root(self, selected: Selected, compiler: Compiler) -> Root:
-        root = Root(selected, compiler, self._setting.prices, self.variables.types)
+        root = Root(selected, compiler, self._environment.prices, self.variables.types)
         if selected.name in ("__schema", "__type"):
             root.arguments = lambda variables: {"variables": variables}
             root.resolve = partial(self._introspect, selected)
@@ -114,7 +121,7 @@ class Operation:
         selection_set = SelectionSetNode(selections=tuple(selected.nodes))
         node = replace(self._node, selection_set=selection_set, variable_definitions=plain)
         document = DocumentNode(definitions=(node, *self._fragments.values()))
-        result = execute_sync(self._setting.schema._schema, document, variable_values=variables)
+        result = execute_sync(self._environment.schema._schema, document, variable_values=variables)
         if result.errors or result.data is None:
             raise core_fault((result.errors or [])[0]).error
         return result.data[selected.key]

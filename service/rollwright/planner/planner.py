@@ -14,7 +14,7 @@ from rollwright.planner.capacity import Capacity
 from rollwright.planner.documents import valid_document
 from rollwright.planner.faults import RequestError
 from rollwright.planner.kept_json import KeptJson
-from rollwright.planner.operations import Operation, Setting
+from rollwright.planner.operations import Environment, Operation
 from rollwright.planner.selections import Prices
 from rollwright.shapes import Int
 
@@ -36,7 +36,7 @@ class Planner:
         scalars: Mapping[str, Any],
     ) -> None:
         self.operations: ByteCache[tuple[str, str | None], Operation] = ByteCache(_OPERATIONS_BYTES)
-        self._setting = Setting(
+        self._environment = Environment(
             schema,
             source,
             prices,
@@ -49,16 +49,16 @@ class Planner:
     async def operation(self, query: str, name: str | None) -> Operation:
         if known := self.operations.get((query, name)):
             return known
-        capacity = self._setting.capacity
+        capacity = self._environment.capacity
         cost = _COST_PER_CHARACTER * min(len(query), 4 * limits.QUERY_TOKENS)
         capacity.admit(cost)
         operation = await capacity.run(cost, partial(self.compile, query, name))
-        return self.operations.keep((query, name), operation, operation.size + len(name or ""))
+        return self.operations.keep((query, name), operation, operation.size + 4 * len(name or ""))
 
     def compile(self, query: str, name: str | None = None) -> Operation:
-        document = valid_document(self._setting.schema._schema, query)
+        document = valid_document(self._environment.schema._schema, query)
         node = get_operation_ast(document, name or None)
         if node is None:
             message = "Set operationName to the name of one of the document's operations."
             raise RequestError.of(Code.INVALID_INPUT, message)
-        return Operation(self._setting, document, node)
+        return Operation(self._environment, document, node)

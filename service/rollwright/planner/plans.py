@@ -1,6 +1,7 @@
 """Runs a compiled operation."""
 
 import asyncio
+from collections import Counter
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from functools import partial
@@ -9,16 +10,22 @@ from time import monotonic
 from typing import Any
 
 from rollwright import limits
-from rollwright.errors import Code, RollwrightError, limit_exceeded
+from rollwright.errors import Code, RollwrightError, invalid_input, limit_exceeded
+from rollwright.memory import Charge, caller_is_gone, holding
 from rollwright.planner.answers import Answer, answer_within
 from rollwright.planner.arguments import Values
 from rollwright.planner.capacity import HEAVY_COST, Capacity
+from rollwright.planner.completion import encode
 from rollwright.planner.faults import Fault, RequestError, masked
 from rollwright.planner.roots import Root
+from rollwright.planner.selections import BYTES_PER_UNIT
 
 _SURPRISE_COST = 100_000
 """What work counts for in the queue when it has proved heavier than it looked."""
 _SLOW_FAILURE_SECONDS = 0.1
+_MUCH_TEXT_COST = 1_000
+_LARGE_VALUE_BYTES = 1024 * 1024
+"""What a resolved value that proves too heavy for the event loop is taken to hold."""
 
 
 class Plan:
@@ -36,6 +43,8 @@ class Plan:
         self._estimated = [root for root in roots if root.estimate]
         self._waits = any(root.waits for root in roots)
         self._writes = writes and self._waits
+        uses = Counter(name for root in roots if root.waits for name in root.variable_uses)
+        self._reused = {name: count for name, count in uses.items() if count > 1}
         self._is_quick = not (self._waits or self._estimated or self._cost > HEAVY_COST)
         self.is_cacheable = all(root.is_cacheable for root in roots)
         names = {root.selected.name for root in roots} - {"__typename"}
@@ -53,6 +62,7 @@ class Plan:
     async def run(self, variables: Values) -> Answer:
         """Raises RequestError if the work is over budget, or the server too busy for it."""
         capacity, cost = self._capacity, self._cost
+        text_cost = self._text_cost(variables) if self._reused else 0
         if self._estimated and cost > HEAVY_COST:
             capacity.admit(cost)
             cost = await capacity.run(cost, partial(self._full_cost, variables))
@@ -60,12 +70,24 @@ class Plan:
             cost = self._full_cost(variables)
         if not self._waits:
             return await self._compute(self._roots, partial(self._resolve, variables), cost)
+        if text_cost:
+            cost = _within_budget(cost + text_cost)
         capacity.admit(cost, waits=True)
         capacity.waiting += 1
         try:
-            return await self._run_waiting(variables, cost)
+            if len(self._roots) == 1:
+                return await self._run_field(self._roots[0], variables, cost, 0)
+            return await self._run_in_turn(variables, cost, text_cost > _MUCH_TEXT_COST)
         finally:
             capacity.waiting -= 1
+
+    def _text_cost(self, variables: Values) -> int:
+        """No meter runs in a resolver that waits, and aliases can make it normalise one text often.
+
+        Only text outside ASCII is slow: up to a microsecond for each of its bytes.
+        """
+        texts = ((encode(variables.get(name)), uses) for name, uses in self._reused.items())
+        return sum(uses * (len(text) - len(text.decode("ascii", "ignore"))) for text, uses in texts)
 
     def _full_cost(self, variables: Values) -> int:
         cost = self._cost
@@ -76,49 +98,79 @@ class Plan:
     async def _compute(
         self, roots: list[Root], find: Callable[[Root], Any], expected: int, spent: float = 0
     ) -> Answer:
-        left = limits.REQUEST_BUDGET - spent
+        if expected <= HEAVY_COST and (answer := _answer_on_loop(roots, find, spent)):
+            return answer
+        return await self._compute_on_thread(roots, find, expected, spent)
+
+    async def _compute_on_thread(
+        self, roots: list[Root], find: Callable[[Root], Any], expected: int, spent: float
+    ) -> Answer:
+        def work() -> Answer | None:
+            if caller_is_gone():
+                return _failed(roots[0], _caller_gone())
+            return answer_within(roots, find, limits.REQUEST_BUDGET - spent)
+
         if expected <= HEAVY_COST:
-            if answer := answer_within(roots, find, min(HEAVY_COST, left)):
-                return answer
             expected = _SURPRISE_COST
         if not self._writes:
             self._capacity.admit(expected)
-        if answer := await self._capacity.run(expected, partial(answer_within, roots, find, left)):
+        if answer := await self._capacity.run(expected, work):
             return answer
         if not self._writes:
             raise RequestError(Fault(_over_budget("more than that")))
         # A write has been stored, so the request cannot be refused as a whole.
-        answer = Answer({}, [], inf)
-        answer.fail(roots[0], _over_budget("more than that; it may have been stored"))
-        return answer
+        return _failed(roots[0], _over_budget("more than that; it may have been stored"), inf)
 
-    async def _run_waiting(self, variables: Values, cost: int) -> Answer:
-        answer: Answer | None = None
+    async def _run_field(self, root: Root, variables: Values, cost: int, spent: float) -> Answer:
+        try:
+            if not root.waits:
+                return await self._compute([root], partial(self._resolve, variables), cost, spent)
+            find = partial(_given, await self._resolve(variables, root))
+            if answer := _answer_on_loop([root], find, spent):
+                return answer
+            if self._writes:
+                with holding(Charge(_LARGE_VALUE_BYTES)):
+                    return await self._compute_on_thread([root], find, 0, spent)
+            must_wait = self._capacity.large_reads.locked()
+            if must_wait:
+                del find  # Reading it again is better than a queue of large values.
+            async with self._capacity.large_reads:
+                if caller_is_gone():
+                    raise _caller_gone()
+                if must_wait:
+                    find = partial(_given, await self._resolve(variables, root))
+                return await self._compute_on_thread([root], find, 0, spent)
+        except RequestError:
+            raise
+        except Exception as error:
+            return _failed(root, error)
+
+    async def _run_in_turn(self, variables: Values, cost: int, has_much_text: bool) -> Answer:
+        answer = Answer({}, [])
         refusal: RollwrightError | None = None
-        for root in self._roots:
-            spent = answer.cost if answer else 0
-            started = monotonic()
-            try:
-                if spent == inf:
-                    raise _over_budget("more than that, so this field was not run")
-                if not root.waits:
-                    part = await self._compute(
-                        [root], partial(self._resolve, variables), cost, spent
-                    )
-                elif refusal:
-                    raise refusal
+        with holding(so_far := Charge(0)):
+            for root in self._roots:
+                # A field that is refused has waited for nothing.
+                await (self._capacity.take_turn() if has_much_text else asyncio.sleep(0))
+                if caller_is_gone():
+                    answer = Answer({}, [], answer.cost)
+                    if not (self._writes and root.waits):
+                        continue
+                started = monotonic()
+                if answer.cost == inf:
+                    part = _failed(root, _over_budget("more than that, so this field was not run"))
+                elif refusal and root.waits:
+                    part = _failed(root, refusal)
                 else:
-                    value = await self._resolve(variables, root)
-                    part = await self._compute([root], partial(_given, value), 0, spent)
-            except RequestError:
-                raise
-            except Exception as error:
-                (part := Answer({}, [])).fail(root, error)
-                refusal = refusal or _after_timeout(part.faults[0].error, monotonic() - started)
-            answer = answer.joined(part) if answer else part
-            if answer.data is None:
-                break
-        return answer or Answer({}, [])
+                    part = await self._run_field(root, variables, cost, answer.cost)
+                if part.faults and not refusal:
+                    refusal = _after_timeout(part.faults[0].error, monotonic() - started)
+                answer = answer.joined(part)
+                if answer.data is None:
+                    break
+                if answer.cost < inf:
+                    so_far.resize(int(BYTES_PER_UNIT * answer.cost) if answer.data else 0)
+        return answer
 
     async def stream(self, variables: Values) -> AsyncGenerator[Answer, None]:
         """For a subscription. Raises RequestError if its source fails."""
@@ -136,6 +188,16 @@ class Plan:
             raise RequestError(Fault(masked(error), root.selected.nodes)) from None
 
 
+def _answer_on_loop(roots: list[Root], find: Callable[[Root], Any], spent: float) -> Answer | None:
+    return answer_within(roots, find, min(HEAVY_COST, limits.REQUEST_BUDGET - spent))
+
+
+def _failed(root: Root, error: Exception, cost: float = 0) -> Answer:
+    answer = Answer({}, [], cost)
+    answer.fail(root, error)
+    return answer
+
+
 def _given(value: Any, _: Root) -> Any:
     return value
 
@@ -146,6 +208,10 @@ def _after_timeout(error: RollwrightError, seconds: float) -> RollwrightError | 
         return None
     message = "The store is unavailable, so this field was not run. Try again."
     return RollwrightError(Code.STORE_UNAVAILABLE, message, mayHaveBeenStored=False)
+
+
+def _caller_gone() -> RollwrightError:
+    return invalid_input("The connection closed before the answer was made.")
 
 
 def _over_budget(cost: str) -> RollwrightError:

@@ -23,10 +23,9 @@ from graphql.utilities import coerce_input_literal
 from rollwright import limits
 from rollwright.errors import Code
 from rollwright.planner.completion import definition_of
-from rollwright.planner.faults import RequestError
+from rollwright.planner.faults import MOST_ERRORS, RequestError
 
 MALFORMED_JSON = (msgspec.DecodeError, UnicodeError, RecursionError)
-_MOST_ERRORS = 10
 
 
 def to_python(value: Any, type_: Any) -> Any:
@@ -114,9 +113,9 @@ class Variables:
                 f"The variables are not a JSON object: {error}."
             ) from None
         _check_size([given[name] for name in self.types if name in given])
-        result = get_variable_values(self._schema, self._definitions, given, _MOST_ERRORS)
+        result = get_variable_values(self._schema, self._definitions, given, MOST_ERRORS)
         if isinstance(result, list):
-            raise RequestError.from_core(result[:_MOST_ERRORS])
+            raise RequestError.from_core(result)
         return {name: to_python(value, self.types[name]) for name, value in result.coerced.items()}
 
 

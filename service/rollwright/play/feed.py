@@ -3,13 +3,19 @@
 import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from sys import getsizeof
 
 from rollwright.errors import Code, RollwrightError, invalid_input
+from rollwright.memory import Charge, holding
 from rollwright.play.logs import Logs
 from rollwright.play.room_log import RoomUpdate, logged_events, updates_after
 from rollwright.rooms.room import Room
 from rollwright.rules.catalog import Catalog
 from rollwright.store import Entry
+
+_CHANNEL_BYTES = 12 * 1024
+_SEAT_BYTES = 400
+_UPDATE_BYTES = 800
 
 
 def check_cursor(after: int, latest: int) -> None:
@@ -26,6 +32,7 @@ class _Channel:
     def __init__(self, catalog: Catalog, logs: Logs, room_id: str) -> None:
         self.updates: list[RoomUpdate] = []
         self.listeners = 0
+        self.charge = Charge(_CHANNEL_BYTES)
         self.grown = asyncio.Event()
         self.failure: Exception | None = None
         self._catalog = catalog
@@ -38,6 +45,8 @@ class _Channel:
             async with aclosing(logs.store.follow(logs.key(room_id), len(self.updates))) as batches:
                 async for entries in batches:
                     self._publish(entries)
+        except asyncio.CancelledError:
+            pass  # Left in the task, its traceback would hold this frame's entries in a cycle.
         except Exception as error:
             self.failure = error
         finally:
@@ -45,11 +54,19 @@ class _Channel:
 
     def _publish(self, entries: list[Entry]) -> None:
         log = logged_events(entries)
+        size = sum(_UPDATE_BYTES + len(entry.data) for entry in entries)
+        if rules := log[0].event.rules:
+            size += sum(_SEAT_BYTES + getsizeof(name) for name in rules.seats)
+        self.charge.resize(self.charge.size + size)
         for update, room in updates_after(self._catalog, self._room, log, is_shared=True):
             self.updates.append(update)
             self._room = room
         grown, self.grown = self.grown, asyncio.Event()
         grown.set()
+
+    def close(self) -> None:
+        self.reader.cancel()
+        self.failure = None  # Its traceback refers to this channel.
 
 
 class Feeds:
@@ -64,22 +81,23 @@ class Feeds:
             channel = self._channels[room_id] = _Channel(self._catalog, self._logs, room_id)
         channel.listeners += 1
         try:
-            if not channel.updates:
-                await channel.grown.wait()
-            if channel.updates and not 0 <= after <= len(channel.updates):
-                # The listener may come from a replica that was quicker to see an event.
-                check_cursor(after, len(await self._logs.read(room_id)))
-            while channel.updates[after : after + 1] or not channel.grown.is_set():
-                if after < len(channel.updates):
-                    yield channel.updates[after]
-                    after += 1
-                else:
+            with holding(channel.charge):
+                if not channel.updates:
                     await channel.grown.wait()
-            if channel.failure:
-                raise channel.failure.with_traceback(None)
+                if channel.updates and not 0 <= after <= len(channel.updates):
+                    # The listener may come from a replica that was quicker to see an event.
+                    check_cursor(after, len(await self._logs.read(room_id)))
+                while channel.updates[after : after + 1] or not channel.grown.is_set():
+                    if after < len(channel.updates):
+                        yield channel.updates[after]
+                        after += 1
+                    else:
+                        await channel.grown.wait()
+                if channel.failure:
+                    raise channel.failure.with_traceback(None)
         finally:
             channel.listeners -= 1
             if not channel.listeners:
-                channel.reader.cancel()
+                channel.close()
                 if self._channels.get(room_id) is channel:
                     del self._channels[room_id]

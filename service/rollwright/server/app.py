@@ -3,14 +3,12 @@
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-import anyio
-import anyio.lowlevel
 import msgspec
-from starlette.responses import Response
+from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocket
 
@@ -18,16 +16,18 @@ from rollwright.api.costs import PRICES
 from rollwright.api.graphql.http import GraphQLOverHttp
 from rollwright.api.graphql.schema import schema
 from rollwright.api.graphql.sockets import GraphQLOverWebSocket
-from rollwright.api.messages import Call, Endpoint, Reply, encode
+from rollwright.api.messages import Endpoint, Request, Response, encode
 from rollwright.api.rest.endpoints import rest_endpoints
 from rollwright.api.rest.examples import examples
 from rollwright.api.rest.openapi import openapi_document
 from rollwright.api.rest.routes import ROUTES
+from rollwright.memory import Budget, current_account
 from rollwright.planner import Capacity, Planner
 from rollwright.play.clients import client_address
 from rollwright.play.service import Service
 from rollwright.rules.catalog import Catalog, load_catalog
-from rollwright.server.gate import Gate
+from rollwright.server.connections import Connection
+from rollwright.server.endpoint_app import EndpointApp
 from rollwright.server.health import Health
 from rollwright.server.metrics import Metrics
 from rollwright.server.pages import page_endpoints
@@ -37,14 +37,16 @@ from rollwright.server.runtime import stop_with_parent, tune_runtime
 from rollwright.server.settings import HANDOVER_VARIABLE, Settings
 from rollwright.store import open_store
 
+_MEGABYTE = 1024 * 1024
+
 
 def make_planner(service: Service, capacity: Capacity) -> Planner:
     return Planner(schema, service, PRICES, capacity, {"Seed": str | int})
 
 
 def create_app(settings: Settings, metrics_folder: Path | None = None) -> ASGIApp:
-    catalog = load_catalog(Path(settings.packs) if settings.packs else None)
-    store = open_store(settings.store, max_bytes=settings.sqlite_megabytes * 1024 * 1024)
+    catalog = load_catalog(settings.packs_folder)
+    store = open_store(settings.store, max_bytes=settings.sqlite_megabytes * _MEGABYTE)
     capacity = Capacity(settings.max_waiting)
     planner = make_planner(Service(catalog, store, settings.ttl_seconds), capacity)
     metrics = Metrics(dict.fromkeys(route.field for route in ROUTES), metrics_folder)
@@ -57,22 +59,24 @@ def create_app(settings: Settings, metrics_folder: Path | None = None) -> ASGIAp
         _openapi_endpoint(settings, catalog),
         *page_endpoints(),
     ]
-    sockets = GraphQLOverWebSocket(planner, settings.origins, metrics.count_message)
+    sockets = GraphQLOverWebSocket(planner, capacity, settings.origins, metrics.count_message)
 
     @asynccontextmanager
-    async def lifespan(_: Any) -> AsyncIterator[None]:
+    async def lifespan(_: Any) -> AsyncIterator[dict[str, Any]]:
         health.watch_for_shutdown()
-        # Starlette would first load anyio's back end for a large answer, while the worker is busy.
-        await anyio.lowlevel.checkpoint()
-        yield
+        budget = Budget(settings.max_held_megabytes * _MEGABYTE)
+        yield {"open_connection": partial(Connection, budget, settings.stall_seconds)}
         await store.close()
         capacity.close()
 
     proxies = Proxies(settings.proxy_networks, settings.proxy_hops)
-    gates = {each.path: Gate(each, settings, metrics, proxies) for each in endpoints}
-    not_found = Gate(Endpoint("/{unknown:path}", "other", {}), settings, metrics, proxies)
+    app_of = partial(
+        EndpointApp, settings=settings, metrics=metrics, proxies=proxies, capacity=capacity
+    )
+    apps = {each.path: app_of(each) for each in endpoints}
+    not_found = app_of(Endpoint("/{unknown:path}", "other", {}))
     limited_sockets = _SocketLimit(sockets, settings.max_sockets, metrics, proxies)
-    return routed(gates, not_found, limited_sockets, settings.prefix, lifespan)
+    return routed(apps, not_found, limited_sockets, settings.prefix, lifespan)
 
 
 def worker_app() -> ASGIApp:
@@ -90,8 +94,8 @@ def _openapi_endpoint(settings: Settings, catalog: Catalog) -> Endpoint:
     def document() -> bytes:
         return encode(openapi_document(settings.prefix, examples(next(iter(catalog.values())))))
 
-    async def answer(_: Call) -> Reply:
-        return Reply(document(), cache_control=b"no-cache")
+    async def answer(_: Request) -> Response:
+        return Response(document(), cache_control=b"no-cache")
 
     return Endpoint("/openapi.json", "other", {"GET": answer})
 
@@ -106,9 +110,12 @@ class _SocketLimit:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if self._open >= self._most:
-            busy = Response(status_code=503, headers={"retry-after": "1"})
+            busy = PlainTextResponse(status_code=503, headers={"retry-after": "1"})
             return await WebSocket(scope, receive, send).send_denial_response(busy)
-        client_address.set(self._proxies.client_of(scope, dict(scope["headers"])))
+        connection: Connection = scope["state"]["connection"]
+        connection.address = self._proxies.client_of(scope, dict(scope["headers"]))
+        client_address.set(connection.address)
+        current_account.set(connection)
         self._count(+1)
         try:
             return await self._app(scope, receive, send)

@@ -7,7 +7,7 @@ from types import FrameType
 
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
-from rollwright.api.messages import Call, Endpoint, Reply, encode
+from rollwright.api.messages import Endpoint, Request, Response, encode
 from rollwright.server.metrics import Metrics
 from rollwright.store import Store, StoreState, StoreStatus
 
@@ -42,10 +42,10 @@ class Health:
                 return await self._store.ping()
         return StoreStatus(StoreState.DOWN, ("The store did not answer in time.",))
 
-    async def _alive(self, _: Call) -> Reply:
-        return Reply(encode({"status": "ok"}))
+    async def _alive(self, _: Request) -> Response:
+        return Response(encode({"status": "ok"}))
 
-    async def _ready(self, _: Call) -> Reply:
+    async def _ready(self, _: Request) -> Response:
         """Ready without the store too: all replicas share it, and lookups must go on."""
         state, problems, _usage = await self._store_status()
         status = "ok" if state is StoreState.OK else "degraded"
@@ -54,8 +54,8 @@ class Health:
             "store": {"kind": self._store.kind, "state": state},
             **({"problems": problems} if problems else {}),
         }
-        return Reply(encode(body), 503 if self._is_draining else 200)
+        return Response(encode(body), 503 if self._is_draining else 200)
 
-    async def _report(self, _: Call) -> Reply:
+    async def _report(self, _: Request) -> Response:
         body = self._metrics.exposition(await self._store_status())
-        return Reply(body, content_type=CONTENT_TYPE_PLAIN_0_0_4.encode())
+        return Response(body, content_type=CONTENT_TYPE_PLAIN_0_0_4.encode())

@@ -4,7 +4,7 @@ import gzip
 from functools import cache
 from pathlib import Path
 
-from rollwright.api.messages import Call, Endpoint, Reply, takes_gzip
+from rollwright.api.messages import Endpoint, Request, Response, takes_gzip
 from rollwright.errors import Code, RollwrightError
 
 _WEB = Path(__file__).parents[1] / "web"
@@ -34,18 +34,18 @@ def page_endpoints() -> list[Endpoint]:
 
 
 def _file_endpoint(path: str, name: str, policy: bytes = _PAGE_POLICY) -> Endpoint:
-    async def answer(call: Call) -> Reply:
-        return _reply(call, _WEB / name, policy)
+    async def answer(request: Request) -> Response:
+        return _response(request, _WEB / name, policy)
 
     return Endpoint(path, "other", {"GET": answer})
 
 
 def _folder_endpoint(folder: str) -> Endpoint:
-    async def answer(call: Call) -> Reply:
-        file = _files_in(folder).get(call.path_values["name"])
+    async def answer(request: Request) -> Response:
+        file = _files_in(folder).get(request.path_values["name"])
         if file is None:
             raise RollwrightError(Code.NOT_FOUND, f"There is no such file in /{folder}.")
-        return _reply(call, file, _PAGE_POLICY)
+        return _response(request, file, _PAGE_POLICY)
 
     return Endpoint(f"/{folder}/{{name}}", "other", {"GET": answer})
 
@@ -64,16 +64,16 @@ def _content(file: Path, unpack: bool) -> bytes:
     return gzip.decompress(file.read_bytes()) if unpack else file.read_bytes()
 
 
-def _reply(call: Call, file: Path, policy: bytes) -> Reply:
+def _response(request: Request, file: Path, policy: bytes) -> Response:
     headers = [
         (b"content-security-policy", policy),
         (b"x-content-type-options", b"nosniff"),
         (b"referrer-policy", b"no-referrer"),
     ]
     is_packed = file.suffix == ".gz"
-    takes_packed = takes_gzip(call.headers)
+    takes_packed = takes_gzip(request.headers)
     if is_packed and takes_packed:
         headers.append((b"content-encoding", b"gzip"))
     body = _content(file, is_packed and not takes_packed)
     content_type = _CONTENT_TYPES.get(Path(_served_name(file)).suffix, b"text/plain; charset=utf-8")
-    return Reply(body, 200, content_type, b"no-cache", headers=headers)
+    return Response(body, 200, content_type, b"no-cache", headers=headers)

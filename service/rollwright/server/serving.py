@@ -3,8 +3,7 @@
 import logging
 import os
 import socket
-from contextlib import nullcontext
-from pathlib import Path
+from contextlib import nullcontext, suppress
 from tempfile import TemporaryDirectory
 
 import msgspec
@@ -21,11 +20,12 @@ from rollwright.store import check_store_url, default_store_url
 # Longer than the 60 s after which common balancers drop an idle connection, to avoid their 502s.
 _KEEP_ALIVE_SECONDS = 75
 _LAST_REQUESTS_SECONDS = 10
+_KERNEL_UNSENT_BYTES = 64 * 1024
 
 
 def serve(settings: Settings) -> None:
     """Raises SettingError or PackError before anything listens."""
-    load_catalog(Path(settings.packs) if settings.packs else None)
+    load_catalog(settings.packs_folder)
     settings = replace(settings, store=settings.store or default_store_url())
     try:
         check_store_url(settings.store)
@@ -51,6 +51,10 @@ def bind(settings: Settings) -> socket.socket:
     listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
     # Connections inherit this. Without it and without uvloop, each answer waits 40 ms for an ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if hasattr(socket, "TCP_NOTSENT_LOWAT"):
+        # Or the kernel takes megabytes for each slow reader, uncounted, and hides its progress.
+        with suppress(OSError):
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _KERNEL_UNSENT_BYTES)
     if os.name == "posix":
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:
@@ -69,6 +73,8 @@ def _config(settings: Settings) -> uvicorn.Config:
         "rollwright.server.app:worker_app",
         factory=True,
         interface="asgi3",
+        http="rollwright.server.protocols:HttpProtocol",
+        ws="rollwright.server.protocols:WebSocketProtocol",
         workers=settings.workers,
         lifespan="on",
         log_config=LOG_CONFIG,

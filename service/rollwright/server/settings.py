@@ -1,8 +1,11 @@
 """The server's settings. Each is a flag of `rollwright serve` and an environment variable."""
 
+import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from ipaddress import ip_network
+from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
@@ -31,6 +34,7 @@ class Settings(Value, frozen=True):
     store: Annotated[str, "redis://HOST or sqlite:///PATH; else SQLite in your data folder."] = ""
     require_store: Annotated[bool, "Refuse to start unless a store is named."] = False
     packs: Annotated[str, "A folder of your own rule packs."] = ""
+    packs_optional: Annotated[bool, "Start even if that folder holds no pack."] = False
     ttl_seconds: Annotated[
         int, Meta(ge=1, le=10**9), "How long a session or room lasts after its last write."
     ] = 30 * 86_400
@@ -50,6 +54,8 @@ class Settings(Value, frozen=True):
         1024
     )
     max_sockets: Annotated[Positive, "WebSockets a worker keeps open before 503s."] = 10_000
+    max_held_megabytes: Annotated[Positive, "What a worker may hold for its callers."] = 128
+    stall_seconds: Annotated[Positive, "How long a caller may stall before it is dropped."] = 30
     drain_seconds: Annotated[Seconds, "How long to go on serving, unready, after SIGTERM."] = 0
     access_log: Annotated[bool, "Log every request."] = False
 
@@ -58,6 +64,15 @@ class Settings(Value, frozen=True):
         return [
             each.lower().removesuffix("/") for each in self.cors_origins.replace(",", " ").split()
         ]
+
+    @property
+    def packs_folder(self) -> Path | None:
+        if self.packs_optional:
+            # A folder that is missing or unreadable is still an error, which the loader reports.
+            with suppress(OSError):
+                if not any(name.lower().endswith(".toml") for name in os.listdir(self.packs)):
+                    return None
+        return Path(self.packs) if self.packs else None
 
     @property
     def proxy_networks(self) -> list[str]:

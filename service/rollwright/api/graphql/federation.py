@@ -1,35 +1,55 @@
 """The two fields that an Apollo Federation gateway calls."""
 
+import asyncio
 from typing import Annotated, Any
+
+from msgspec.msgpack import encode
 
 from rollwright import limits
 from rollwright.errors import Code, RollwrightError, invalid_input, limit_exceeded
+from rollwright.memory import Charge, holding
 from rollwright.play.service import Service
 from rollwright.play.session_log import Session
 from rollwright.rules.system import GameSystem
+from rollwright.text import quoted
+
+_READ_TOGETHER = 16
+_SESSION_BYTES = 3_000
+_DECODED_PER_STORED_BYTE = 10
 
 
 async def entities(
     self: Service, representations: Annotated[list[Any], "Each has a `__typename` and an `id`."]
 ) -> list[GameSystem | Session | RollwrightError]:
     """For gateways: game systems and sessions by id."""
-    if len(representations) > limits.ENTITIES:
-        raise limit_exceeded(f"Ask for at most {limits.ENTITIES} entities at once.")
+    wanted = representations[: limits.ENTITIES]
     found: list[GameSystem | Session | RollwrightError] = []
-    for representation in representations:
-        try:
-            found.append(await _entity(self, representation))
-        except RollwrightError as error:
-            if error.code is Code.STORE_UNAVAILABLE:
-                raise
-            found.append(error)
-    return found
+    step_bytes = 0
+    with holding(charge := Charge(0)):
+        while len(found) < len(wanted) and step_bytes < limits.ENTITY_STEP_BYTES:
+            group = wanted[len(found) : len(found) + _READ_TOGETHER]
+            for entity in await asyncio.gather(*(_entity(self, each) for each in group)):
+                found.append(entity)
+                if isinstance(entity, Session):
+                    step_bytes += len(encode(entity.character.steps))
+            charge.resize(_SESSION_BYTES * len(found) + _DECODED_PER_STORED_BYTE * step_bytes)
+    # A gateway cannot split its list, so those past a limit fail alone.
+    too_many = limit_exceeded(f"Only the first {len(found):,} entities fit in one request.")
+    return found + [too_many] * (len(representations) - len(found))
 
 
-async def _entity(service: Service, representation: Any) -> GameSystem | Session:
+async def _entity(service: Service, representation: Any) -> GameSystem | Session | RollwrightError:
     match representation:
         case {"__typename": "GameSystem", "id": str(system_id)}:
-            return service.system(system_id)
+            # A key is exact, unlike a name that somebody types.
+            return service.catalog.get(system_id) or RollwrightError(
+                Code.UNKNOWN_SYSTEM, f"There is no game system with the id {quoted(system_id)}."
+            )
         case {"__typename": "Session", "id": str(session_id)}:
-            return await service.sessions.session(session_id)
-    raise invalid_input("An entity is a GameSystem or a Session, with its id as a string.")
+            try:
+                return await service.sessions.session(session_id)
+            except RollwrightError as error:
+                if error.code is Code.STORE_UNAVAILABLE:
+                    raise
+                return RollwrightError(error.code, error.message, **error.details)
+    return invalid_input("An entity is a GameSystem or a Session, with its id as a string.")

@@ -7,9 +7,10 @@ from functools import lru_cache
 import msgspec
 
 from rollwright.api.graphql.persisted import PersistedQueries, PersistedQuery
-from rollwright.api.messages import JSON, Call, Endpoint, Reply, encode, not_json
-from rollwright.api.pieces import reply_with
+from rollwright.api.messages import JSON, Endpoint, Request, Response, encode, not_json
+from rollwright.api.pieces import response_with
 from rollwright.errors import Code, RollwrightError, invalid_input
+from rollwright.memory import holding
 from rollwright.planner import Fault, Planner, RequestError
 from rollwright.planner.variables import MALFORMED_JSON, MalformedVariablesError
 
@@ -18,6 +19,7 @@ _CONTENT_TYPES = {each: each + b"; charset=utf-8" for each in (JSON, _GRAPHQL_JS
 _PLAIN = _CONTENT_TYPES[JSON]
 _VARY = ((b"vary", b"Accept"),)
 _STATUSES = {Code.OVERLOADED: 503, Code.INTERNAL: 500, Code.PERSISTED_QUERY_NOT_FOUND: 200}
+_LARGE_OPERATION_BYTES = 128 * 1024
 NO_VARIABLES = msgspec.Raw(b"{}")
 
 
@@ -36,13 +38,13 @@ _decode_request = msgspec.json.Decoder(GraphQLRequest).decode
 _decode_extensions = msgspec.json.Decoder(_Extensions | None).decode
 
 
-def _refusal(faults: Sequence[Fault], status: int, content_type: bytes = _PLAIN) -> Reply:
+def _refusal(faults: Sequence[Fault], status: int, content_type: bytes = _PLAIN) -> Response:
     body = encode({"errors": [fault.formatted for fault in faults]})
     codes = [fault.error.code for fault in faults]
-    return Reply(body, _STATUSES.get(codes[0], status), content_type, codes=codes)
+    return Response(body, _STATUSES.get(codes[0], status), content_type, codes=codes)
 
 
-def _refuse(error: RollwrightError, status: int | None = None) -> Reply:
+def _refuse(error: RollwrightError, status: int | None = None) -> Response:
     return _refusal([Fault(error)], status or 400)
 
 
@@ -57,11 +59,11 @@ def _content_type(accept: bytes) -> bytes:
     return _CONTENT_TYPES[_GRAPHQL_JSON if newer and newer >= qualities.get(JSON, b"") else JSON]
 
 
-def _read(call: Call) -> GraphQLRequest:
+def _read(request: Request) -> GraphQLRequest:
     try:
-        if call.method == "POST":
-            return _decode_request(call.body.removeprefix(BOM_UTF8))
-        values = {name: texts[-1] for name, texts in call.query_values().items()}
+        if request.method == "POST":
+            return _decode_request(request.body.removeprefix(BOM_UTF8))
+        values = {name: texts[-1] for name, texts in request.query_values().items()}
         return GraphQLRequest(
             values.get("query"),
             values.get("operationName"),
@@ -81,17 +83,17 @@ class GraphQLOverHttp:
     def endpoint(self) -> Endpoint:
         return Endpoint("/graphql", "graphql", {"GET": self._answer, "POST": self._answer}, _refuse)
 
-    async def _answer(self, call: Call) -> Reply:
-        is_post = call.method == "POST"
-        if is_post and not call.has_json_body():
+    async def _answer(self, request: Request) -> Response:
+        is_post = request.method == "POST"
+        if is_post and not request.has_json_body():
             return _refuse(not_json(), 415)
-        request = _read(call)
-        query, name = request.query, request.operation_name
-        if request.extensions and request.extensions.persisted_query:
-            query = self._persisted.resolve(request.extensions.persisted_query, query)
+        params = _read(request)
+        query, name = params.query, params.operation_name
+        if params.extensions and params.extensions.persisted_query:
+            query = self._persisted.resolve(params.extensions.persisted_query, query)
         if query is None:
             raise invalid_input("Give a `query`. To explore the API, open `graphiql` in a browser.")
-        accept = call.headers.get(b"accept")
+        accept = request.headers.get(b"accept")
         content_type = _content_type(accept[:512]) if accept else _PLAIN
         planner = self._planner
         try:
@@ -101,23 +103,26 @@ class GraphQLOverHttp:
             if operation.kind == "subscription":
                 raise invalid_input("Subscribe over a WebSocket, with graphql-transport-ws.")
             if operation.kind == "mutation" and not is_post:
-                reply = _refuse(invalid_input("Send a mutation by POST."), 405)
-                reply.headers = [(b"allow", b"POST")]
-                return reply
-            variables = operation.variables.read(request.variables)
+                response = _refuse(invalid_input("Send a mutation by POST."), 405)
+                response.headers = [(b"allow", b"POST")]
+                return response
+            variables = operation.variables.read(params.variables)
             plan = operation.only_plan or await operation.plan(variables)
-            answer = plan.run_if_quick(variables) or await plan.run(variables)
+            if operation.charge.size < _LARGE_OPERATION_BYTES:
+                answer = plan.run_if_quick(variables) or await plan.run(variables)
+            else:
+                with holding(operation.charge):
+                    answer = await plan.run(variables)
         except RequestError as error:
             is_plain = content_type is _PLAIN and not isinstance(error, MalformedVariablesError)
             return _refusal(error.faults, 200 if is_plain else 400, content_type)
         content: dict[str, object] = {"data": answer.data}
         if faults := answer.faults:
             content["errors"] = [fault.formatted for fault in faults]
-        elif plan.is_cacheable and not is_post:
-            body = encode(content)
-            return Reply(body, 200, content_type, self._cache_control, plan.only_field, (), _VARY)
-        reply = reply_with(content, answer, 200, content_type)
-        reply.operation = plan.only_field
+        response = response_with(content, answer, 200, content_type)
+        response.operation = plan.only_field
         if faults:
-            reply.codes = [fault.error.code for fault in faults]
-        return reply
+            response.codes = [fault.error.code for fault in faults]
+        elif plan.is_cacheable and not is_post:
+            response.cache_control, response.headers = self._cache_control, _VARY
+        return response

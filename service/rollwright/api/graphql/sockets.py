@@ -5,6 +5,7 @@ from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing, suppress
 from datetime import timedelta
 from json import JSONDecodeError
+from sys import getsizeof
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -17,13 +18,15 @@ from strawberry.types.execution import ExecutionResult, PreExecutionError
 
 from rollwright import limits
 from rollwright.api.graphql.http import GraphQLRequest
-from rollwright.api.messages import encode
+from rollwright.api.messages import DECODED_PER_BYTE, LARGE_REQUEST_BYTES, encode
 from rollwright.errors import Code
-from rollwright.planner import Answer, Fault, Planner, RequestError, masked
+from rollwright.memory import Charge, holding
+from rollwright.planner import Answer, Capacity, Fault, Planner, RequestError, masked
 from rollwright.planner.variables import MALFORMED_JSON
 
 Observe = Callable[[str | None, Sequence[Code]], None]
-SLOWEST_SEND_SECONDS = 10
+_OPERATION_BYTES = 6 * 1024
+"""Its task and generators, and not its plan, which many may share."""
 
 
 class _Frame(msgspec.Struct):
@@ -47,6 +50,12 @@ class _Socket:
     operations = 0
 
 
+def _forget_cancellation(task: asyncio.Task[Any]) -> None:
+    """Until it is asked for, its traceback keeps the task's frames and answer in a cycle."""
+    with suppress(asyncio.CancelledError):
+        task.exception()
+
+
 class _PlannedSchema:
     """The one method of a schema that Strawberry's protocol handler calls."""
 
@@ -57,6 +66,8 @@ class _PlannedSchema:
     async def stream(
         self, query: str, *, variable_values: Any, context_value: _Socket, **named: Any
     ) -> AsyncGenerator[ExecutionResult, None]:
+        if task := asyncio.current_task():
+            task.add_done_callback(_forget_cancellation)
         return self._results(context_value, query, named["operation_name"], variable_values)
 
     async def _results(
@@ -67,20 +78,27 @@ class _PlannedSchema:
             if socket.operations > limits.SUBSCRIPTIONS_PER_SOCKET:
                 message = f"A socket runs at most {limits.SUBSCRIPTIONS_PER_SOCKET} operations."
                 raise RequestError.of(Code.LIMIT_EXCEEDED, message)
-            operation = await self._planner.operation(query, name)
-            variables = operation.variables.read(json)
-            plan = await operation.plan(variables)
-            if operation.kind != "subscription":
-                yield self._result(plan.only_field, await plan.run(variables))
-                return
-            async with aclosing(plan.stream(variables)) as answers:
-                async for answer in answers:
-                    yield self._result(plan.only_field, answer)
+            size = _OPERATION_BYTES + DECODED_PER_BYTE * len(json) + 2 * getsizeof(query)
+            with holding(Charge(size)):
+                operation = await self._planner.operation(query, name)
+                with holding(operation.charge):
+                    variables = operation.variables.read(json)
+                    plan = await operation.plan(variables)
+                    if operation.kind != "subscription":
+                        yield self._result(plan.only_field, await plan.run(variables))
+                        return
+                    async with aclosing(plan.stream(variables)) as answers:
+                        async for answer in answers:
+                            yield self._result(plan.only_field, answer)
+                            if answer.data:  # It has been sent, but Strawberry still refers to it.
+                                answer.data.clear()
         except Exception as error:
             faults = error.faults if isinstance(error, RequestError) else [Fault(masked(error))]
-            yield PreExecutionError(None, self._observed(None, faults))
+        else:
+            return
         finally:
             socket.operations -= 1
+        yield PreExecutionError(None, self._observed(None, faults))
 
     def _result(self, operation: str | None, answer: Answer) -> ExecutionResult:
         return ExecutionResult(answer.data, self._observed(operation, answer.faults))
@@ -91,7 +109,9 @@ class _PlannedSchema:
 
 
 class GraphQLOverWebSocket(GraphQL[_Socket, None]):
-    def __init__(self, planner: Planner, origins: Sequence[str], observe: Observe) -> None:
+    def __init__(
+        self, planner: Planner, capacity: Capacity, origins: Sequence[str], observe: Observe
+    ) -> None:
         planned: Any = _PlannedSchema(planner, observe)
         super().__init__(
             planned,
@@ -101,6 +121,7 @@ class GraphQLOverWebSocket(GraphQL[_Socket, None]):
             max_subscriptions_per_connection=None,
         )
         self._origins = origins
+        self._capacity = capacity
 
     def is_websocket_origin_allowed(self, request: Any, origin: str) -> bool:
         return "*" in self._origins or origin in self._origins
@@ -123,24 +144,37 @@ class GraphQLOverWebSocket(GraphQL[_Socket, None]):
                 message["payload"] = {
                     "query": request.query or "",
                     "operationName": request.operation_name,
-                    "variables": request.variables,
+                    "variables": request.variables.copy(),  # Or it would hold the whole message.
                 }
         except MALFORMED_JSON:
             raise JSONDecodeError("Malformed message", "", 0) from None
         return message
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        """Drops a listener that does not read what it is sent."""
+        """Takes a caller's messages one at a time, and no faster than it reads the answers."""
+        sending = asyncio.Lock()
 
-        async def send_or_drop(message: Message) -> None:
+        async def send_in_turn(message: Message) -> None:
             try:
-                async with asyncio.timeout(SLOWEST_SEND_SECONDS):
+                async with sending:
                     await send(message)
-            except TimeoutError:
-                if not connection.expired():
-                    connection.reschedule(0)
-                raise WebSocketDisconnect from None
+            except OSError:
+                pass  # The caller has gone, as `receive` is about to say.
 
-        with suppress(TimeoutError, WebSocketDisconnect):
-            async with asyncio.timeout(None) as connection:
-                await super().__call__(scope, receive, send_or_drop)
+        async def send_charged(message: Message) -> None:
+            text = message.get("text", "")
+            if len(text) < LARGE_REQUEST_BYTES:
+                return await send_in_turn(message)
+            with holding(Charge(len(text) + getsizeof(text))):  # The answer, and its text.
+                return await send_in_turn(message)
+
+        async def receive_in_turn() -> Message:
+            async with sending:
+                pass
+            message = await receive()
+            is_large = len(message.get("text") or "") > LARGE_REQUEST_BYTES // 4
+            await (self._capacity.take_turn() if is_large else asyncio.sleep(0))
+            return message
+
+        with suppress(WebSocketDisconnect):
+            await super().__call__(scope, receive_in_turn, send_charged)

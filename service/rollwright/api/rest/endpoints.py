@@ -10,9 +10,10 @@ from typing import Any
 import msgspec
 from graphql import get_named_type, get_nullable_type, is_list_type
 
-from rollwright.api.messages import JSON, Call, Endpoint, Handler, Reply, encode, not_json, problem
-from rollwright.api.pieces import reply_with
+from rollwright.api.messages import JSON, Endpoint, Handler, Request, Response, not_json, problem
+from rollwright.api.pieces import response_with
 from rollwright.api.rest.bindings import Binding, Parameter
+from rollwright.api.rest.idempotency import apply_key
 from rollwright.api.rest.routes import ROUTES
 from rollwright.errors import Code, RollwrightError, invalid_input
 from rollwright.planner import Operation, Planner, RequestError
@@ -67,17 +68,17 @@ class _RestHandler:
     def _operation(self) -> Operation:
         return self._planner.compile(self._binding.operation)
 
-    async def answer(self, call: Call) -> Reply:
+    async def answer(self, request: Request) -> Response:
         route, operation = self._route, self._operation
-        values: dict[str, Any] = call.path_values
+        values: dict[str, Any] = request.path_values
         for name in self._numbers:
             values[name] = _integer(name, values[name])
         if route.method == "POST":
-            if call.body and not call.has_json_body():
+            if request.body and not request.has_json_body():
                 return problem(not_json(), 415)
-            values = self._from_body(call) | values
-        elif call.query:
-            texts = call.query_values()
+            values = self._from_body(request) | values
+        elif request.query:
+            texts = request.query_values()
             self._refuse_unknown(texts)
             values |= {name: _from_texts(self._binding.others[name], texts[name]) for name in texts}
         try:
@@ -85,27 +86,25 @@ class _RestHandler:
             plan = operation.only_plan or await operation.plan(variables)
             answer = plan.run_if_quick(variables) or await plan.run(variables)
         except RequestError as error:
-            return self._problem(error.faults[0].error, call)
+            return self._problem(error.faults[0].error, request)
         if answer.faults or answer.data is None:
-            return self._problem(answer.faults[0].error, call)
-        content = answer.data[route.field]
-        if plan.is_cacheable and self._cache_control:
-            return Reply(encode(content), route.status, JSON, self._cache_control, route.field)
-        reply = reply_with(content, answer, route.status, JSON)
-        reply.operation = route.field
-        return reply
+            return self._problem(answer.faults[0].error, request)
+        response = response_with(answer.data[route.field], answer, route.status, JSON)
+        response.operation = route.field
+        if plan.is_cacheable:
+            response.cache_control = self._cache_control
+        return response
 
-    def _from_body(self, call: Call) -> dict[str, Any]:
-        if call.query:
+    def _from_body(self, request: Request) -> dict[str, Any]:
+        if request.query:
             raise invalid_input("A POST takes its values in the JSON body, not in the URL's query.")
         try:
-            body = _decode_body(call.body.removeprefix(BOM_UTF8) or b"{}")
+            body = _decode_body(request.body.removeprefix(BOM_UTF8) or b"{}")
         except MALFORMED_JSON as error:
             raise invalid_input(f"The body is not a JSON object: {error}.") from None
         self._refuse_unknown(body)
-        request_key = call.headers.get(b"idempotency-key")
-        if request_key and "requestKey" in self._binding.others:
-            body.setdefault("requestKey", request_key.decode("latin-1").strip('"'))
+        if (key := request.headers.get(b"idempotency-key")) is not None:
+            apply_key(key, body, self._route.field, self._binding.others)
         return body
 
     def _refuse_unknown(self, names: Iterable[str]) -> None:
@@ -120,15 +119,15 @@ class _RestHandler:
                 )
                 raise invalid_input(f"Unknown parameter{shown}. {hint}")
 
-    def _problem(self, error: RollwrightError, call: Call) -> Reply:
-        if error.code is Code.INVALID_FORMULA and b"+" in call.query:
+    def _problem(self, error: RollwrightError, request: Request) -> Response:
+        if error.code is Code.INVALID_FORMULA and b"+" in request.query:
             hinted = f"{error.message} In a URL, + is a space: write a plus as %2B."
             error = RollwrightError(error.code, hinted, **error.details)
         names = {Code.UNKNOWN_SYSTEM: {"system", "id"}, Code.UNKNOWN_ATTRIBUTE: {"attribute"}}
         is_from_body = error.code in names and names[error.code].isdisjoint(self._binding.in_path)
-        reply = problem(error, 422 if is_from_body else None)
-        reply.operation = self._route.field
-        return reply
+        response = problem(error, 422 if is_from_body else None)
+        response.operation = self._route.field
+        return response
 
 
 def rest_endpoints(planner: Planner, cache_control: bytes) -> list[Endpoint]:

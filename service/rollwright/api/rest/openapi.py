@@ -17,6 +17,7 @@ from graphql import (
 from rollwright.api.messages import PROBLEM_JSON, STATUSES
 from rollwright.api.rest.bindings import Binding, Parameter
 from rollwright.api.rest.examples import Examples
+from rollwright.api.rest.idempotency import HEADER, header_description
 from rollwright.api.rest.routes import ROUTES
 from rollwright.planner.completion import definition_of
 
@@ -121,6 +122,7 @@ class _Document:
             sample = {name: value for name, value in example.items() if name in binding.others}
             media = {"schema": body, **({"example": sample} if sample else {})}
             operation["requestBody"] = {"required": True, "content": {"application/json": media}}
+            operation["parameters"].append(_idempotency_header(binding))
             return operation
         operation["parameters"] += [
             self.parameter(each, "query", example) for each in binding.others.values()
@@ -128,6 +130,16 @@ class _Document:
         if definition_of(binding.field).metadata["is_cacheable"]:
             responses["304"] = {"description": "The ETag in If-None-Match is still current."}
         return operation
+
+
+def _idempotency_header(binding: Binding) -> Json:
+    return {
+        "name": HEADER,
+        "in": "header",
+        "description": header_description(binding.others),
+        "schema": {"type": "string"},
+        "required": False,
+    }
 
 
 def _topic(path: str) -> str:

@@ -1,0 +1,135 @@
+"""The one bound on the memory that a worker holds for its callers.
+
+Whatever is kept for a caller (a request, an unsent answer, a room's feed) is a `Charge`, held by
+the `Account` of that caller's connection. When the charges pass the `Budget`, connections are
+dropped, starting with the client address that holds the most. Use this on the event loop only.
+"""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
+from heapq import heapify, heapreplace
+
+_CHECKS_PER_CAPACITY = 32
+_OVERDRAFT = 1.25
+
+
+class Charge:
+    """The size of one thing in bytes. It counts once, however many accounts hold it."""
+
+    __slots__ = ("budget", "holders", "size")
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.holders = 0
+        self.budget: Budget | None = None
+
+    def resize(self, size: int) -> None:
+        change, self.size = size - self.size, size
+        if self.holders and self.budget:
+            self.budget.add(change)
+
+
+class Account(ABC):
+    """All that is held for one connection."""
+
+    def __init__(self, budget: "Budget", address: str) -> None:
+        self.budget = budget
+        self.address = address
+        self.is_open = True
+        self._charges: list[Charge] = []
+        budget.accounts.add(self)
+
+    @abstractmethod
+    def stalled_seconds(self) -> float:
+        """How long the caller has kept the worker waiting."""
+
+    @abstractmethod
+    def drop(self) -> None:
+        """Ends the connection at once, and closes the account."""
+
+    def close(self) -> None:
+        """What is still held goes on counting until it is released."""
+        self.is_open = False
+        self.budget.accounts.discard(self)
+
+    def hold(self, charge: Charge) -> None:
+        self._charges.append(charge)
+        charge.budget = self.budget
+        charge.holders += 1
+        if charge.holders == 1:
+            self.budget.add(charge.size)
+
+    def release(self, charge: Charge) -> None:
+        self._charges.remove(charge)
+        charge.holders -= 1
+        if not charge.holders:
+            self.budget.add(-charge.size)
+
+    @contextmanager
+    def holding(self, charge: Charge) -> Iterator[None]:
+        self.hold(charge)
+        try:
+            yield
+        finally:
+            self.release(charge)
+
+    def share(self) -> float:
+        """In bytes. What several accounts hold is split between them."""
+        return sum([charge.size / charge.holders for charge in self._charges])
+
+
+class Budget:
+    def __init__(self, capacity: int) -> None:
+        self.capacity = capacity
+        self.used = 0
+        self.accounts: set[Account] = set()
+        self._added_since_check = 0
+
+    def add(self, change: int) -> None:
+        self.used += change
+        if change > 0 and self.used > self.capacity:
+            # A check visits every account, so it is not made for every few bytes.
+            self._added_since_check += change
+            if self._added_since_check > self.capacity / _CHECKS_PER_CAPACITY:
+                self._added_since_check = 0
+                self._make_room()
+
+    def _make_room(self) -> None:
+        """Within an address, the first to go has the most bytes stalled for the longest."""
+        shares = {account: account.share() for account in self.accounts}
+        by_address: defaultdict[str, list[Account]] = defaultdict(list)
+        for account in sorted(shares, key=lambda a: shares[a] * (0.1 + a.stalled_seconds())):
+            by_address[account.address].append(account)
+        heaviest = [(-sum(map(shares.__getitem__, own)), key) for key, own in by_address.items()]
+        heapify(heaviest)
+        excess = sum(shares.values()) - self.capacity
+        while excess > 0:
+            negated_total, address = heaviest[0]
+            account = by_address[address].pop()
+            heapreplace(heaviest, (negated_total + shares[account], address))
+            excess -= shares[account]
+            account.drop()
+
+
+current_account: ContextVar[Account | None] = ContextVar("current_account", default=None)
+"""The server sets this for each request and each WebSocket."""
+
+
+def holding(charge: Charge) -> AbstractContextManager[None]:
+    """Charges the current caller for the length of a `with` block. A library call has none."""
+    account = current_account.get()
+    return account.holding(charge) if account else nullcontext()
+
+
+def is_overdrawn() -> bool:
+    """Dropping has not helped, as when callers hang up on requests that still wait their turn."""
+    account = current_account.get()
+    return account is not None and account.budget.used > _OVERDRAFT * account.budget.capacity
+
+
+def caller_is_gone() -> bool:
+    account = current_account.get()
+    return account is not None and not account.is_open

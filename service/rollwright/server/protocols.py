@@ -1,0 +1,201 @@
+"""uvicorn's protocols, with the limits that they lack. Each reports to its `Connection`.
+
+uvicorn takes a protocol class as a setting, but does not document these classes' attributes. So
+pyproject.toml caps its version, and tests/server/test_connections.py tries each limit.
+"""
+
+import asyncio
+from time import monotonic
+from typing import Any
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+
+from rollwright import limits
+from rollwright.api.messages import problem
+from rollwright.errors import limit_exceeded
+from rollwright.server.connections import Connection
+
+_SLICE_BYTES = 4096
+"""Input is parsed a slice at a time, so that a flood is found before all of it has been parsed."""
+_SMALL_REQUEST_BYTES = 2048
+_FEW_HEADERS = 40
+_LINE_OVERHEAD = 100
+_LARGEST_REQUEST_MEMORY = 2 * 1024 * 1024
+_MESSAGE_OVERHEAD = 300
+
+
+def _headers_too_large() -> bytes:
+    message = f"The URL and headers are larger than {limits.HEADER_BYTES:,} bytes."
+    refusal = problem(limit_exceeded(message), 431)
+    return (
+        b"HTTP/1.1 431 Request Header Fields Too Large\r\nconnection: close\r\n"
+        b"access-control-allow-origin: *\r\ncontent-type: %b\r\ncontent-length: %d\r\n\r\n%b"
+    ) % (refusal.content_type, len(refusal.body), refusal.body)
+
+
+class HttpProtocol(HttpToolsProtocol):
+    """The application finds the connection in `scope["state"]`."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        address = self.client[0] if self.client else ""
+        self._connection: Connection = self.app_state["open_connection"](transport, address)
+        self.app_state = {"connection": self._connection}
+        self._received = 0
+        """Bytes of the request that is arriving; 0 between requests."""
+        self._body_bytes = 0
+        self._kept = 0
+        """The memory of the requests not yet answered, or else of the last, unless it is small."""
+        self._is_refused = False
+        self._close_when_idle()
+
+    def _close_when_idle(self) -> None:
+        """uvicorn does so only straight after an answer."""
+        self.timeout_keep_alive_task = self.loop.call_later(
+            self.timeout_keep_alive, self.timeout_keep_alive_handler
+        )
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._connection.close()
+        # Told of an error, uvicorn would leave its keep-alive timer holding the last request.
+        super().connection_lost(None)
+        self._forget_requests()
+
+    def handle_websocket_upgrade(self) -> None:
+        super().handle_websocket_upgrade()
+        self._forget_requests()
+
+    def _forget_requests(self) -> None:
+        """Each of these is in a cycle with the protocol, so they would wait for a collection."""
+        self.pipeline.clear()
+        self.parser = self.cycle = None  # type: ignore[assignment]
+
+    def data_received(self, data: bytes) -> None:
+        if len(data) > _SMALL_REQUEST_BYTES or self._kept:
+            self._receive_in_slices(data)
+            return
+        self._received = len(data)
+        super().data_received(data)
+        if self._received or self.pipeline or len(self.headers) > _FEW_HEADERS:
+            self._count(data)
+
+    def _receive_in_slices(self, data: bytes) -> None:
+        if not self._received and (not self.cycle or self.cycle.response_complete):
+            self._kept = 0
+            self._connection.note_received(0, 0)
+            if len(data) <= _SMALL_REQUEST_BYTES:
+                self.data_received(data)
+                return
+        for start in range(0, len(data), _SLICE_BYTES):
+            if self._is_refused or not self._is_reading_http():
+                return
+            piece = data[start : start + _SLICE_BYTES]
+            self._received += len(piece)
+            super().data_received(piece)
+            if self._received - self._body_bytes > limits.HEADER_BYTES:
+                self._refuse_headers()
+            elif len(self.pipeline) > limits.PIPELINED_REQUESTS:
+                self._connection.drop()
+            self._count(piece)
+
+    def _is_reading_http(self) -> bool:
+        return not self.transport.is_closing() and self.transport.get_protocol() is self
+
+    def _count(self, data: bytes) -> None:
+        # Past its limit a body is thrown away, and sending more of it is no progress.
+        if self._is_reading_http() and self._body_bytes <= limits.BODY_BYTES:
+            most = _LARGEST_REQUEST_MEMORY * (1 + len(self.pipeline))
+            self._kept = min(self._kept + len(data) + _LINE_OVERHEAD * data.count(b"\n"), most)
+            self._connection.note_received(self._received, self._kept)
+
+    def _refuse_headers(self) -> None:
+        """Reads on until the caller closes or stalls: closing now could discard the refusal."""
+        self._is_refused = True
+        if self.cycle and not self.cycle.response_complete:
+            return self._connection.drop()
+        self.transport.write(_headers_too_large())
+        return self.transport.write_eof()
+
+    def on_body(self, body: bytes) -> None:
+        self._body_bytes += len(body)
+        super().on_body(body)
+
+    def on_message_complete(self) -> None:
+        self._received = self._body_bytes = 0
+        if self.cycle and self.cycle.response_complete and not self.parser.should_upgrade():
+            self._close_when_idle()  # It was answered before it was whole.
+        super().on_message_complete()
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        self._connection.note_sent()
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        self._connection.note_sent()
+
+
+class WebSocketProtocol(WebSocketsSansIOProtocol):
+    def connection_made(self, transport: Any) -> None:
+        super().connection_made(transport)
+        self._connection: Connection = self.app_state["connection"]
+        self._handshake_memory = 0
+        self._control_frames = 0
+        self._counting_since = monotonic()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._connection.close()
+        super().connection_lost(exc)
+        # The protocol is in cycles, so what may be large would wait for a collection.
+        self.conn.reader.discard()
+        self.frames = []
+        if hasattr(self, "scope"):
+            self.scope["headers"] = []
+            self.request.headers.clear()
+
+    def data_received(self, data: bytes) -> None:
+        if not self.handshake_initiated:
+            self._handshake_memory = 2 * len(data)
+        for start in range(0, len(data), _SLICE_BYTES):
+            if self.transport.is_closing():
+                return
+            super().data_received(data[start : start + _SLICE_BYTES])
+            if max(self.queue.qsize(), len(self.frames)) > limits.WAITING_FRAMES:
+                self._connection.drop()
+        unfinished = len(self.conn.reader.buffer) + sum(map(len, self.frames))
+        waiting = _MESSAGE_OVERHEAD * (self.queue.qsize() + len(self.frames))
+        self._connection.note_received(
+            unfinished, self._handshake_memory + unfinished + len(data) + waiting
+        )
+
+    def handle_ping(self) -> None:
+        super().handle_ping()
+        self._count_control_frame()
+
+    def handle_pong(self, event: Any) -> None:
+        super().handle_pong(event)
+        self._count_control_frame()
+
+    def _count_control_frame(self) -> None:
+        """These are answered as they are parsed, so nothing else holds back a flood of them."""
+        if monotonic() > self._counting_since + 1:
+            self._counting_since, self._control_frames = monotonic(), 0
+        self._control_frames += 1
+        if self._control_frames > limits.WAITING_FRAMES:
+            self.transport.close()
+
+    def keepalive_timeout(self) -> None:
+        """A ping may be queued behind a large answer. A reader that stalls is dropped anyway."""
+        if self.ping_timeout and self._connection.was_sending_within(self.ping_timeout):
+            self.pong_timer = self.loop.call_later(self.ping_timeout, self.keepalive_timeout)
+        else:
+            super().keepalive_timeout()
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        self._connection.note_sent()
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        self._connection.note_sent()

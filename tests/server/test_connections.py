@@ -1,0 +1,170 @@
+"""No caller keeps a worker's memory, and a slow one is still served."""
+
+import json
+import time
+from contextlib import ExitStack, suppress
+from http.client import HTTPResponse
+
+import psutil
+import pytest
+from websockets.frames import Opcode
+
+from tests.support import hostile
+from tests.support.hostile import PARTY, connect, frame, post, post_head, upgraded
+from tests.support.redis import wait_until
+from tests.support.server import Server
+
+ROW = b"GET /v1/systems/gist/attributes/mind/9 HTTP/1.1\r\nhost: a\r\n\r\n"
+CHUNKED = post_head("/v1/rolls", 0).replace(b"content-length: 0", b"transfer-encoding: chunked")
+MEGABYTE = 2**20
+
+
+@pytest.fixture(scope="module")
+def impatient(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("impatient"), "--stall-seconds", 1) as running:
+        yield running
+    assert '"level": "error"' not in running.log
+
+
+def is_connected(server, caller):
+    connections = psutil.Process(server.process.pid).net_connections()
+    return caller.getsockname() in [tuple(each.raddr) for each in connections]
+
+
+def response_to(caller):
+    response = HTTPResponse(caller)
+    response.begin()
+    return response
+
+
+def test_callers_that_stall_or_trickle_are_dropped_and_idle_ones_are_not(impatient):
+    starts = [b"GET / HTTP/1.1\r\na: ", post_head("/v1/rolls", 9999), post("/v1/parties", PARTY)]
+    with ExitStack() as stack:
+        *callers, idle, listener = [stack.enter_context(connect(impatient)) for _ in range(7)]
+        idle.sendall(ROW)
+        upgraded(listener)
+        starts += [frame(b" " * 9999)[:99], hostile.subscription(hostile.PARTIES_QUERY)]
+        for caller in callers[3:]:
+            upgraded(caller)
+        for caller, start in zip(callers, starts, strict=True):
+            caller.sendall(start)
+
+        def trickle_until_dropped():
+            for caller in (callers[0], callers[1], callers[3]):
+                with suppress(OSError):
+                    caller.send(b" ")
+            return not any(is_connected(impatient, caller) for caller in callers)
+
+        wait_until(trickle_until_dropped, "the callers to be dropped", 20)
+        assert is_connected(impatient, idle)
+        assert is_connected(impatient, listener)
+
+
+def test_a_body_that_never_ends_is_refused_and_then_dropped(impatient):
+    with connect(impatient) as caller:
+        caller.sendall(CHUNKED + b"ffffffffff\r\n" + b" " * 300_000)
+        assert response_to(caller).status == 413
+        with pytest.raises(ConnectionError):
+            for _ in range(1000):
+                caller.sendall(b" " * 20_000)
+                time.sleep(0.01)
+
+
+@pytest.mark.parametrize(
+    "start", [b"GET /", b"GET / HTTP/1.1\r\na: ", CHUNKED + b"1;"], ids=["URL", "header", "chunk"]
+)
+def test_endless_headers_are_refused(server, start):
+    with connect(server) as caller:
+        with suppress(ConnectionError):
+            caller.sendall(start + b"a" * 5 * MEGABYTE)
+        if start.startswith(b"GET"):
+            response = response_to(caller)
+            assert (response.status, json.load(response)["code"]) == (431, "LIMIT_EXCEEDED")
+        assert hostile.bytes_until_closed(caller) == 0
+
+
+def test_long_headers_and_pipelined_requests_are_answered(server):
+    with connect(server) as caller:
+        caller.sendall(ROW.replace(b"host: a", b"host: a\r\ncookie: " + b"a" * 60_000) * 2)
+        caller.sendall(ROW * 40 + b"GET /healthz HTTP/1.1\r\n\r\n")
+        assert hostile.read_until(caller, b'"status":"ok"').count(b"200 OK") == 43
+
+
+@pytest.mark.parametrize(
+    "flood",
+    [frame(b"", Opcode.PING), frame(b"", Opcode.PONG), frame(b"", Opcode.CONT, False), ROW],
+    ids=["pings", "pongs", "fragments", "requests"],
+)
+def test_a_flood_ends_its_connection(server, flood):
+    with connect(server) as caller:
+        if flood is not ROW:
+            upgraded(caller).sendall(frame(b"", fin=False))
+        with suppress(ConnectionError):
+            caller.sendall(flood * 20_000)
+        assert hostile.bytes_until_closed(caller) < 100_000
+
+
+def test_slow_callers_are_served_for_longer_than_a_stall_may_last(impatient):
+    request = post("/v1/parties", PARTY | {"size": 150, "seed": " " * 150_000 + "tavern"})
+    with connect(impatient) as caller:
+        for start in range(0, len(request), 10_000):
+            caller.sendall(request[start : start + 10_000])
+            time.sleep(0.1)
+        response, body = response_to(caller), b""
+        while piece := response.read(100_000):
+            body += piece
+            time.sleep(0.1)
+    assert len(json.loads(body)) == 150
+
+
+def test_a_full_worker_drops_the_address_that_holds_the_most(tmp_path):
+    with Server(tmp_path, "--max-held-megabytes", 8) as server, ExitStack() as stack:
+
+        def stalled(address):
+            caller = stack.enter_context(connect(server))
+            forwarded = b"host: a\r\nx-forwarded-for: " + address
+            caller.sendall(
+                post("/v1/parties", PARTY | {"size": 200}).replace(b"host: a", forwarded)
+            )
+            return caller, stack.enter_context(response_to(caller))
+
+        _, slowest = stalled(b"203.0.113.1")
+        greedy = [stalled(b"203.0.113.2")[0] for _ in range(10)]
+        assert 1 <= sum(is_connected(server, caller) for caller in greedy) <= 4
+        assert len(json.load(slowest)) == 200
+
+
+def hang_up(server, _room):
+    caller = connect(server)
+    caller.sendall(post("/v1/parties", PARTY | {"size": 300}))
+    caller.recv(100)
+    hostile.reset(caller)
+
+
+def hang_up_on_a_socket(server, _room):
+    caller = upgraded(connect(server))
+    for number in range(3):
+        caller.sendall(hostile.subscription("{ __typename }" + " " * 200_000, str(number)))
+    caller.sendall(hostile.subscription(hostile.PARTIES_QUERY.replace("1000", "200"), "large"))
+    hostile.read_until(caller, b"large")
+    hostile.reset(caller)
+
+
+def resubscribe(server, room):
+    with upgraded(connect(server)) as caller:
+        for number in range(15):
+            caller.sendall(hostile.subscription(hostile.FEED, f"n{number}", room=room))
+            hostile.read_until(caller, b'"n%d"' % number)
+            caller.sendall(hostile.message(type="complete", id=f"n{number}"))
+            time.sleep(0.002)
+
+
+@pytest.mark.parametrize("visit", [hang_up, hang_up_on_a_socket, resubscribe])
+def test_a_caller_that_has_gone_leaves_nothing_behind(impatient, visit):
+    seats = [f"{number}" + "\U0001f409" * 190 for number in range(100)]
+    room = impatient.rest.openRoom(system="gist", seats=seats)["room"]["id"]
+    process, sizes = psutil.Process(impatient.process.pid), []
+    for _ in range(24):
+        visit(impatient, room)
+        sizes.append(process.memory_info().rss)
+    assert min(sizes[-4:]) - max(sizes[:4]) < 8 * MEGABYTE
