@@ -4,17 +4,30 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from rollwright.dice.ambiguities import product_or_explosion
 from rollwright.dice.errors import Fix, FormulaError
-from rollwright.dice.pool_parser import MODIFIER
+from rollwright.dice.modifiers import Reroll
+from rollwright.dice.pool_parser import MODIFIER_WORD
 from rollwright.dice.scanner import Scanner, pattern
-from rollwright.dice.syntax import Atom, Call, ComputedPool, Group, Name, Node, Number, Pool, Tree
+from rollwright.dice.syntax import Atom, Call, ComputedPool, Group, Number, Pool
 from rollwright.text import listed, quoted
 
 _AN_OPERAND = "write dice such as 2d6, a number, or a name such as @strength"
 _NUMBER_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 _AMOUNT = rf"(?:\s*(\d+)(?![\dd])|\s+({'|'.join(_NUMBER_WORDS)})\b)?"
-_MODIFIERS = pattern(rf"(?:(?:{MODIFIER.pattern})\d*(?:\s*[<>=]+\s*-?\d+)?)+(?![a-z])")
-_DICE = pattern(r"\s*\d*d[\d%f(]")
+_MODIFIERS = (
+    rf"(?!m(?:in|ax)(?!\s*\d))(?:{MODIFIER_WORD}(?:\s*\d+)?(?:\s*[<>=]+\s*-?\d+)?)++(?![a-z])"
+)
+_LETTER = r"(?:[a-z']|[^\x00-\x7f])"
+# Words that ask for arithmetic or for other dice. In a caption they would be ignored in silence.
+_INSTRUCTION = pattern(
+    r"\b(?:and|or|plus|minus|add|times|twice|per|half|halved|doubled?|crit(?:ical)?|take|keep|drop"
+    r"|best|worst|highest|lowest|re-?roll\w*|explod\w*|(?:dis)?adv(?:antage)?|even|odd)\b"
+)
+_AGAINST = pattern(r"[^-+*/]*\b(?:vs|dc|ac)\b[\w .]*$")
+_AVRAE_MODIFIERS = {"e": "x=", "mi": "min", "ma": "max"}
+_CHAT_COMMAND = pattern(r"\s*[/!]?(?:roll|r)\s+")
+_DICE = pattern(r"\d*d[\d%f(]")
 _LOW_OR_HIGH = pattern(r"(?:(l)(?:ow(?:est)?)?|h(?:igh(?:est)?)?)\b")
 
 
@@ -55,9 +68,9 @@ def unexpected(
     scanner: Scanner, last: LastTerm | None, advice: str, *, is_nested: bool
 ) -> FormulaError:
     for start, explain in _AFTER_A_TERM:
-        if last and (found := scanner.sees(start)):  # noqa: SIM102
-            if error := explain(_Fault(scanner, last, found, is_nested)):
-                return error
+        found = scanner.sees(start)
+        if last and found and (error := explain(_Fault(scanner, last, found, is_nested))):
+            return error
     return scanner.error(f"{quoted(scanner.typed[scanner.index])} is not expected", advice)
 
 
@@ -114,13 +127,33 @@ def _reroll_in_words(fault: _Fault) -> FormulaError | None:
     return fault.scanner.error("a modifier is written in words", "write it as in 3d6rr1", *fixes)
 
 
+def _explosion_in_words(fault: _Fault) -> FormulaError | None:
+    if not fault.follows_dice:
+        return None
+    fix = fault.as_modifier(f"x={fault.found[1]}" if fault.found[1] else "x")
+    return fault.scanner.error("a modifier is written in words", "write it as in 3d6x", fix)
+
+
+def _avrae_modifier(fault: _Fault) -> FormulaError | None:
+    if not fault.follows_dice:
+        return None
+    word, number = fault.found.groups()
+    fix = fault.as_modifier(_AVRAE_MODIFIERS[word.lower()] + number)
+    return fault.scanner.error(f"{word} is no modifier here", "use x, min or max", fix)
+
+
 def _spaced_times(fault: _Fault) -> FormulaError | None:
-    number = fault.found[1]
-    return fault.scanner.error(
-        f"x{number} could multiply or explode",
-        f"multiply with *, or explode with x={number}",
+    number = int(fault.found[1])
+    fixes = [
         fault.replaced(f"*{number}", "to multiply"),
         fault.as_modifier(f"x={number}", f"to explode on {number}"),
+    ]
+    return product_or_explosion(fault.scanner.position, number, fixes)
+
+
+def _times_sign(fault: _Fault) -> FormulaError | None:
+    return fault.scanner.error(
+        "x could multiply or explode", "", fault.replaced("*", "to multiply")
     )
 
 
@@ -151,7 +184,7 @@ def _bare_comparison(fault: _Fault) -> FormulaError | None:
         if scanner.text[: fault.last.end].rstrip().lower().endswith(("x", "xo", "!")):
             fixes.append(fault.as_modifier(target, "to explode on those faces"))
         fixes.append(fault.as_modifier(f"cs{target}", "to count successes"))
-        if not isinstance(fault.last.atom, Group):
+        if isinstance(atom := fault.last.atom, Pool) and Reroll not in map(type, atom.modifiers):
             fixes.append(fault.as_modifier(f"rr{target}", "to re-roll"))
     if not fault.is_nested:
         test, mark, caption = scanner.typed.partition("#")
@@ -181,31 +214,35 @@ def _thousands(fault: _Fault) -> FormulaError | None:
 
 
 def _missing_operator(fault: _Fault) -> FormulaError | None:
-    scanner, fixes = fault.scanner, []
-    gap, start = fault.gap, scanner.index
-    if fault.follows_dice and scanner.text[gap - 1] in "xX":
+    scanner, gap, start = fault.scanner, fault.gap, fault.scanner.index
+    modifier = scanner.text[gap - 1].lower() if fault.follows_dice else ""
+    fixes = []
+    if modifier == "x":
         fixes.append(Fix(gap - 1, start, "*", "to multiply"))
     elif gap == start and fault.found[0] == "(":
         fixes.append(Fix(start, start, "*", "to multiply"))
-    elif not re.search(r"[a-z]$", scanner.text[:gap], re.I) or isinstance(fault.last.atom, Name):
-        if not isinstance(fault.last.atom, Number):
-            fixes.append(Fix(gap, start, "+", "to add"))
-    elif fault.follows_dice and scanner.text[gap - 1] not in "fF":
+    elif modifier in ("k", "h", "l") and not _DICE.match(scanner.text, start):
         fixes.append(Fix(gap, start, ""))
+    elif not isinstance(fault.last.atom, Number):
+        fixes.append(Fix(gap, start, "+", "to add"))
     return scanner.error("an operator is missing", "add +, -, * or /", *fixes)
 
 
 def _words(fault: _Fault) -> FormulaError | None:
     scanner, words = fault.scanner, fault.found[0].strip()
+    if not words.replace(" ", "").replace("'", "").isalpha():
+        return None
     problem = f"{quoted(words)} is not part of the notation"
-    advice = "put a caption after #, or a label inside [ ]"
-    rest = scanner.text[fault.found.end() :]
-    if fault.gap == scanner.index or re.match(r"(?:and|or|plus|minus|times)\b", words, re.I):
-        return scanner.error(problem, "join terms with +, -, * or /")
-    # A caption would swallow any further terms in silence.
-    if fault.is_nested or re.search(r"[\d@]", rest):
-        return scanner.error(problem, advice, fault.replaced(f"[{words}]"))
-    return scanner.error(problem, advice, Fix(scanner.index, scanner.index, "# "))
+    if _INSTRUCTION.search(words) or (fault.gap == scanner.index and len(words) < 4):
+        return scanner.error(problem, "use modifiers such as kh3, and join terms with +, -, * or /")
+    rest, fixes = scanner.text[fault.found.end() :].strip(), []
+    is_last = not fault.is_nested and (not rest or scanner.sees(_AGAINST))
+    # Where terms have labels, the last words name their term too.
+    if is_last and (rest or "[" not in scanner.text):
+        fixes.append(Fix(fault.gap, scanner.index, " # "))
+    elif not rest or rest[0] in "+-*/),}#":
+        fixes.append(fault.replaced(f"[{words}]"))
+    return scanner.error(problem, "put a caption after #, or a label inside [ ]", *fixes)
 
 
 _AFTER_A_TERM: Sequence[tuple[re.Pattern[str], Callable[[_Fault], FormulaError | None]]] = [
@@ -218,16 +255,20 @@ _AFTER_A_TERM: Sequence[tuple[re.Pattern[str], Callable[[_Fault], FormulaError |
         (r"d\s*[\d%(]|df\b", _split_dice),
         (r"(?:with\s+)?(?:(dis)(?:adv(?:antage)?)?|adv(?:antage)?)\b", _advantage),
         (
-            rf"(keep|drop)(?:\s+the)?{_AMOUNT}(?:\s*(lowest|low|worst|highest|high|best))?{_AMOUNT}",
+            rf"(keep|drop)(?:\s+the)?{_AMOUNT}(?:\s*(lowest|low|worst|highest|high|best))?{_AMOUNT}"
+            r"(?:\s+(?:die|dice|rolls?)\b)?",
             _keep_in_words,
         ),
         (r"re-?roll(?:ing)?\s*(?:(\d+)'?s?|ones)(\s+once)?", _reroll_in_words),
         (r"x\s*(\d+)(?![\da-z<>=])", _spaced_times),
-        (_MODIFIERS.pattern, _late_modifier),
+        (r"x(?=\d*d[\d%]|[(@])", _times_sign),
+        (r"explod(?:e|es|ing)\b(?:\s+on\s+(\d+)s?\b)?", _explosion_in_words),
+        (r"(e|mi|ma)(\d+)", _avrae_modifier),
+        (_MODIFIERS, _late_modifier),
         (r"(<=|>=|==|!=|[<>=≤≥≠])\s*(\d+(?![\dd]))?", _bare_comparison),
         (r"&&?|\|\|?", _other_logic),
         (r"[\d(@{]|d%", _missing_operator),
-        (r"(?:[a-z']|[^\x00-\x7f])+(?: +(?!d[\d%])(?:[a-z']|[^\x00-\x7f])+)*", _words),
+        (rf"{_LETTER}+(?: +(?!d[\d%]){_LETTER}+)*", _words),
     )
 ]
 
@@ -235,15 +276,13 @@ _AFTER_A_TERM: Sequence[tuple[re.Pattern[str], Callable[[_Fault], FormulaError |
 def no_term(scanner: Scanner) -> FormulaError:
     if not scanner.peek():
         return scanner.error("a term is missing", _AN_OPERAND)
-    command = (
-        scanner.sees(pattern(r"[/!](?:roll|r)\s+"))
-        if not scanner.text[: scanner.index].strip()
-        else None
-    )
-    fixes = [Fix(0, command.end(), "")] if command else []
-    return scanner.error(
-        f"{quoted(scanner.typed[scanner.index])} cannot start a term", _AN_OPERAND, *fixes
-    )
+    fixes = []
+    if command := _CHAT_COMMAND.match(scanner.text):
+        fixes.append(Fix(0, command.end(), ""))
+    elif scanner.peek() == "!":
+        fixes.append(Fix(scanner.index, scanner.index + 1, "not "))
+    problem = f"{quoted(scanner.typed[scanner.index])} cannot start a term"
+    return scanner.error(problem, _AN_OPERAND, *fixes)
 
 
 def no_sides(scanner: Scanner) -> FormulaError:
@@ -267,69 +306,10 @@ def unknown_word(
     ):
         fix = Fix(last.end, start + len(word), "dl1" if drops[1] else "dh1")
         return FormulaError(start + 1, f"-{word} is no modifier", "drop with dl1 or dh1", [fix])
-    if not last and word.lower() in ("r", "roll"):
-        fix = Fix(0, scanner.index, "")
+    if not last and (command := _CHAT_COMMAND.match(scanner.text)):
+        fix = Fix(0, command.end(), "")
         return FormulaError(start + 1, f"{quoted(word)} is not needed", "remove it", [fix])
-    advice = "without one, write its number; with one, put @ before the name"
+    advice = "write its number, or give a character and put @ before the attribute's key"
     return FormulaError(
         start + 1, f"{quoted(word)} is a name, and a name needs a character", advice
     )
-
-
-def times_or_repeats(position: int, number: int) -> FormulaError:
-    problem = f"x before dice could multiply them, or ask for {number} separate rolls"
-    fix = Fix(position - 1, position, "*", "to multiply")
-    return FormulaError(position, problem, "multiply with *", [fix])
-
-
-def refuse_repetition(scanner: Scanner, root: Tree) -> None:
-    """Some chat bots read `6#4d6kh3` as six rolls. Here it would be the number 6."""
-    if isinstance(root, Number) and scanner.sees(_DICE):
-        problem = "# starts a caption, and does not repeat a roll"
-        fix = Fix(0, scanner.index, "", "for each roll")
-        raise FormulaError(scanner.index, problem, "roll once for each", [fix])
-
-
-def digit_dice(scanner: Scanner, pool: Pool | ComputedPool, sides: re.Match[str]) -> FormulaError:
-    start, number = pool.position - 1, int(sides[1])
-    count, modifiers = (
-        scanner.text[start : sides.start() - 1] or "1",
-        scanner.text[sides.end() : scanner.index],
-    )
-    each = "1" if modifiers else count
-    digits = (
-        "+".join(f"{each}d6*{10**place}" for place in range(len(str(number)) - 1, 0, -1))
-        + f"+{each}d6"
-    )
-    if modifiers:
-        # Modifiers act on each whole number, as they do on the members of a group.
-        members = min(pool.count, 20) if isinstance(pool, Pool) and pool.count <= 20 else 0
-        digits = f"{{{', '.join([digits] * members)}}}{modifiers}"
-    elif scanner.text[:start].strip() or scanner.text[scanner.index :].strip():
-        digits = f"({digits})"
-    return FormulaError(
-        pool.position,
-        f"d{number} could be one d6 for each digit, or one die of {number} sides",
-        f"add up a d6 for each digit, or write d({number})",
-        [
-            Fix(start, scanner.index, digits, "for digits"),
-            Fix(start, sides.end(), f"{count}d({number})", "for one die"),
-        ],
-    )
-
-
-def group_of_one(scanner: Scanner, member: Node, start: int, end: int) -> FormulaError:
-    problem = "a group's modifiers act on whole members, and this group has only one"
-    is_dice = isinstance(member, Pool | ComputedPool)
-    fixes = [Fix(start, end, scanner.typed[start + 1 : end - 1].strip())] if is_dice else []
-    return FormulaError(end + 1, problem, "separate the members with commas", fixes)
-
-
-def target_or_comparison(scanner: Scanner, start: int, target: int, end: int) -> FormulaError:
-    """For `if(1d6x>=5, ...)`, with the indexes of the dice, of `>=` and of what follows the 5."""
-    dice, rest = scanner.text[start:target], scanner.text[target:end]
-    fixes = [Fix(start, target, f"({dice})", "to compare the total")] if rest[0] in "<>=" else []
-    if dice.endswith("!") and not dice.endswith("!!") and rest[0] == "=":
-        fixes.insert(0, Fix(target - 1, target + 1, " != ", "for a total that differs"))
-    problem = f"{rest} could be the explosion's target or a comparison"
-    return FormulaError(target + 1, problem, "close the dice in ( ), and then compare them", fixes)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from msgspec.structs import replace
 
 from rollwright import limits
-from rollwright.dice import hints
+from rollwright.dice import ambiguities, hints
 from rollwright.dice.binding import opposite, resolved
 from rollwright.dice.errors import FormulaError
 from rollwright.dice.formula import too_deep
@@ -51,6 +51,7 @@ _D = pattern(r"d(?=[\d%f(])")
 _SIDES = pattern(r"(\d+)|\((\d+)\)|(%)|f")
 _LABEL = pattern(r"\[([^\[\]]*)\]")
 _TIMES = pattern(r"x(\s*)(?=[\d(@{]|d[\d%f(]|(?:floor|ceil|round|abs|min|max|if|has)\s*\()")
+_THOUSANDS = pattern(r"(?<=\d),0\d\d")
 _COMPARISON = pattern(r"<=|>=|==|!=|[<>=≤≥≠]")
 _COMPARISON_SPELLINGS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
 _KEYWORDS = {word: pattern(rf"{word}\b") for word in ("and", "or", "not")}
@@ -73,7 +74,7 @@ class Parser(Scanner):
         """The tree, and its caption."""
         root = self._checked_condition() if is_condition else self._sum()
         if self.skip("#"):
-            hints.refuse_repetition(self, root)
+            ambiguities.refuse_repetition(self, root)
             caption = self._clean(self.typed[self.index :], "caption", self.index)
             return root, caption or None
         if self.peek():
@@ -111,7 +112,7 @@ class Parser(Scanner):
             self.index += 1
             operand = self._signed()
             if operator in "xX" and isinstance(last, Number) and has_dice(operand):
-                raise hints.times_or_repeats(position, last.value)
+                raise ambiguities.times_or_repeats(position, last.value)
             links.append(Link("/" if operator == "/" else "*", last := operand, position))
         return Chain(first, tuple(links)) if links else first
 
@@ -174,7 +175,7 @@ class Parser(Scanner):
             reader = self._reader_for(bare)
         pool = replace(bare, modifiers=reader.of_dice())
         if self._is_typed and written and written[1] and int(written[1]) in DIGIT_DICE:
-            raise hints.digit_dice(self, pool, written)
+            raise ambiguities.digit_dice(self, pool, written)
         if reader.explosion_target is not None:
             self._explosion_targets[pool.position] = reader.explosion_target, self.index
         return pool
@@ -189,12 +190,12 @@ class Parser(Scanner):
     def _group(self, start: int) -> Group:
         with self._nested("}"):
             members = [self._sum()]
-            while self.skip(","):
+            while self._comma():
                 members.append(self._sum())
         end = self.index
         modifiers = ModifierReader(self, len(members), None, self._is_typed).of_group()
         if modifiers and len(members) == 1:
-            raise hints.group_of_one(self, members[0], start, end)
+            raise ambiguities.group_of_one(self, members[0], start, end)
         return Group(tuple(members), modifiers, start + 1)
 
     def _function(self, word: str, start: int) -> Atom:
@@ -213,9 +214,14 @@ class Parser(Scanner):
             while self.peek() == ",":
                 if function not in ("min", "max"):
                     raise self.error("only min and max take several values", "remove the comma")
-                self.index += 1
+                self._comma()
                 arguments.append(self._sum())
         return Call(function, tuple(arguments))
+
+    def _comma(self) -> bool:
+        if self._is_typed and self.sees(_THOUSANDS):
+            raise self._unexpected("remove it")
+        return self.skip(",")
 
     def _has(self, start: int) -> Name:
         with self._nested():
@@ -233,7 +239,7 @@ class Parser(Scanner):
         return If(condition, then, otherwise)
 
     def _branch(self) -> Node:
-        if self.skip(","):
+        if self._comma():
             return self._sum()
         if self.peek() in (")", ""):
             raise self.error("if lacks a value", "write if(condition, then, otherwise)")
@@ -251,7 +257,7 @@ class Parser(Scanner):
         elif isinstance(condition, NonZero):
             for pool in exposed_pools(condition.operand):
                 if target := self._explosion_targets.get(pool.position):
-                    raise hints.target_or_comparison(self, pool.position - 1, *target)
+                    raise ambiguities.target_or_comparison(self, pool.position - 1, *target)
 
     def _keyword(self, word: str) -> bool:
         return bool(self.peek() and self.take(_KEYWORDS[word]))

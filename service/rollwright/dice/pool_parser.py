@@ -5,6 +5,7 @@ import re
 from msgspec.structs import replace
 
 from rollwright import limits
+from rollwright.dice.ambiguities import product_or_explosion
 from rollwright.dice.errors import Fix, FormulaError, IllegalDiceError, TooLargeError
 from rollwright.dice.modifiers import (
     BEYOND,
@@ -21,8 +22,11 @@ from rollwright.dice.pool_checks import fitted
 from rollwright.dice.scanner import Scanner, number_from, pattern
 from rollwright.dice.syntax import FATE_FACES
 
-MODIFIER = pattern(r"k[hl]?|d[hlf]?|r[ro]?|xo?|!!?|min|max|c[sf]")
-_GROUP_MODIFIER = pattern(r"k[hl]?|d(?!f)[hl]?|c[sf]")
+MODIFIER_WORD = r"(?>k[hl]?|d[hlf]?|r[ro]?|xo?|!!?|min|max|c[sf])"
+# The `d` of `1d20damage` starts a word, and is no modifier.
+_NOT_A_WORD = rf"(?={MODIFIER_WORD}++(?![a-z]))"
+_MODIFIER = pattern(_NOT_A_WORD + MODIFIER_WORD)
+_GROUP_MODIFIER = pattern(_NOT_A_WORD + r"(?:k[hl]?|d(?!f)[hl]?|c[sf])")
 _DIGITS = pattern(r"\d+")
 # A minus sign needs a comparison before it: `1d6x-1` is a subtraction.
 _TARGET = pattern(r"(<=|>=|<|>|=)(-?\d+)?|(\d+)")
@@ -45,7 +49,7 @@ class ModifierReader:
         """If the last modifier is an explosion with a target, the index at which that starts."""
 
     def of_dice(self) -> tuple[Modifier, ...]:
-        modifiers = self._read_all(MODIFIER)
+        modifiers = self._read_all(_MODIFIER)
         if sum(isinstance(modifier, Explode) for modifier in modifiers) > limits.TERM_EXPLOSIONS:
             raise TooLargeError(f"A term may have at most {limits.TERM_EXPLOSIONS} of x and xo.")
         if modifiers and (last := modifiers[-1]).text[0] == "x" and last.text[1:].isdigit():
@@ -167,7 +171,7 @@ class ModifierReader:
     def _refuse_product(self, start: int, number: int) -> None:
         """For a bare number after `x`."""
         scanner = self._scanner
-        ends_term = not scanner.sees(MODIFIER)
+        ends_term = not scanner.sees(_MODIFIER)
         multiply = Fix(start, start + 1, "*", "to multiply")
         if not (ends_term or scanner.sees(_MORE_DICE)):
             return
@@ -175,11 +179,9 @@ class ModifierReader:
             problem = f"no face is {number}, so nothing explodes"
             raise IllegalDiceError(start + 1, problem, "multiply with *", [multiply])
         if self._is_typed:
-            raise FormulaError(
-                start + 1,
-                f"x{number} could multiply or explode",
-                f"multiply with *, or explode with x={number}",
-                [multiply, Fix(start, start + 1, "x=", f"to explode on {number}")],
+            explode = Fix(start, start + 1, "x=", f"to explode on {number}")
+            raise product_or_explosion(
+                start + 1, number, [multiply, explode] if ends_term else [multiply]
             )
 
     def _fitted(self, modifier: Reroll | Explode | Compound, start: int) -> Modifier:

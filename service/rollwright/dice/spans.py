@@ -39,6 +39,7 @@ from rollwright.dice.syntax import (
     Tree,
     children,
     text_of,
+    walk,
 )
 from rollwright.text import quoted
 
@@ -231,6 +232,9 @@ class Spanner:
 
     def _restrict(self, name: Node, operator: str, other: Node) -> None:
         if not self._names or not isinstance(name, Name):
+            return
+        # Spanning a nested `if` again at each level would take exponential time.
+        if any(isinstance(part, If) for part in walk(other)):
             return
         if not (limit := Spanner(self._names).span(other)):
             return

@@ -35,7 +35,9 @@ def add_suggestions(error: FormulaError, text: str, attempt: Callable[[str], obj
 
     found = dict(islice(follow(text, error.fixes, []), _MOST_SUGGESTIONS))
     if found:
-        choices = ", or ".join(f"{fixed} {purpose}".rstrip() for fixed, purpose in found.items())
-        error.message = error.worded(f"write {choices}")
+        choices = [
+            f"{why}, write {fixed}" if why else f"write {fixed}" for fixed, why in found.items()
+        ]
+        error.message = error.worded("; ".join(choices))
         error.args = (error.message,)
         error.details["suggestions"] = list(found)
