@@ -16,24 +16,49 @@ from fractions import Fraction
 from functools import partial
 from importlib.metadata import version
 from itertools import count
+from math import inf
 from multiprocessing import get_context
 from statistics import fmean, median
 from time import process_time
 from typing import Any
 
 import d20
-import icepool
+from icepool import d, highest, lowest
 
 from rollwright.dice import Roller, Stream, distribution, odds_cost, odds_of, parse, roll
 
 ROUNDS = 3
-ROLLS = ("1d20+5", "3d6rr1", "4d6kh3", "8d6", "2d20kh1+1d4+3", "100d6")
-# Dice, sides, and how many of the highest are kept.
-POOLS = ((4, 6, 3), (20, 20, 10), (100, 6, 100), (100, 100, 100))
+# Each formula, and its spelling in d20 where that differs.
+ROLLS = {
+    **dict.fromkeys(["1d20+5", "3d6rr1", "4d6kh3", "8d6", "2d20kh1+1d4+3", "100d6"]),
+    "{4d6kh3, 3d6}kl": "(4d6kh3, 3d6)kl1",
+    "{1d8x, 1d6x}kh + 1": "(1d8e8, 1d6e6)kh1 + 1",
+}
+# icepool follows explosions to a set depth: here the least that leaves out under 1e-12, as we do.
+ODDS = {
+    "4d6kh3": lambda: d(6).highest(4, 3),
+    "20d20kh10": lambda: d(20).highest(20, 10),
+    "100d6": lambda: 100 @ d(6),
+    "100d100": lambda: 100 @ d(100),
+    "5d10!!kh3": lambda: d(10).explode(depth=12).highest(5, 3),
+    "10d10!!kh5": lambda: d(10).explode(depth=13).highest(10, 5),
+    "{1d8x, 1d6x}kh + 1": lambda: highest(d(8).explode(depth=13), d(6).explode(depth=15)) + 1,
+    "{4d6kh3, 3d6}kl": lambda: lowest(d(6).highest(4, 3), 3 @ d(6)),
+    "{d4, d6, d8, d10, d12}kh2": lambda: highest(*map(d, (4, 6, 8, 10, 12)), keep=2),
+    "10d10cs>=8df=1": lambda: 10 @ d(10).map(lambda face: (face >= 8) - (face == 1)),
+    "1d8x3=8": lambda: d(8).explode(depth=3),
+    "if(1d20+5 >= 15, 2d6, 0)": lambda: (d(20) + 5 >= 15).if_else(2 @ d(6), 0),
+}
 COSTLY = (
     *("4d6kh3", "20d20kh10", "100d100", "1000d6", "1d100000", "100d6dl1", "1000d100kh1"),
     *("50d6x", "1d20x>10", "6d10xkh3", "10d10kh3x", "299d2kh190ro1xo", "50d100+20d20"),
     *("max(1d2000,1d2000)", "floor(1d250/1d250)", "1000d1000cs>500"),
+    *("10d10!!kh5", "20d6!!", "20d10x5=10", "1d8x100=8", "6d6x3=6kh3", "if(20d20 > 20d20, 8d6, 0)"),
+    *(
+        "{1d1000, 1d1000}kh",
+        "{d20, d20, d20, d20, d20, d20, d20, d20}kh3",
+        "{4d6, 4d6, 4d6, 4d6}dldh",
+    ),
 )
 
 
@@ -54,49 +79,55 @@ def microseconds(*actions: Any, calls: int = 5_000) -> list[float]:
 def roll_row(text: str) -> list[str]:
     """Both sides look the text up in their parse cache, and record each die."""
     stream, seeds = Stream("benchmark", "dice/0"), map(str, count())
+    theirs_text = ROLLS[text] or text
     exact = odds_of(text, distribution(parse(text)))
-    for total in (lambda: roll(parse(text), stream).total, lambda: d20.roll(text).total):
+    for total in (lambda: roll(parse(text), stream).total, lambda: d20.roll(theirs_text).total):
         if abs(fmean(total() for _ in range(2_500)) - exact.mean) > exact.deviation / 10:
             raise SystemExit(f"The two sides do not roll {text} alike.")
     ours, seeded, theirs = microseconds(
         lambda: roll(parse(text), stream),
         lambda: roll(parse(text), Stream(next(seeds), "dice/0")),
-        lambda: d20.roll(text),
+        lambda: d20.roll(theirs_text),
     )
     times = [f"{each:.1f}" for each in (ours, seeded, theirs)]
     return [f"`{text}`", *times, f"{theirs / ours:.1f}x", f"{theirs / seeded:.1f}x"]
 
 
-def pool_text(dice: int, sides: int, kept: int) -> str:
-    return f"{dice}d{sides}" + (f"kh{kept}" if kept < dice else "")
+def our_odds(text: str) -> Any:
+    return distribution(parse(text)).weights
 
 
-def our_odds(dice: int, sides: int, kept: int) -> Any:
-    return distribution(parse(pool_text(dice, sides, kept))).weights
+def icepool_odds(text: str) -> Any:
+    return ODDS[text]()
 
 
-def icepool_odds(dice: int, sides: int, kept: int) -> Any:
-    return icepool.d(sides).highest(dice, kept) if kept < dice else dice @ icepool.d(sides)
-
-
-def first_use(odds: Any, pool: tuple[int, int, int]) -> tuple[float, dict[int, Fraction]]:
-    # Other dice warm the interpreter up.
+def warm_up() -> None:
+    """Runs the same kinds of work on other dice, on both sides."""
     for sides in (3, 5, 7, 9):
-        odds(5, sides, 2), odds(5, sides, 5)
+        for text in ("5d{0}kh2", "5d{0}cs>2df=1", "{{2d{0}!!, d{0}x1=1}}kh", "if(d{0} > 2, 1, 0)"):
+            our_odds(text.format(sides))
+        die = d(sides)
+        highest(die.highest(5, 2), 5 @ die.map(abs), (die > 2).if_else(die.explode(depth=2), 0))
+
+
+def first_use(odds: Any, text: str) -> tuple[float, dict[int, Fraction]]:
+    warm_up()
     start = process_time()
-    weights = odds(*pool)
+    weights = odds(text)
     elapsed = process_time() - start
     denominator = sum(weights.values())
     return elapsed, {total: Fraction(weight, denominator) for total, weight in weights.items()}
 
 
-def odds_row(pool: tuple[int, int, int]) -> list[str]:
+def odds_row(text: str) -> list[str]:
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
-        runs = list(fresh.map(partial(first_use, pool=pool), [our_odds, icepool_odds] * ROUNDS))
-    if any(chances != runs[0][1] for _, chances in runs):
-        raise SystemExit(f"The odds of {pool_text(*pool)} differ.")
+        runs = list(fresh.map(partial(first_use, text=text), [our_odds, icepool_odds] * ROUNDS))
+    one, other = runs[0][1], runs[1][1]
+    difference = sum(abs(one.get(total, 0) - other.get(total, 0)) for total in {*one, *other})
+    if difference > (1e-11 if parse(text).highest == inf else 0):
+        raise SystemExit(f"The odds of {text} differ.")
     ours, theirs = (median(elapsed for elapsed, _ in runs[side::2]) * 1e3 for side in (0, 1))
-    return [f"`{pool_text(*pool)}`", f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}x"]
+    return [f"`{text}`", f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}x"]
 
 
 def hot_path_rows() -> list[list[str]]:
@@ -107,6 +138,8 @@ def hot_path_rows() -> list[list[str]]:
     paths = {"Eight `3d6rr1` from a new seed": lambda: roller.roll_set(next(seeds), "scores/0", 8)}
     for text in ("(@a+@b+@c+@d+@e+@f+@g+@h)/8", "ceil((@a+@b)/2)"):
         paths[f"`{text}`"] = partial(parse(text, fractional=True).evaluator(positions), scores)
+    attack, values = parse("if(@a, 2d20kh, 1d20) + @b + @c"), {"a": 1, "b": 3, "c": 2}
+    paths[f"Binding `{attack.text}` again"] = partial(attack.bind, values.__getitem__)
     times = microseconds(*paths.values(), calls=50_000)
     return [[name, f"{time:.2f}"] for name, time in zip(paths, times, strict=True)]
 
@@ -132,7 +165,7 @@ def main() -> None:
     heads = ["Roll", "Rollwright, µs", "With a new seed, µs", "d20, µs", "Ratio", "With a new seed"]
     print_table(heads, [roll_row(text) for text in ROLLS])
     heads = ["Odds", "Rollwright, ms", "icepool, ms", "Ratio"]
-    print_table(heads, [odds_row(pool) for pool in POOLS])
+    print_table(heads, [odds_row(text) for text in ODDS])
     print_table(["Hot path", "µs"], hot_path_rows())
 
 

@@ -165,6 +165,11 @@ def test_spans_refuse_in_the_formula_s_own_words(text, kind, quote):
     assert quote in caught.value.message
 
 
+def test_deeply_nested_conditions_are_spanned():
+    nested = parse("if(@score<9*" * 19 + "1" + ", 2, 1)" * 19)
+    assert nested.span(SPANS).bounds == (1, 2)
+
+
 def test_a_span_holds_for_every_value_of_the_names():
     rng = random.Random(0)
     stream, spanned = Stream("spans", "dice/0"), 0

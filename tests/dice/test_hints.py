@@ -70,6 +70,12 @@ def test_a_name_is_said_to_need_a_character():
     assert "@str" not in message.lower()
 
 
+def test_a_refusal_is_the_same_the_second_time():
+    first, second = (refusal(parse_typed, "2d8 x3") for _ in range(2))
+    assert first is not second
+    assert (type(first), str(first), first.details) == (type(second), str(second), second.details)
+
+
 def test_conditions_get_hints_too():
     assert suggestions("@a && !@b", parse_condition) == ["@a and not @b"]
 

@@ -14,7 +14,16 @@ with atheris.instrument_imports(include=["rollwright"]):
     from rollwright.characters.character import replay
     from rollwright.characters.methods import RollCharacterInput
     from rollwright.characters.receipts import _as_text, read_receipt
-    from rollwright.dice import Stream, distribution, odds_cost, parse, roll
+    from rollwright.dice import (
+        Span,
+        Stream,
+        distribution,
+        odds_cost,
+        parse,
+        parse_condition,
+        parse_typed,
+        roll,
+    )
     from rollwright.errors import RollwrightError
     from rollwright.play.stateless import Stateless
     from rollwright.rules.catalog import BUILT_IN_PACKS, load_catalog
@@ -27,21 +36,60 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 CATALOG = load_catalog()
 FORMULAS = ["4d6kh3+2", "floor(3d6rr1/2)[fire]", "max(2d20kl1,1d%)*-2", "5d10xo>=9cs>7", "4dFmin0"]
 FORMULAS += ["3d6ro<3dh1dl1", "2d6!max5 − @a.b", "ceil(min(1d4,2)/(1d3))"]
+FORMULAS += [
+    "{1d8x,1d6x}kh+1 # wild",
+    "5d10!!k3",
+    "5d10cs>=8df=1",
+    "2d8x3=8cf<3",
+    "(2d6+6)x5",
+    "d66",
+]
+FORMULAS += ["if(1d20+5>=15 and not has(a.b),2d6,0)", "(@a)d(2*@b)ro1", "round(abs(1d6-4)/2)"]
+FORMULAS += ["@a>=9 or (not @b and @a!=2)", "if(@a>0,floor(6/@a),{@a,d4}dl)", "4d6 drop lowest"]
+FORMULAS += ["3d6x5", "d20 adv", "4d6-L", "2d6[a]r<=2 fire", "1d20+5>=15", "if(1d6x>=5,1,0)"]
 
 
 def formula(data):
+    text = data.decode(errors="replace")
+    for read in (parse, parse_typed, parse_condition):
+        try:
+            parsed = read(text)
+        except RollwrightError as error:
+            for suggestion in error.details.get("suggestions", ()):
+                read(suggestion)
+            continue
+        for each in bindings(parsed):
+            assert (parse_condition if each.is_condition else parse_typed)(each.text) == each
+            if not each.names and not each.is_condition:
+                use(each)
+
+
+def bindings(parsed):
+    """The formula, and the formula bound to values for which its span vouches."""
+    yield parsed
     try:
-        parsed = parse(data.decode(errors="replace"))
+        span = parsed.span(dict.fromkeys(parsed.names, Span(0, 3)))
     except RollwrightError:
         return
-    assert parse(parsed.text).text == parsed.text
-    if not parsed.names:
-        rolled = roll(parsed, Stream("fuzz", "dice/0"))
-        assert parsed.lowest <= rolled.total <= parsed.highest
-        plain(rolled)
-        if odds_cost(parsed) < 3000:
-            odds = distribution(parsed)
-            assert rolled.total in odds.weights or sum(odds.weights.values()) < odds.denominator
+    for shift in range(4):
+        try:
+            bound = parsed.bind({name: (at + shift) % 4 for at, name in enumerate(parsed.names)})
+        except RollwrightError as error:
+            assert "too long" in error.message or "too deeply" in error.message
+            continue
+        assert bound.has_dice or span.lowest <= bound.lowest <= span.highest
+        yield bound
+
+
+def use(parsed):
+    rolled = roll(parsed, Stream("fuzz", "dice/0"))
+    assert parsed.lowest <= rolled.total <= parsed.highest
+    plain(rolled)
+    if odds_cost(parsed) < 3000:
+        odds = distribution(parsed)
+        assert parsed.lowest <= min(odds.weights) <= max(odds.weights) <= parsed.highest
+        assert 0 <= 1 - odds.chance(lambda _: True) < 1e-12
+        assert rolled.total in odds.weights or sum(odds.weights.values()) < odds.denominator
 
 
 def receipt(data):

@@ -1,7 +1,7 @@
 """Why a formula is refused. Callers tell the kinds apart by class."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from rollwright import limits
 from rollwright.errors import Code, RollwrightError
@@ -26,6 +26,12 @@ class FormulaError(RollwrightError):
     ) -> None:
         self.position, self.problem, self.fixes = position, problem, fixes
         super().__init__(Code.INVALID_FORMULA, self.worded(advice), position=position)
+
+    def copy(self) -> Self:
+        """Without the traceback, which would keep its frames alive."""
+        fresh = type(self).__new__(type(self), *self.args)
+        vars(fresh).update(vars(self), details=dict(self.details))
+        return fresh
 
     def worded(self, advice: str) -> str:
         ending = f": {advice}." if advice else "."

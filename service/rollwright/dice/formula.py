@@ -14,6 +14,7 @@ from rollwright.dice.binding import Binder
 from rollwright.dice.bounds import Bound
 from rollwright.dice.drawing import tree_roller
 from rollwright.dice.errors import FormulaError, FractionError, TooLargeError
+from rollwright.dice.modifiers import is_endless
 from rollwright.dice.pool_bounds import expected_draws
 from rollwright.dice.pool_checks import check_count, check_draws
 from rollwright.dice.pools import PoolRoller
@@ -205,7 +206,7 @@ def make_formula(root: Tree, fractional: bool, caption: str | None = None) -> Fo
     span = Spanner().span(root)
     if span and any(isinstance(part, If) for part in parts):
         draws = span.draws
-    if span and any(pool.modifiers for pool in pools):
+    if span and any(is_endless(modifier) for pool in pools for modifier in pool.modifiers):
         span = Spanner(is_strict=True).span(root)
     lowest, highest = span.bounds if span else (-math.inf, math.inf)
     return Formula(

@@ -36,10 +36,6 @@ class Explode(Struct, frozen=True):
     cap: int | None = None
     """The most dice that it adds to the whole term."""
 
-    @property
-    def is_endless(self) -> bool:
-        return not self.once and self.cap is None
-
 
 class Compound(Struct, frozen=True):
     """`!!`: an explosion whose dice are added to the die that exploded."""
@@ -71,6 +67,13 @@ class Count(Struct, frozen=True):
 
 
 Modifier = Keep | Reroll | Explode | Compound | Clamp | Count
+
+
+def is_endless(modifier: Modifier) -> bool:
+    """Whether it is an explosion that can go on for ever."""
+    if isinstance(modifier, Explode):
+        return not modifier.once and modifier.cap is None
+    return isinstance(modifier, Compound)
 
 
 def kept_ranks(dice: int, modifiers: Iterable[Modifier]) -> range:

@@ -12,6 +12,7 @@ from rollwright.dice.modifiers import (
     Keep,
     Reroll,
     inside,
+    is_endless,
     outside,
     share,
     spanning,
@@ -102,7 +103,7 @@ class _Reach:
             self.most_others = self.most
 
     def _explode(self, explosion: Explode, matching: range, faces: range) -> None:
-        if explosion.is_endless and self.most and inside(faces, explosion.target):
+        if is_endless(explosion) and self.most and inside(faces, explosion.target):
             # Each run of explosions ends in one other die.
             self.repeating = spanning(self.repeating, matching, inside(faces, explosion.target))
         else:

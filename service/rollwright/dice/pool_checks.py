@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from rollwright import limits
 from rollwright.dice.errors import IllegalDiceError, TooLargeError
-from rollwright.dice.modifiers import Compound, Explode, Modifier, Reroll, share
+from rollwright.dice.modifiers import Compound, Explode, Modifier, Reroll, is_endless, share
 from rollwright.dice.syntax import FATE_FACES, ComputedPool, Pool
 
 
@@ -49,10 +49,8 @@ def fitted(modifier: Modifier, faces: range, position: int) -> Modifier:
             raise IllegalDiceError(
                 position, f"no face is {modifier.target[0]}, so nothing explodes"
             )
-    ends = not isinstance(modifier, Compound) and (
-        modifier.once or (isinstance(modifier, Explode) and not modifier.is_endless)
-    )
-    if not ends and share(faces, modifier.target) == 1:
+    repeats = not modifier.once if isinstance(modifier, Reroll) else is_endless(modifier)
+    if repeats and share(faces, modifier.target) == 1:
         problem = f"{modifier.text} matches every face, so it would never end"
         raise IllegalDiceError(position, problem, "leave a face clear")
     return modifier

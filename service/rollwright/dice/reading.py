@@ -7,6 +7,8 @@ from rollwright.dice.parser import Parser
 from rollwright.dice.suggestions import add_suggestions
 
 _parsed: ByteCache[tuple[str, bool, str], Formula] = ByteCache(3 * 1024 * 1024)
+# One request may name a faulty formula many times, and finding suggestions parses it again.
+_refused: ByteCache[tuple[str, bool, str], FormulaError] = ByteCache(512 * 1024)
 
 
 def parse(text: str, *, fractional: bool = False) -> Formula:
@@ -34,9 +36,13 @@ def _read(text: str, fractional: bool, kind: str) -> Formula:
         root, caption = parser.whole_text(is_condition=kind == "condition")
         return make_formula(root, fractional, caption)
 
+    key = (text, fractional, kind)
+    if refusal := _refused.get(key):
+        raise refusal.copy()
     try:
         formula = attempt(text)
     except FormulaError as error:
         add_suggestions(error, text, attempt)
+        _refused.keep(key, error.copy(), 2_000 + 8 * (len(text) + len(error.message)))
         raise
-    return _parsed.keep((text, fractional, kind), formula, formula.size + 4 * len(text))
+    return _parsed.keep(key, formula, formula.size + 4 * len(text))

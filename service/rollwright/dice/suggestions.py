@@ -8,7 +8,7 @@ from rollwright.errors import RollwrightError
 
 _MOST_SUGGESTIONS = 4
 # In characters parsed, so that a long text gets few attempts and is still refused quickly.
-_EFFORT = 2_000
+_EFFORT = 1_200
 
 
 def add_suggestions(error: FormulaError, text: str, attempt: Callable[[str], object]) -> None:

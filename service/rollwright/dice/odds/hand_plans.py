@@ -9,6 +9,7 @@ from rollwright.dice.modifiers import (
     Modifier,
     Reroll,
     inside,
+    is_endless,
     share,
     values_after,
 )
@@ -29,7 +30,7 @@ def following_hands(pool: Pool, die: Plan, modifiers: Sequence[Modifier], totals
     estimate = _Estimate(pool, die)
     first = pool.modifiers[0]
     # Fresh dice that explode are just what an explosion draws, and that is far quicker to list.
-    opening = first if isinstance(first, Explode) and first.is_endless else None
+    opening = first if isinstance(first, Explode) and is_endless(first) else None
     if opening:
         estimate.open_with(opening)
         modifiers = modifiers[1:]
@@ -100,7 +101,7 @@ class _Estimate:
         self.bits += bits
         self.last_explosion = None
         if isinstance(modifier, Explode):
-            self.last_explosion = (modifier.target, self.most) if modifier.is_endless else None
+            self.last_explosion = (modifier.target, self.most) if is_endless(modifier) else None
             self.most += matches + extra
             self.cost += (matches + 1) * (modifier.cap or 0) * (matches + 3)
         self.cost += (matches + 1) * (50 + len(self.faces) * costs.ENTRY / 10)

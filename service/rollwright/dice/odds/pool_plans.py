@@ -13,6 +13,7 @@ from rollwright.dice.modifiers import (
     Modifier,
     Reroll,
     inside,
+    is_endless,
     kept_ranks,
     values_after,
 )
@@ -37,14 +38,10 @@ def pool_plan(pool: Pool) -> Plan:
         return constant(lowest)
     totals = range(lowest, highest + 1)
     plan = _whole_plan(pool, totals)
-    if not any(map(_is_endless, pool.modifiers)):
+    if not any(map(is_endless, pool.modifiers)):
         return plan
     values = inside(plan.values, totals)
     return planned(values, plan.size, plan.bits, plan.cost, lambda: _cut(plan.run(), totals))
-
-
-def _is_endless(modifier: Modifier) -> bool:
-    return isinstance(modifier, Compound) or (isinstance(modifier, Explode) and modifier.is_endless)
 
 
 def _whole_plan(pool: Pool, totals: range) -> Plan:
