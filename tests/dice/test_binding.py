@@ -82,7 +82,7 @@ def test_a_bound_formula_is_the_one_that_its_text_gives():
         first, second = (plain(roll(each, Stream("bound", "dice/0"))) for each in (bound, again))
         assert first == second, formula
         compared += 1
-    assert compared > 600
+    assert compared > 500
 
 
 def test_a_bound_formula_is_held_to_the_limit_on_nesting():

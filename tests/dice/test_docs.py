@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from rollwright import limits
-from rollwright.dice import Roller, odds_cost, parse
+from rollwright.dice import Roller, odds_cost, parse, parse_typed
 from tests.dice.support import refusal
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -28,8 +28,8 @@ def test_the_example_runs():
 
 def test_what_is_refused_and_what_to_write():
     for typed, _, fixes in table("dice.md", "Input"):
-        refusal(parse, *code_in(typed))
-        assert all(parse(fix).has_dice for fix in code_in(fixes))
+        refusal(parse_typed, *code_in(typed))
+        assert all(parse_typed(fix).has_dice for fix in code_in(fixes))
 
 
 def test_which_odds_are_allowed():

@@ -18,6 +18,7 @@ from rollwright.dice.odds.distribution import Distribution, in_order
 from rollwright.dice.odds.groups import keeping_members
 from rollwright.dice.odds.plans import Plan, choosing, combining, constant, mapping
 from rollwright.dice.odds.pool_plans import pool_plan
+from rollwright.dice.spans import Spanner
 from rollwright.dice.syntax import (
     ROUNDINGS,
     Call,
@@ -101,13 +102,11 @@ def _part(tree: Tree) -> _Part:
         case Group():
             return _group(tree)
         case If():
-            test, (then, one), (otherwise, other) = (
-                _part(tree.condition)[0],
-                _part(tree.then),
-                _part(tree.otherwise),
-            )
-            return choosing(test, then, otherwise), (min(one[0], other[0]), max(one[1], other[1]))
+            return _choice(tree)
     assert isinstance(tree, Condition), "a formula with names has been refused"
+    span = Spanner(is_strict=True).span(tree)
+    if span and span.lowest == span.highest:
+        return _with_bounds(constant(int(span.lowest)))
     return _with_bounds(_test(tree))
 
 
@@ -144,6 +143,15 @@ def _group(group: Group) -> _Part:
     if not ranks:
         return _with_bounds(constant(0))
     return keeping_members(members, ranks, member_score(group), _whole_numbers(bounds)), bounds
+
+
+def _choice(choice: If) -> _Part:
+    test, (always, ever) = _part(choice.condition)
+    if always == ever:
+        # Parsing left the other branch out of the bounds that it checked.
+        return _part(choice.then if always else choice.otherwise)
+    (then, one), (otherwise, other) = _part(choice.then), _part(choice.otherwise)
+    return choosing(test, then, otherwise), (min(one[0], other[0]), max(one[1], other[1]))
 
 
 def _test(condition: Condition) -> Plan:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import reduce
 from itertools import takewhile
 
+from msgspec.structs import replace
+
 from rollwright.dice.modifiers import (
     Clamp,
     Compound,
@@ -38,9 +40,9 @@ def pool_plan(pool: Pool) -> Plan:
         return constant(lowest)
     totals = range(lowest, highest + 1)
     plan = _whole_plan(pool, totals)
-    if not any(map(is_endless, pool.modifiers)):
-        return plan
     values = inside(plan.values, totals)
+    if not any(map(is_endless, pool.modifiers)):
+        return replace(plan, values=values)
     return planned(values, plan.size, plan.bits, plan.cost, lambda: _cut(plan.run(), totals))
 
 
