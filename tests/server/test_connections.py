@@ -1,6 +1,7 @@
 """No caller keeps a worker's memory, and a slow one is still served."""
 
 import json
+import sys
 import time
 from contextlib import ExitStack, suppress
 from http.client import HTTPResponse
@@ -58,6 +59,22 @@ def test_callers_that_stall_or_trickle_are_dropped_and_idle_ones_are_not(impatie
         wait_until(trickle_until_dropped, "the callers to be dropped", 20)
         assert is_connected(impatient, idle)
         assert is_connected(impatient, listener)
+
+
+def test_an_idle_connection_is_closed_whether_or_not_it_was_used(tmp_path):
+    start = "from rollwright.server import serving; serving._KEEP_ALIVE_SECONDS = 1;"
+    command = [sys.executable, "-c", f"{start} from rollwright.cli.main import main; main()"]
+    with (
+        Server(tmp_path, command=command) as server,
+        connect(server) as new,
+        connect(server) as used,
+    ):
+        for _ in range(5):
+            time.sleep(0.3)
+            used.sendall(ROW)
+            hostile.read_until(used, b"200 OK")
+        assert hostile.bytes_until_closed(new) == 0
+        assert hostile.bytes_until_closed(used) < 1000
 
 
 def test_a_body_that_never_ends_is_refused_and_then_dropped(impatient):

@@ -16,6 +16,8 @@ Result = TypeVar("Result")
 HEAVY_COST = 12_000
 """Dearer work leaves the event loop. A unit of cost is at most about a microsecond."""
 
+_PASSES_FOR_A_LOOKUP = 3
+"""Of the event loop, to accept it, read it and answer it."""
 _MOST_QUEUED_COST = 4 * limits.REQUEST_BUDGET
 
 
@@ -44,7 +46,8 @@ class Capacity:
     async def take_turn(self) -> None:
         """Await this before some milliseconds of work on the loop: others run between any two."""
         async with self._turn:
-            await asyncio.sleep(0)
+            for _ in range(_PASSES_FOR_A_LOOKUP):
+                await asyncio.sleep(0)
 
     async def run(self, cost: int, work: Callable[[], Result]) -> Result:
         if cost <= HEAVY_COST:

@@ -9,6 +9,7 @@ from rollwright.memory import Account, Budget, Charge
 
 _IDLE_BYTES = 8 * 1024
 """What a connection takes with a small request and no unsent answer."""
+_FULL_READ_BYTES = 250_000
 _CHECKS_PER_STALL = 10
 
 
@@ -21,6 +22,7 @@ class Connection(Account):
         super().__init__(budget, address)
         self._transport = transport
         self._stall_seconds = stall_seconds
+        self.idle_bytes = _IDLE_BYTES
         self._buffers = Charge(_IDLE_BYTES)
         self._unsent = 0
         self._unfinished = 0
@@ -39,6 +41,16 @@ class Connection(Account):
         self._unfinished, self._kept = unfinished, kept
         self._count_buffers()
 
+    def pace_reading(self, data: bytes) -> None:
+        """uvloop reads a busy socket 32 times in a row, and waits for the interpreter each time."""
+        if len(data) >= _FULL_READ_BYTES and self.is_open and self._transport.is_reading():
+            self._transport.pause_reading()
+            asyncio.get_running_loop().call_soon(self._resume_reading)
+
+    def _resume_reading(self) -> None:
+        if not self._transport.is_closing():
+            self._transport.resume_reading()
+
     def note_sent(self) -> None:
         """The transport's buffer has filled, or has drained."""
         self._progressed = self._flow_changed = monotonic()
@@ -51,7 +63,7 @@ class Connection(Account):
         if self.is_open:
             # The peak, since a transport frees a large message only when all of it has gone.
             unsent = self._transport.get_write_buffer_size()
-            size = _IDLE_BYTES + self._kept + unsent
+            size = self.idle_bytes + self._kept + unsent
             self._buffers.resize(max(size, self._buffers.size) if unsent else size)
 
     def stalled_seconds(self) -> float:

@@ -35,7 +35,21 @@ def _headers_too_large() -> bytes:
 
 
 class HttpProtocol(HttpToolsProtocol):
-    """The application finds the connection in `scope["state"]`."""
+    """The application finds the connection in `scope["state"]`.
+
+    What runs for every request names the base class, which is quicker than `super()`.
+    """
+
+    # Beyond 30 attributes in its dict, CPython would read all of them more slowly.
+    __slots__ = (
+        "_answered_at",
+        "_body_bytes",
+        "_connection",
+        "_idle_timer",
+        "_is_refused",
+        "_kept",
+        "_received",
+    )
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -48,18 +62,32 @@ class HttpProtocol(HttpToolsProtocol):
         self._kept = 0
         """The memory of the requests not yet answered, or else of the last, unless it is small."""
         self._is_refused = False
-        self._close_when_idle()
+        self._answered_at = monotonic()
+        self._close_if_idle()
 
-    def _close_when_idle(self) -> None:
-        """uvicorn does so only straight after an answer."""
-        self.timeout_keep_alive_task = self.loop.call_later(
-            self.timeout_keep_alive, self.timeout_keep_alive_handler
-        )
+    def _is_idle(self) -> bool:
+        return not self._received and (not self.cycle or self.cycle.response_complete)
+
+    def _close_if_idle(self) -> None:
+        """One timer for the connection. uvicorn's starts only after an answer, and after each."""
+        left: float = self.timeout_keep_alive
+        if self._is_idle():
+            left -= monotonic() - self._answered_at
+        if left > 0:
+            self._idle_timer = self.loop.call_later(left, self._close_if_idle)
+        else:
+            self.transport.close()
+
+    def on_response_complete(self) -> None:
+        self._answered_at = monotonic()
+        if self.pipeline:
+            super().on_response_complete()
+        elif self.flow.read_paused and not self.transport.is_closing():
+            self.flow.resume_reading()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._connection.close()
-        # Told of an error, uvicorn would leave its keep-alive timer holding the last request.
-        super().connection_lost(None)
+        super().connection_lost(exc)
         self._forget_requests()
 
     def handle_websocket_upgrade(self) -> None:
@@ -68,20 +96,22 @@ class HttpProtocol(HttpToolsProtocol):
 
     def _forget_requests(self) -> None:
         """Each of these is in a cycle with the protocol, so they would wait for a collection."""
+        self._idle_timer.cancel()
         self.pipeline.clear()
         self.parser = self.cycle = None  # type: ignore[assignment]
 
     def data_received(self, data: bytes) -> None:
         if len(data) > _SMALL_REQUEST_BYTES or self._kept:
             self._receive_in_slices(data)
+            self._connection.pace_reading(data)
             return
         self._received = len(data)
-        super().data_received(data)
+        HttpToolsProtocol.data_received(self, data)
         if self._received or self.pipeline or len(self.headers) > _FEW_HEADERS:
             self._count(data)
 
     def _receive_in_slices(self, data: bytes) -> None:
-        if not self._received and (not self.cycle or self.cycle.response_complete):
+        if self._is_idle():
             self._kept = 0
             self._connection.note_received(0, 0)
             if len(data) <= _SMALL_REQUEST_BYTES:
@@ -119,13 +149,11 @@ class HttpProtocol(HttpToolsProtocol):
 
     def on_body(self, body: bytes) -> None:
         self._body_bytes += len(body)
-        super().on_body(body)
+        HttpToolsProtocol.on_body(self, body)
 
     def on_message_complete(self) -> None:
         self._received = self._body_bytes = 0
-        if self.cycle and self.cycle.response_complete and not self.parser.should_upgrade():
-            self._close_when_idle()  # It was answered before it was whole.
-        super().on_message_complete()
+        HttpToolsProtocol.on_message_complete(self)
 
     def pause_writing(self) -> None:
         super().pause_writing()
@@ -140,7 +168,6 @@ class WebSocketProtocol(WebSocketsSansIOProtocol):
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
         self._connection: Connection = self.app_state["connection"]
-        self._handshake_memory = 0
         self._control_frames = 0
         self._counting_since = monotonic()
 
@@ -156,7 +183,8 @@ class WebSocketProtocol(WebSocketsSansIOProtocol):
 
     def data_received(self, data: bytes) -> None:
         if not self.handshake_initiated:
-            self._handshake_memory = 2 * len(data)
+            # Only its headers: --max-sockets bounds what every socket takes.
+            self._connection.idle_bytes = 2 * len(data)
         for start in range(0, len(data), _SLICE_BYTES):
             if self.transport.is_closing():
                 return
@@ -165,9 +193,9 @@ class WebSocketProtocol(WebSocketsSansIOProtocol):
                 self._connection.drop()
         unfinished = len(self.conn.reader.buffer) + sum(map(len, self.frames))
         waiting = _MESSAGE_OVERHEAD * (self.queue.qsize() + len(self.frames))
-        self._connection.note_received(
-            unfinished, self._handshake_memory + unfinished + len(data) + waiting
-        )
+        self._connection.note_received(unfinished, unfinished + len(data) + waiting)
+
+        self._connection.pace_reading(data)
 
     def handle_ping(self) -> None:
         super().handle_ping()

@@ -17,7 +17,7 @@ _MEGABYTE = 1024 * 1024
 def tune_runtime() -> None:
     """Call once all that lasts as long as the worker has been made."""
     # A lookup needs the interpreter back several times while a heavy job runs beside it.
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(0.0005)
     gc.freeze()
     # Rare young collections are cheap, and frequent old ones stay short.
     gc.set_threshold(20_000, 2, 2)

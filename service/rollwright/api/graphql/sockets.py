@@ -26,7 +26,7 @@ from rollwright.planner.variables import MALFORMED_JSON
 
 Observe = Callable[[str | None, Sequence[Code]], None]
 _OPERATION_BYTES = 6 * 1024
-"""Its task and generators, and not its plan, which many may share."""
+"""Its task and generators. A socket's first operation counts as part of the socket."""
 
 
 class _Frame(msgspec.Struct):
@@ -78,7 +78,8 @@ class _PlannedSchema:
             if socket.operations > limits.SUBSCRIPTIONS_PER_SOCKET:
                 message = f"A socket runs at most {limits.SUBSCRIPTIONS_PER_SOCKET} operations."
                 raise RequestError.of(Code.LIMIT_EXCEEDED, message)
-            size = _OPERATION_BYTES + DECODED_PER_BYTE * len(json) + 2 * getsizeof(query)
+            size = getsizeof(query) + getsizeof(name) + DECODED_PER_BYTE * len(json)
+            size += _OPERATION_BYTES * (socket.operations > 1)
             with holding(Charge(size)):
                 operation = await self._planner.operation(query, name)
                 with holding(operation.charge):
