@@ -22,7 +22,15 @@ def test_a_bomb_is_refused_before_any_of_it_runs(server, name):
     assert answer["errors"][-1]["extensions"]["code"] == "LIMIT_EXCEEDED"
 
 
-@pytest.mark.parametrize("request_", [padded_options(), padded_seats()], ids=["options", "seats"])
+def padded_odds():
+    query = f"query($a: ActorInput) {{ {aliases('odds(formula: $f, actor: $a) { mean }', 300)} }}"
+    actor = {"system": "gist", "options": padded_options()["variables"]["i"]["options"]}
+    return {"query": query.replace("$f", '"d6"'), "variables": {"a": actor}}
+
+
+@pytest.mark.parametrize(
+    "request_", [padded_options(), padded_seats(), padded_odds()], ids=["options", "seats", "odds"]
+)
 def test_text_that_is_slow_to_normalise_is_priced_for_each_alias(server, request_):
     answer = server.http.post("/graphql", json=request_).json()
     assert ("data" in answer, answer["errors"][0]["extensions"]["code"]) == (

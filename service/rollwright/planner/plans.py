@@ -43,7 +43,8 @@ class Plan:
         self._estimated = [root for root in roots if root.estimate]
         self._waits = any(root.waits for root in roots)
         self._writes = writes and self._waits
-        uses = Counter(name for root in roots if root.waits for name in root.variable_uses)
+        unmetered = (root for root in roots if root.waits or root.estimate)
+        uses = Counter(name for root in unmetered for name in root.variable_uses)
         self._reused = {name: count for name, count in uses.items() if count > 1}
         self._is_quick = not (self._waits or self._estimated or self._cost > HEAVY_COST)
         self.is_cacheable = all(root.is_cacheable for root in roots)
@@ -63,15 +64,15 @@ class Plan:
         """Raises RequestError if the work is over budget, or the server too busy for it."""
         capacity, cost = self._capacity, self._cost
         text_cost = self._text_cost(variables) if self._reused else 0
-        if self._estimated and cost > HEAVY_COST:
-            capacity.admit(cost)
-            cost = await capacity.run(cost, partial(self._full_cost, variables))
-        elif self._estimated:
-            cost = self._full_cost(variables)
-        if not self._waits:
-            return await self._compute(self._roots, partial(self._resolve, variables), cost)
         if text_cost:
             cost = _within_budget(cost + text_cost)
+        if self._estimated and cost > HEAVY_COST:
+            capacity.admit(cost)
+            cost = await capacity.run(cost, partial(self._full_cost, variables, cost))
+        elif self._estimated:
+            cost = self._full_cost(variables, cost)
+        if not self._waits:
+            return await self._compute(self._roots, partial(self._resolve, variables), cost)
         capacity.admit(cost, waits=True)
         capacity.waiting += 1
         try:
@@ -82,15 +83,14 @@ class Plan:
             capacity.waiting -= 1
 
     def _text_cost(self, variables: Values) -> int:
-        """No meter runs in a resolver that waits, and aliases can make it normalise one text often.
+        """No meter runs in an estimate, or a resolver that waits, and aliases repeat their work.
 
         Only text outside ASCII is slow: up to a microsecond for each of its bytes.
         """
         texts = ((encode(variables.get(name)), uses) for name, uses in self._reused.items())
         return sum(uses * (len(text) - len(text.decode("ascii", "ignore"))) for text, uses in texts)
 
-    def _full_cost(self, variables: Values) -> int:
-        cost = self._cost
+    def _full_cost(self, variables: Values, cost: int) -> int:
         for root in self._estimated:
             cost = _within_budget(cost + root.further_cost(self._source, variables))
         return cost
