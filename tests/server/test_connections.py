@@ -158,10 +158,10 @@ def hang_up(server, _room):
     hostile.reset(caller)
 
 
-def hang_up_on_a_socket(server, _room):
+def hang_up_on_a_socket(server, room):
     caller = upgraded(connect(server))
     for number in range(3):
-        caller.sendall(hostile.subscription("{ __typename }" + " " * 200_000, str(number)))
+        caller.sendall(hostile.subscription(hostile.FEED + " " * 200_000, str(number), room=room))
     caller.sendall(hostile.subscription(hostile.PARTIES_QUERY.replace("1000", "200"), "large"))
     hostile.read_until(caller, b"large")
     hostile.reset(caller)
@@ -177,11 +177,13 @@ def resubscribe(server, room):
 
 
 @pytest.mark.parametrize("visit", [hang_up, hang_up_on_a_socket, resubscribe])
-def test_a_caller_that_has_gone_leaves_nothing_behind(impatient, visit):
+def test_a_caller_that_has_gone_leaves_nothing_behind(tmp_path, visit):
     seats = [f"{number}" + "\U0001f409" * 190 for number in range(100)]
-    room = impatient.rest.openRoom(system="gist", seats=seats)["room"]["id"]
-    process, sizes = psutil.Process(impatient.process.pid), []
-    for _ in range(24):
-        visit(impatient, room)
-        sizes.append(process.memory_info().rss)
-    assert min(sizes[-4:]) - max(sizes[:4]) < 8 * MEGABYTE
+    with Server(tmp_path) as server:
+        room = server.rest.openRoom(system="gist", seats=seats)["room"]["id"]
+        process, sizes = psutil.Process(server.process.pid), []
+        for _ in range(24):
+            visit(server, room)
+            sizes.append(process.memory_info().rss)
+    assert min(sizes[-4:]) - max(sizes[:4]) < 6 * MEGABYTE
+    assert '"level": "error"' not in server.log
