@@ -107,6 +107,12 @@ def test_a_condition_is_1_or_0_and_so_is_each_part():
     assert "dice" in refusal(parse_condition, "1d6 > 3").message
 
 
+def test_formulas_are_equal_by_their_text():
+    one, same = parse("d6 # mine"), parse("1d6")
+    assert (one == same, one != same, hash(one) == hash(same)) == (True, False, True)
+    assert parse("@a") != parse_condition("@a")
+
+
 def test_an_evaluator_reads_only_the_branch_taken():
     formula = parse("if(@a or @b, @c, {@d, 1, @e}kh2)")
     evaluate = formula.evaluator({name: name for name in formula.names})

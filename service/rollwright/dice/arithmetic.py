@@ -201,10 +201,12 @@ def _test(condition: Condition, locate: Locate) -> Callable[[Values], object]:
 def _group(group: Group, locate: Locate) -> Evaluator:
     members = [compiled(member, locate) for member in group.members]
     ranks, score = kept_ranks(len(members), group.modifiers), member_score(group)
+    kept = slice(ranks.start, ranks.stop)
 
     def total(values: Values) -> Exact:
-        totals = sorted([member(values).numerator for member in members], reverse=True)
-        return sum(map(score, totals[ranks.start : ranks.stop]))
+        totals = [member(values).numerator for member in members]
+        totals.sort(reverse=True)
+        return sum(map(score, totals[kept]))
 
     return total
 

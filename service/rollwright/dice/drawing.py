@@ -13,6 +13,8 @@ from rollwright.dice.syntax import Group, If, Pool, Tree, walk
 class Draws(dict[int, int]):
     """The totals of a formula's pools, by index. Each is rolled when it is first read."""
 
+    __slots__ = ("_rollers", "_source", "dice")
+
     def __init__(self, rollers: Sequence[PoolRoller], source: Source) -> None:
         self._rollers = rollers
         self._source = source
@@ -66,7 +68,12 @@ def tree_roller(root: Tree) -> PoolRoller:
 
 class _Members:
     def __init__(self, group: Group, locate: Locate) -> None:
-        self._keeps = [modifier for modifier in group.modifiers if isinstance(modifier, Keep)]
+        self._keeps: list[tuple[bool, int]] = []
+        staying = len(group.members)
+        for modifier in group.modifiers:
+            if isinstance(modifier, Keep):
+                staying = modifier.kept(staying)
+                self._keeps.append((modifier.keeps_highest, staying))
         self._totals = [compiled(member, locate) for member in group.members]
         self._pools = [list(map(locate, pools_in(member))) for member in group.members]
         self._all_pools = {index for indexes in self._pools for index in indexes}
@@ -74,16 +81,15 @@ class _Members:
     def mark_dropped(self, draws: Draws) -> None:
         if self._all_pools.isdisjoint(draws):
             return
-        kept = [(total(draws), member) for member, total in enumerate(self._totals)]
-        for keep in self._keeps:
-            # As with dice, the earlier of two equal members is kept.
-            sign = -1 if keep.keeps_highest else 1
-            kept.sort(key=lambda each: (sign * each[0], each[1]))
-            staying = keep.kept(len(kept))
-            for _, member in kept[staying:]:
+        totals = [total(draws) for total in self._totals]
+        kept: Sequence[int] = range(len(totals))
+        for keeps_highest, staying in self._keeps:
+            # The sort is stable, so as with dice the earlier of two equal members is kept.
+            ranked = sorted(kept, key=totals.__getitem__, reverse=keeps_highest)
+            kept = ranked[:staying]
+            for member in ranked[staying:]:
                 for index in self._pools[member]:
                     _drop(draws.dice.get(index, []))
-            del kept[staying:]
 
 
 def _drop(dice: list[Die]) -> None:

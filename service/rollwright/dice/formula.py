@@ -48,8 +48,10 @@ _LABEL = re.compile(r"\[[^\]]*\]")
 _bindings: ByteCache[tuple[object, ...], "str | Formula"] = ByteCache(6 * 1024 * 1024)
 
 
-class Formula(Struct, frozen=True, eq=False):
+class Formula(Struct, eq=False):
     """Made by `parse`, `parse_typed` or `parse_condition`. Equal texts make equal formulas.
+
+    Formulas are shared: leave their fields as they are.
 
     No total is outside `lowest` and `highest`. They are infinite while there are names. With
     neither names nor dice, both are the formula's value.
@@ -68,8 +70,8 @@ class Formula(Struct, frozen=True, eq=False):
     is_condition: bool
     allows_fractions: bool
     unrounded_division: int | None
-    roll_total: PoolRoller | None
-    """None if the formula cannot be rolled as it stands."""
+    roll_total: PoolRoller | None = None
+    """Built for the first roll by `make_roller`, since most formulas are never rolled."""
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -77,6 +79,9 @@ class Formula(Struct, frozen=True, eq=False):
             and self.text == other.text
             and self.is_condition == other.is_condition
         )
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
 
     def __hash__(self) -> int:
         return hash(self.text)
@@ -168,14 +173,19 @@ class Formula(Struct, frozen=True, eq=False):
         check_draws(span.draws)
         return span
 
-    def refusal_to_roll(self) -> FormulaError:
-        """Why there is no `roll_total`."""
+    def require_rollable(self) -> None:
         if self.names:
             problem = f"{spelled_name(self.names[0])} is a name, and names need a character"
-            return FormulaError(self._position_of(self.names[0]), problem, "write its number")
+            raise FormulaError(self._position_of(self.names[0]), problem, "write its number")
         if self.is_condition:
-            return FormulaError(1, "a condition cannot be rolled", "put it inside if(..., 1, 0)")
-        return FractionError(self.unrounded_division or 1)
+            raise FormulaError(1, "a condition cannot be rolled", "put it inside if(..., 1, 0)")
+        if self.unrounded_division:
+            raise FractionError(self.unrounded_division)
+
+    def make_roller(self) -> PoolRoller:
+        self.require_rollable()
+        self.roll_total = tree_roller(self.root)
+        return self.roll_total
 
     def _position_of(self, name: str) -> int:
         names = (part for part in walk(self.root) if isinstance(part, Name))
@@ -222,7 +232,6 @@ def make_formula(root: Tree, fractional: bool, caption: str | None = None) -> Fo
         is_condition=is_condition,
         allows_fractions=fractional,
         unrounded_division=division,
-        roll_total=None if names or division or is_condition else tree_roller(root),
     )
 
 

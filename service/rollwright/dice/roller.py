@@ -56,8 +56,7 @@ class Roller:
     """With `remember` it may come to hold a megabyte or two, so keep few such rollers."""
 
     def __init__(self, formula: Formula, remember: bool) -> None:
-        if formula.roll_total is None:
-            raise formula.refusal_to_roll()
+        formula.require_rollable()
         self.formula = formula
         self._trie: _Branch | None = None
         if remember and _is_small(formula):

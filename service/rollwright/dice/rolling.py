@@ -29,9 +29,7 @@ class Roll(Value, frozen=True, eq=False):
 
 
 def roll(formula: Formula, stream: Source) -> Roll:
-    roll_total = formula.roll_total
-    if roll_total is None:
-        raise formula.refusal_to_roll()
+    roll_total = formula.roll_total or formula.make_roller()
     dice: list[Die] = []
     total = roll_total(stream, dice)
     # Only a freak run of explosions can pass the bounds that parsing checked.

@@ -148,6 +148,8 @@ class Spanner:
 
     def size_of(self, node: Node, pool: ComputedPool) -> range | None:
         """What a pool's count or sides can be."""
+        if isinstance(node, Number):
+            return range(node.value, node.value + 1)
         span = self.whole(node, pool.position)
         if span and span.has_dice:
             problem = f"{quoted(text_of(node))} has dice, so it cannot be a count or sides"

@@ -54,7 +54,7 @@ _costs: ByteCache[str, int] = ByteCache(1024 * 1024)
 
 def odds_cost(formula: Formula) -> int:
     """Estimated microseconds to work out the odds, and to list them with their fractions."""
-    _require_rollable(formula)
+    formula.require_rollable()
     if cost := _costs.get(formula.text):
         return cost
     return _costs.keep(formula.text, _cost(_plan(formula)), 200 + 4 * len(formula.text))
@@ -62,7 +62,7 @@ def odds_cost(formula: Formula) -> int:
 
 def distribution(formula: Formula) -> Distribution:
     """The result is shared between callers: leave its weights as they are."""
-    _require_rollable(formula)
+    formula.require_rollable()
     if odds := _distributions.get(formula.text):
         return odds
     plan = _plan(formula)
@@ -75,11 +75,6 @@ def distribution(formula: Formula) -> Distribution:
 def _cost(plan: Plan) -> int:
     cost = plan.cost + costs.listing_cost(plan.size, plan.bits)
     return math.ceil(min(cost, costs.BEYOND_COUNTING))
-
-
-def _require_rollable(formula: Formula) -> None:
-    if formula.roll_total is None:
-        raise formula.refusal_to_roll()
 
 
 def _plan(formula: Formula) -> Plan:

@@ -1,9 +1,10 @@
 """The odds of keeping some of a group's members by rank. Unlike dice, the members all differ."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
 from math import prod
-from typing import NamedTuple
 
 from rollwright.dice.modifiers import spanning
 from rollwright.dice.odds import costs
@@ -11,68 +12,113 @@ from rollwright.dice.odds.distribution import Distribution
 from rollwright.dice.odds.hand_plans import count_hands
 from rollwright.dice.odds.plans import Plan, planned
 
-
-class _Sieve(NamedTuple):
-    """Takes the members one by one, and holds the few whose fate is still open, lowest first."""
-
-    held: int
-    leaving: int
-    """With one too many, the index of the one that leaves."""
-    kept: slice | None
-    """Which of those held count in the end. If None, none does, and those that leave count."""
+Score = Callable[[int], int]
+_Hand = tuple[int, ...]
 
 
-def keeping_members(
-    members: Sequence[Plan], ranks: range, score: Callable[[int], int], totals: range
-) -> Plan:
+def keeping_members(members: Sequence[Plan], ranks: range, score: Score, totals: range) -> Plan:
     """The sum of the scores of the members at these ranks, where rank 0 is the highest."""
-    count, below = len(members), len(members) - ranks.stop
-    sieves = (
-        _Sieve(ranks.stop, 0, slice(0, len(ranks))),
-        _Sieve(count - ranks.start, -1, slice(below, None)),
-        _Sieve(count - len(ranks), below, None),
-    )
-    work, sieve = min(((_work(each, members), each) for each in sieves), key=lambda pair: pair[0])
-    return planned(
-        totals,
-        prod(float(member.size) for member in members),
-        sum(member.bits for member in members),
-        work + sum(member.cost for member in members),
-        lambda: _sifted(sieve, [member.run() for member in members], score),
-    )
-
-
-def _work(sieve: _Sieve, members: Sequence[Plan]) -> float:
+    count, bits = len(members), sum(member.bits for member in members)
     width = len(spanning(*(member.values for member in members)))
     values = min(width, sum(member.size for member in members))
+    # Members are ranked from the end that is nearer to the kept ones.
+    sign = 1 if ranks.stop <= count - ranks.start else -1
+    near = ranks if sign > 0 else range(count - ranks.stop, count - ranks.start)
+    method: Callable[[list[Distribution]], dict[int, int]]
+    if len(ranks) == 1:
+        each = 0.3 + 2 * costs.product_cost(bits, max(member.bits for member in members))
+        work = values * count * (near.stop + 1) * each + costs.holding_cost(values, bits)
+        method = partial(_at_rank, rank=near.start, sign=sign, score=score)
+    else:
+        work = _work(members, near.stop, values, 0)
+        method = partial(_holding_kept, ranks=near, sign=sign, score=score)
+        if (other := _work(members, count - len(ranks), values, max(width - 1, 1))) < work:
+            work, method = other, partial(_holding_dropped, ranks=ranks, score=score)
+
+    def run() -> Distribution:
+        odds = [member.run() for member in members]
+        return Distribution(method(odds), prod(each.denominator for each in odds))
+
+    size = prod(float(member.size) for member in members)
+    return planned(totals, size, bits, work + sum(member.cost for member in members), run)
+
+
+def _work(members: Sequence[Plan], held: int, values: float, spread: int) -> float:
+    """To follow each hand of `held` members, and a sum that each other widens by `spread`."""
     states, bits, work = 1.0, 0.0, 0.0
     for number, member in enumerate(members, 1):
         moves = states * member.size
-        work += 5 + moves * (0.6 + 0.03 * sieve.held + costs.product_cost(bits, member.bits))
+        work += 5 + moves * (0.6 + 0.03 * held + costs.product_cost(bits, member.bits))
         bits += member.bits
-        held = min(number, sieve.held)
-        sums = 1 if sieve.kept else 1 + max(width - 1, 1) * (number - held)
-        states = min(moves, count_hands(values, held, held) * sums, costs.BEYOND_COUNTING)
+        hand = min(number, held)
+        sums = 1 + spread * (number - hand)
+        states = min(moves, count_hands(values, hand, hand) * sums, costs.BEYOND_COUNTING)
         work += costs.holding_cost(states, bits)
     return work
 
 
-def _sifted(
-    sieve: _Sieve, members: list[Distribution], score: Callable[[int], int]
-) -> Distribution:
-    most, leaving, kept = sieve
-    states: dict[tuple[tuple[int, ...], int], int] = {((), 0): 1}
+def _at_rank(members: list[Distribution], rank: int, sign: int, score: Score) -> dict[int, int]:
+    """The member at a rank is no further than a value if at most `rank` members are beyond it."""
+    beyond = [sum(member.weights.values()) for member in members]
+    within = [0] * len(members)
+    weights: defaultdict[int, int] = defaultdict(int)
+    before = 0
+    for value in sorted({value for each in members for value in each.weights}, reverse=sign < 0):
+        # By how many members are beyond the value.
+        ways = [1] + [0] * rank
+        for index, member in enumerate(members):
+            weight = member.weights.get(value, 0)
+            within[index] += weight
+            beyond[index] -= weight
+            for number in range(rank, 0, -1):
+                ways[number] = ways[number] * within[index] + ways[number - 1] * beyond[index]
+            ways[0] *= within[index]
+        if (now := sum(ways)) > before:
+            weights[score(value)] += now - before
+            before = now
+    return weights
+
+
+def _holding_kept(
+    members: list[Distribution], ranks: range, sign: int, score: Score
+) -> dict[int, int]:
+    """Follows the best members so far, lowest first, as far as the last kept rank."""
+    hands: dict[_Hand, int] = {(): 1}
+    for number, member in enumerate(members):
+        cases = sorted(
+            [(sign * value, ways) for value, ways in member.weights.items()], reverse=True
+        )
+        all_ways, is_full = sum(member.weights.values()), number >= ranks.stop
+        after: defaultdict[_Hand, int] = defaultdict(int)
+        for hand, weight in hands.items():
+            staying, unchanged = hand[is_full:], all_ways
+            for value, ways in cases:
+                if is_full and value <= hand[0]:
+                    after[hand] += weight * unchanged
+                    break
+                at = bisect(staying, value)
+                after[(*staying[:at], value, *staying[at:])] += weight * ways
+                unchanged -= ways
+        hands = after
+    weights: defaultdict[int, int] = defaultdict(int)
+    for hand, weight in hands.items():
+        weights[sum([score(sign * value) for value in hand[: len(ranks)]])] += weight
+    return weights
+
+
+def _holding_dropped(members: list[Distribution], ranks: range, score: Score) -> dict[int, int]:
+    """Follows the lowest and highest members so far, and the sum of those between them."""
+    dropped, below = len(members) - len(ranks), len(members) - ranks.stop
+    states: dict[tuple[_Hand, int], int] = {((), 0): 1}
     for member in members:
-        after: defaultdict[tuple[tuple[int, ...], int], int] = defaultdict(int)
+        after: defaultdict[tuple[_Hand, int], int] = defaultdict(int)
         for (held, total), weight in states.items():
             for value, ways in member.weights.items():
-                hand, added = sorted((*held, value)), 0
-                if len(hand) > most:
-                    left = hand.pop(leaving)
-                    added = 0 if kept else score(left)
+                hand = sorted((*held, value))
+                added = score(hand.pop(below)) if len(hand) > dropped else 0
                 after[tuple(hand), total + added] += weight * ways
         states = after
     weights: defaultdict[int, int] = defaultdict(int)
-    for (held, total), weight in states.items():
-        weights[sum(map(score, held[kept])) if kept else total] += weight
-    return Distribution(weights, prod(member.denominator for member in members))
+    for (_, total), weight in states.items():
+        weights[total] += weight
+    return weights

@@ -122,6 +122,13 @@ def _run_of(matching: Plan, clear: Plan, longest: int) -> Plan:
 
     def run() -> Distribution:
         exploding, last = matching.run(), clear.run()
+        if len(exploding.weights) == 1:
+            # The usual case, where each length of run has one sum, takes a single pass.
+            ((value, weight),), whole = exploding.weights.items(), exploding.denominator
+            runs: defaultdict[int, int] = defaultdict(int)
+            for length in range(longest + 1):
+                runs[value * length] += weight**length * whole ** (longest - length)
+            return combined(Distribution(runs, whole**longest), last, operator.add)
         odds = last
         for _ in range(longest):
             odds = either(last, combined(exploding, odds, operator.add))
