@@ -4,7 +4,12 @@ The planner sets an allowance around each stretch of synchronous work. Elsewhere
 """
 
 import threading
+from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
 from math import inf
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
 
 
 class Exhausted(BaseException):
@@ -23,3 +28,21 @@ def spend(cost: float) -> None:
     meter.left = left = meter.left - cost
     if left < 0:
         raise Exhausted
+
+
+async def _run_unmetered(work: Callable[[], Any]) -> Any:
+    return work()
+
+
+work_runner: ContextVar[Callable[[Callable[[], Any]], Awaitable[Any]]] = ContextVar(
+    "work_runner", default=_run_unmetered
+)
+"""The planner sets this for each request that waits."""
+
+
+def run_metered(work: Callable[[], Result]) -> Awaitable[Result]:
+    """How a coroutine runs synchronous work, at its request's cost and off the loop if heavy.
+
+    `work` may be cut short and run again on a thread, so it must change nothing.
+    """
+    return work_runner.get()(work)

@@ -1,4 +1,5 @@
 from functools import partial
+from itertools import groupby
 from math import inf
 
 import httpx
@@ -28,15 +29,25 @@ def padded_odds():
     return {"query": query.replace("$f", '"d6"'), "variables": {"a": actor}}
 
 
-@pytest.mark.parametrize(
-    "request_", [padded_options(), padded_seats(), padded_odds()], ids=["options", "seats", "odds"]
-)
-def test_text_that_is_slow_to_normalise_is_priced_for_each_alias(server, request_):
-    answer = server.http.post("/graphql", json=request_).json()
+def test_estimates_are_metered(server):
+    answer = server.http.post("/graphql", json=padded_odds()).json()
     assert ("data" in answer, answer["errors"][0]["extensions"]["code"]) == (
         False,
         "LIMIT_EXCEEDED",
     )
+
+
+@pytest.mark.parametrize("request_", [padded_options(), padded_seats()], ids=["options", "seats"])
+def test_the_work_of_refused_writes_counts_against_one_budget(server, request_):
+    errors = server.http.post("/graphql", json=request_).json()["errors"]
+    codes = [error["extensions"]["code"] for error in errors]
+    assert [code for code, _ in groupby(codes)] == ["INVALID_INPUT", "LIMIT_EXCEEDED"]
+
+
+def test_a_write_that_is_too_heavy_for_the_loop_is_stored_once(api):
+    seats = ["\ufdfa" * 190 + str(number) for number in range(100)]
+    opened = api.openRoom(system="gist", seats=seats)
+    assert api.rollSeat(room=opened["room"]["id"], ticket=opened["tickets"][99])["number"] == 100
 
 
 def test_matching_names_is_metered(catalog):

@@ -1,6 +1,6 @@
 """Compiles a root field's arguments into a closure over the variables."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from graphql import (
@@ -38,7 +38,7 @@ def keywords_builder(
         position = declared[node.name.value]
         keyword = definition_of(position).python_name
         value = node.value
-        if not any(variables_in(value)):
+        if not _has_variables(value):
             constants[keyword] = _constant(value, position.type)
         elif isinstance(value, VariableNode):
             passed.append((keyword, value.name.value))
@@ -61,16 +61,12 @@ def keywords_builder(
     return build_keywords
 
 
-def variables_in(node: ValueNode) -> Iterator[str]:
-    """Their names, once for each use."""
-    if isinstance(node, VariableNode):
-        yield node.name.value
-    elif isinstance(node, ListValueNode):
-        for item in node.values:
-            yield from variables_in(item)
-    elif isinstance(node, ObjectValueNode):
-        for field in node.fields:
-            yield from variables_in(field.value)
+def _has_variables(node: ValueNode) -> bool:
+    if isinstance(node, ListValueNode):
+        return any(map(_has_variables, node.values))
+    if isinstance(node, ObjectValueNode):
+        return any(_has_variables(field.value) for field in node.fields)
+    return isinstance(node, VariableNode)
 
 
 def _constant(node: ValueNode, type_: Any) -> Any:
@@ -84,7 +80,7 @@ def _may_be_wrongly_null(node: VariableNode, type_: Any, variable_types: Mapping
 
 
 def _builder(node: ValueNode, type_: Any, variable_types: Mapping[str, Any]) -> Build:
-    if not any(variables_in(node)):
+    if not _has_variables(node):
         constant = _constant(node, type_)
         return lambda _: constant
     if isinstance(node, VariableNode):

@@ -35,6 +35,8 @@ class Capacity:
         self.large_reads = asyncio.Semaphore(3)
         """Held while a large stored value waits for a thread, so that few are in memory."""
         self._turn = asyncio.Lock()
+        self.owes_a_turn = False
+        """Set after long work on the loop: until others have run, more such work must wait."""
 
     def admit(self, cost: int, *, waits: bool = False) -> None:
         """Asked before a request starts, so that none is refused half done."""
@@ -48,6 +50,7 @@ class Capacity:
         async with self._turn:
             for _ in range(_PASSES_FOR_A_LOOKUP):
                 await asyncio.sleep(0)
+            self.owes_a_turn = False
 
     async def run(self, cost: int, work: Callable[[], Result]) -> Result:
         if cost <= HEAVY_COST:

@@ -25,7 +25,7 @@ from rollwright.planner.faults import RequestError, core_fault
 from rollwright.planner.kept_json import KeptJson
 from rollwright.planner.plans import Plan
 from rollwright.planner.roots import Root
-from rollwright.planner.selections import Expansion, Prices, Selected
+from rollwright.planner.selections import Expansion, Prices, Selected, condition_names
 from rollwright.planner.variables import Variables
 
 _BYTES_PER_FIELD = 1000
@@ -61,8 +61,8 @@ class Operation:
         self.variables = Variables(
             environment.schema, node.variable_definitions or (), environment.scalars
         )
-        types = self.variables.types
-        self._conditions = [name for name in types if str(types[name]).rstrip("!") == "Boolean"]
+        selection_sets = [each.selection_set for each in (node, *self._fragments.values())]
+        self._conditions = sorted(condition_names(selection_sets) & self.variables.types.keys())
         self._plans: dict[tuple[Any, ...], Plan] = {}
         source = document.loc.source.body if document.loc else ""
         self.size = 4 * len(source) + _BYTES_PER_TOKEN * document.token_count + 8192

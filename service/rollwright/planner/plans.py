@@ -1,7 +1,6 @@
 """Runs a compiled operation."""
 
 import asyncio
-from collections import Counter
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from functools import partial
@@ -10,22 +9,18 @@ from time import monotonic
 from typing import Any
 
 from rollwright import limits
-from rollwright.errors import Code, RollwrightError, invalid_input, limit_exceeded
+from rollwright.errors import Code, RollwrightError, invalid_input
 from rollwright.memory import Charge, caller_is_gone, holding
+from rollwright.meter import work_runner
 from rollwright.planner.answers import Answer, answer_within
 from rollwright.planner.arguments import Values
 from rollwright.planner.capacity import HEAVY_COST, Capacity
-from rollwright.planner.completion import encode
 from rollwright.planner.faults import Fault, RequestError, masked
 from rollwright.planner.roots import Root
 from rollwright.planner.selections import BYTES_PER_UNIT
+from rollwright.planner.work import LARGE_VALUE_BYTES, SURPRISE_COST, RequestWork, over_budget
 
-_SURPRISE_COST = 100_000
-"""What work counts for in the queue when it has proved heavier than it looked."""
 _SLOW_FAILURE_SECONDS = 0.1
-_MUCH_TEXT_COST = 1_000
-_LARGE_VALUE_BYTES = 1024 * 1024
-"""What a resolved value that proves too heavy for the event loop is taken to hold."""
 
 
 class Plan:
@@ -43,9 +38,6 @@ class Plan:
         self._estimated = [root for root in roots if root.estimate]
         self._waits = any(root.waits for root in roots)
         self._writes = writes and self._waits
-        unmetered = (root for root in roots if root.waits or root.estimate)
-        uses = Counter(name for root in unmetered for name in root.variable_uses)
-        self._reused = {name: count for name, count in uses.items() if count > 1}
         self._is_quick = not (self._waits or self._estimated or self._cost > HEAVY_COST)
         self.is_cacheable = all(root.is_cacheable for root in roots)
         names = {root.selected.name for root in roots} - {"__typename"}
@@ -63,34 +55,35 @@ class Plan:
     async def run(self, variables: Values) -> Answer:
         """Raises RequestError if the work is over budget, or the server too busy for it."""
         capacity, cost = self._capacity, self._cost
-        text_cost = self._text_cost(variables) if self._reused else 0
-        if text_cost:
-            cost = _within_budget(cost + text_cost)
-        if self._estimated and cost > HEAVY_COST:
-            capacity.admit(cost)
-            cost = await capacity.run(cost, partial(self._full_cost, variables, cost))
+        if len(self._estimated) == 1 and cost <= HEAVY_COST:
+            cost = self._full_cost(variables)
         elif self._estimated:
-            cost = self._full_cost(variables, cost)
+            cost = await self._metered_full_cost(variables)
         if not self._waits:
             return await self._compute(self._roots, partial(self._resolve, variables), cost)
         capacity.admit(cost, waits=True)
         capacity.waiting += 1
+        work_runner.set((work := RequestWork(capacity)).run)
         try:
             if len(self._roots) == 1:
-                return await self._run_field(self._roots[0], variables, cost, 0)
-            return await self._run_in_turn(variables, cost, text_cost > _MUCH_TEXT_COST)
+                return await self._run_field(self._roots[0], variables, cost, work)
+            return await self._run_in_turn(variables, cost, work)
         finally:
             capacity.waiting -= 1
 
-    def _text_cost(self, variables: Values) -> int:
-        """No meter runs in an estimate, or a resolver that waits, and aliases repeat their work.
+    async def _metered_full_cost(self, variables: Values) -> int:
+        """Estimates parse formulas and match names, which aliases can make heavy in itself."""
+        cost, work = self._cost, RequestWork(self._capacity)
+        try:
+            if cost <= HEAVY_COST:
+                return await work.run(partial(self._full_cost, variables))
+            self._capacity.admit(cost)
+            return await work.run_on_thread(cost, partial(self._full_cost, variables))
+        except RollwrightError as error:
+            raise RequestError(Fault(error)) from None
 
-        Only text outside ASCII is slow: up to a microsecond for each of its bytes.
-        """
-        texts = ((encode(variables.get(name)), uses) for name, uses in self._reused.items())
-        return sum(uses * (len(text) - len(text.decode("ascii", "ignore"))) for text, uses in texts)
-
-    def _full_cost(self, variables: Values, cost: int) -> int:
+    def _full_cost(self, variables: Values) -> int:
+        cost = self._cost
         for root in self._estimated:
             cost = _within_budget(cost + root.further_cost(self._source, variables))
         return cost
@@ -111,26 +104,30 @@ class Plan:
             return answer_within(roots, find, limits.REQUEST_BUDGET - spent)
 
         if expected <= HEAVY_COST:
-            expected = _SURPRISE_COST
+            expected = SURPRISE_COST
         if not self._writes:
             self._capacity.admit(expected)
         if answer := await self._capacity.run(expected, work):
             return answer
         if not self._writes:
-            raise RequestError(Fault(_over_budget("more than that")))
+            raise RequestError(Fault(over_budget("more than that")))
         # A write has been stored, so the request cannot be refused as a whole.
-        return _failed(roots[0], _over_budget("more than that; it may have been stored"), inf)
+        return _failed(roots[0], over_budget("more than that; it may have been stored"), inf)
 
-    async def _run_field(self, root: Root, variables: Values, cost: int, spent: float) -> Answer:
+    async def _run_field(
+        self, root: Root, variables: Values, cost: int, work: RequestWork
+    ) -> Answer:
         try:
             if not root.waits:
-                return await self._compute([root], partial(self._resolve, variables), cost, spent)
+                return await self._compute(
+                    [root], partial(self._resolve, variables), cost, work.spent
+                )
             find = partial(_given, await self._resolve(variables, root))
-            if answer := _answer_on_loop([root], find, spent):
+            if answer := _answer_on_loop([root], find, work.spent):
                 return answer
             if self._writes:
-                with holding(Charge(_LARGE_VALUE_BYTES)):
-                    return await self._compute_on_thread([root], find, 0, spent)
+                with holding(Charge(LARGE_VALUE_BYTES)):
+                    return await self._compute_on_thread([root], find, 0, work.spent)
             must_wait = self._capacity.large_reads.locked()
             if must_wait:
                 del find  # Reading it again is better than a queue of large values.
@@ -139,30 +136,31 @@ class Plan:
                     raise _caller_gone()
                 if must_wait:
                     find = partial(_given, await self._resolve(variables, root))
-                return await self._compute_on_thread([root], find, 0, spent)
+                return await self._compute_on_thread([root], find, 0, work.spent)
         except RequestError:
             raise
         except Exception as error:
             return _failed(root, error)
 
-    async def _run_in_turn(self, variables: Values, cost: int, has_much_text: bool) -> Answer:
+    async def _run_in_turn(self, variables: Values, cost: int, work: RequestWork) -> Answer:
         answer = Answer({}, [])
         refusal: RollwrightError | None = None
         with holding(so_far := Charge(0)):
             for root in self._roots:
                 # A field that is refused has waited for nothing.
-                await (self._capacity.take_turn() if has_much_text else asyncio.sleep(0))
+                await asyncio.sleep(0)
                 if caller_is_gone():
-                    answer = Answer({}, [], answer.cost)
+                    answer = Answer({}, [])
                     if not (self._writes and root.waits):
                         continue
                 started = monotonic()
-                if answer.cost == inf:
-                    part = _failed(root, _over_budget("more than that, so this field was not run"))
+                if work.spent == inf:
+                    part = _failed(root, over_budget("more than that, so this field was not run"))
                 elif refusal and root.waits:
                     part = _failed(root, refusal)
                 else:
-                    part = await self._run_field(root, variables, cost, answer.cost)
+                    part = await self._run_field(root, variables, cost, work)
+                    work.spent += part.cost
                 if part.faults and not refusal:
                     refusal = _after_timeout(part.faults[0].error, monotonic() - started)
                 answer = answer.joined(part)
@@ -214,14 +212,7 @@ def _caller_gone() -> RollwrightError:
     return invalid_input("The connection closed before the answer was made.")
 
 
-def _over_budget(cost: str) -> RollwrightError:
-    return limit_exceeded(
-        f"A request may cost {limits.REQUEST_BUDGET:,}, and this one costs {cost}."
-        " Ask for fewer fields, members or dice, or split it."
-    )
-
-
 def _within_budget(cost: int) -> int:
     if cost > limits.REQUEST_BUDGET:
-        raise RequestError(Fault(_over_budget(f"at least {cost:,}")))
+        raise RequestError(Fault(over_budget(f"at least {cost:,}")))
     return cost

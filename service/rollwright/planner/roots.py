@@ -8,7 +8,7 @@ import msgspec
 
 from rollwright.errors import RollwrightError
 from rollwright.meter import spend
-from rollwright.planner.arguments import Values, keywords_builder, variables_in
+from rollwright.planner.arguments import Values, keywords_builder
 from rollwright.planner.completion import Compiler, check_nullable, definition_of, encode
 from rollwright.planner.faults import Fault, take_faults
 from rollwright.planner.selections import BYTES_PER_UNIT, Prices, Selected
@@ -31,13 +31,12 @@ class Root:
         self._complete: Callable[[Any], Any] | None = None
         self.resolve: Callable[..., Any] = lambda _: selected.parent.name
         self.arguments: Callable[[Values], Values] = lambda _: {}
-        nodes = selected.nodes[0].arguments or ()
-        self.variable_uses = [name for node in nodes for name in variables_in(node.value)]
         metadata: Mapping[str, Any] = {"is_cacheable": selected.name == "__typename"}
         if not selected.name.startswith("__"):
             definition = definition_of(selected.field)
             metadata = definition.metadata
             self.resolve = definition.base_resolver.wrapped_func
+            nodes = selected.nodes[0].arguments or ()
             self.arguments = keywords_builder(nodes, selected.field.args, types)
             self._complete = compiler.completer(selected)
         self.waits = iscoroutinefunction(self.resolve)

@@ -163,6 +163,20 @@ class Expansion:
         return True
 
 
+def condition_names(selection_sets: Iterable[SelectionSetNode]) -> set[str]:
+    """The variables that directives use, at any depth."""
+    names: set[str] = set()
+    pending = list(selection_sets)
+    while pending:
+        for node in pending.pop().selections:
+            for directive in node.directives or ():
+                values = (argument.value for argument in directive.arguments or ())
+                names.update(each.name.value for each in values if isinstance(each, VariableNode))
+            if below := getattr(node, "selection_set", None):
+                pending.append(below)
+    return names
+
+
 def _too_large() -> RequestError:
     return RequestError.of(
         Code.LIMIT_EXCEEDED,

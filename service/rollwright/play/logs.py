@@ -6,10 +6,12 @@ import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from rollwright.errors import Code, RollwrightError
+from rollwright.meter import run_metered
 from rollwright.play.clients import client_label
 from rollwright.play.keys import Attempt, hashed, matches
 from rollwright.store import Appended, DeletedError, Entry, Store
@@ -30,7 +32,7 @@ class _Queue:
 
 
 class Logs:
-    """The logs of one kind, by id."""
+    """The logs of one kind, by id. What is made of a log goes through `run_metered`."""
 
     def __init__(self, store: Store, kind: str, ttl: int) -> None:
         self.store = store
@@ -62,6 +64,10 @@ class Logs:
             return entries
         raise self.not_found()
 
+    async def view(self, log_id: str, make: Callable[[list[Entry]], Result]) -> Result:
+        """What `make` makes of the log."""
+        return await run_metered(partial(make, await self.read(log_id)))
+
     async def create(
         self,
         attempt: Attempt,
@@ -74,15 +80,15 @@ class Logs:
         entry, `resume` makes the result from that.
         """
         try:
-            entry, result = start()
+            entry, result = await run_metered(start)
         except RollwrightError:
             # An earlier attempt may have been stored under a pack that allowed it.
             if first := await self._stored_before(attempt):
-                return resume(first)
+                return await run_metered(partial(resume, first))
             raise
         if await self.store.create(self.key(attempt.log_id), entry, self._ttl, client_label()):
             return result
-        return resume((await self.read(attempt.log_id))[0])
+        return await run_metered(partial(resume, (await self.read(attempt.log_id))[0]))
 
     async def delete(
         self, log_id: str, key: str, check: Callable[[list[Entry]], int | None]
@@ -131,7 +137,7 @@ class Logs:
     ) -> Result:
         for tries in range(_MOST_TRIES):
             entries = await self.read(log_id)
-            entry, result = decide(entries)
+            entry, result = await run_metered(partial(decide, entries))
             if entry is None:
                 return result
             key, client = self.key(log_id), client_label()

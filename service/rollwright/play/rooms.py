@@ -7,7 +7,7 @@ from typing import Annotated
 from rollwright import limits
 from rollwright.play.feed import Feeds, check_cursor
 from rollwright.play.keys import Attempt, RequestKey, forbidden, hashed, matches, position_among
-from rollwright.play.logs import Decision, Logs
+from rollwright.play.logs import Decision, Logs, Result
 from rollwright.play.room_log import (
     Logged,
     RoomUpdate,
@@ -50,18 +50,21 @@ class Rooms:
 
     async def room(self, id: RoomId) -> Room:
         """A room as it stands."""
-        return room_after(self._catalog, None, await self._room_log(id))
+        return await self._view(id, partial(room_after, self._catalog, None))
 
     async def room_events(self, room: RoomId, after: Cursor = None) -> Sequence[RoomUpdate]:
         """A room's feed, for polling: up to 100 updates after the cursor."""
         logs, after = self._logs, after or 0
         if after > 0 and len(await logs.store.read(logs.key(logs.clean_id(room)), after - 1)) == 1:
             return []  # Most polls find nothing new, and need not read the whole log.
-        log = await self._room_log(room)
-        check_cursor(after, len(log))
-        log = log[: after + limits.EVENTS_PER_POLL]
-        updates = updates_after(self._catalog, None, log, is_shared=False)
-        return [update for update, _ in updates][after:]
+
+        def later_updates(log: list[Logged]) -> list[RoomUpdate]:
+            check_cursor(after, len(log))
+            log = log[: after + limits.EVENTS_PER_POLL]
+            updates = updates_after(self._catalog, None, log, is_shared=False)
+            return [update for update, _ in updates][after:]
+
+        return await self._view(room, later_updates)
 
     def follow_room(self, room: RoomId, after: Cursor = None) -> AsyncGenerator[RoomUpdate, None]:
         """A room's feed, live: every event after the cursor, once and in order."""
@@ -69,7 +72,8 @@ class Rooms:
 
     async def room_transcript(self, room: RoomId) -> Transcript:
         """A room's chain of events, for `rollwright verify`."""
-        return Transcript(TRANSCRIPT_FORMAT, [each.event for each in await self._room_log(room)])
+        events = await self._view(room, lambda log: [each.event for each in log])
+        return Transcript(TRANSCRIPT_FORMAT, events)
 
     async def open_room(
         self, input: Annotated[OpenRoomInput, "The room's rules."], request_key: RequestKey = None
@@ -142,8 +146,9 @@ class Rooms:
 
         return await self._logs.delete(room, host_key, check)
 
-    async def _room_log(self, room: str) -> list[Logged]:
-        return logged_events(await self._logs.read(self._logs.clean_id(room)))
+    async def _view(self, room: str, make: Callable[[list[Logged]], Result]) -> Result:
+        room_id = self._logs.clean_id(room)
+        return await self._logs.view(room_id, lambda entries: make(logged_events(entries)))
 
     def _opened_before(self, attempt: Attempt, first: Entry) -> OpenedRoom:
         log = logged_events([first])

@@ -1,0 +1,73 @@
+"""Meters the synchronous work of resolvers that wait, and keeps it off the loop if it is heavy."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from math import inf
+from typing import TypeVar
+
+from rollwright import limits
+from rollwright.errors import RollwrightError, limit_exceeded
+from rollwright.memory import Charge, holding
+from rollwright.meter import Exhausted, meter
+from rollwright.planner.capacity import HEAVY_COST, Capacity, overloaded
+from rollwright.planner.faults import RequestError
+
+Result = TypeVar("Result")
+
+SURPRISE_COST = 100_000
+"""What work counts for in the queue when it has proved heavier than it looked."""
+LARGE_VALUE_BYTES = 1024 * 1024
+"""What a stored value that proves too heavy for the event loop is taken to hold."""
+_NOTICEABLE_COST = 1_000
+
+
+def over_budget(cost: str) -> RollwrightError:
+    return limit_exceeded(
+        f"A request may cost {limits.REQUEST_BUDGET:,}, and this one costs {cost}."
+        " Ask for fewer fields, members or dice, or split it."
+    )
+
+
+class RequestWork:
+    """One request's runner for `meter.run_metered`. Work that ends in a refusal counts too."""
+
+    __slots__ = ("_capacity", "spent")
+
+    def __init__(self, capacity: Capacity) -> None:
+        self._capacity = capacity
+        self.spent: float = 0
+
+    async def run(self, work: Callable[[], Result]) -> Result:
+        capacity = self._capacity
+        if capacity.owes_a_turn:
+            await capacity.take_turn()
+        before = self.spent
+        try:
+            return self._within(HEAVY_COST, work)
+        except Exhausted:
+            pass
+        finally:
+            capacity.owes_a_turn |= self.spent - before > _NOTICEABLE_COST
+        self.spent = before  # The first try is thrown away.
+        try:
+            capacity.admit(SURPRISE_COST)
+        except RequestError:
+            raise overloaded() from None  # For this field only: earlier ones may have been stored.
+        with holding(Charge(LARGE_VALUE_BYTES)):
+            return await self.run_on_thread(SURPRISE_COST, work)
+
+    async def run_on_thread(self, expected: int, work: Callable[[], Result]) -> Result:
+        if self.spent < limits.REQUEST_BUDGET:
+            with suppress(Exhausted):
+                return await self._capacity.run(expected, partial(self._within, inf, work))
+        self.spent = inf
+        raise over_budget("more than that")
+
+    def _within(self, allowance: float, work: Callable[[], Result]) -> Result:
+        meter.left = allowance = max(min(allowance, limits.REQUEST_BUDGET - self.spent), 0)
+        try:
+            return work()
+        finally:
+            self.spent += allowance - max(meter.left, 0)
+            meter.left = inf
