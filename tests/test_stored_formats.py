@@ -2,15 +2,21 @@
 
 import json
 import shutil
+from itertools import count
 
+import msgspec
 import pytest
 
+from rollwright.characters.receipts import read_receipt, write_receipt
+from rollwright.play.session_log import decode_edited, decode_opened, encode
 from rollwright.rules.catalog import load_file
+from tests.support.characters import newer_receipts, numbers_of, picks_of
 from tests.support.redis import RedisServer
-from tests.support.server import ROOT, Server, run_command, scores_of
+from tests.support.server import ROOT, Server, refusal, run_command, scores_of
 
 FIXTURES = ROOT / "tests/fixtures"
 STORED = json.loads((FIXTURES / "stored-1.json").read_bytes())
+SESSIONS_2 = json.loads((FIXTURES / "sessions-2.json").read_bytes())
 
 
 @pytest.fixture(params=["redis", "sqlite"])
@@ -65,3 +71,83 @@ def test_receipts_of_format_1(server):
 
 def test_a_pack_of_format_1_keeps_its_revision():
     assert load_file(FIXTURES / "lantern.toml").revision == "40a50f8b01ec"
+
+
+@pytest.mark.parametrize(
+    "stored", json.loads((FIXTURES / "sheets-1.json").read_bytes()), ids=count()
+)
+def test_sheets_of_format_1_are_as_they_were(server, stored):
+    character = server.rest.replay(receipt=stored["receipt"])
+    sheet = character["sheet"]
+    assert {
+        "receipt": character["receipt"],
+        "scores": scores_of(character),
+        "bases": [each["base"] for each in sheet["scores"]],
+        "cells": [
+            " ".join(cell["text"] for cell in row["modifiers"]) for row in sheet["attributes"]
+        ],
+        "derived": numbers_of(character),
+        "history": [entry["kind"] for entry in character["history"]],
+        "departures": len(character["departures"]),
+    } == stored
+    for roll in character["rolls"]:
+        assert server.rest.rollDice(formula=roll["formula"])["roll"]["formula"] == roll["formula"]
+    started = server.rest.restoreSession(receipt=stored["receipt"])
+    assert server.rest.session(id=started["session"]["id"])["character"] == character
+    assert (
+        server.rest.edit("completeCharacter", started)["character"]["departures"]
+        == character["departures"]
+    )
+
+
+def test_a_transcript_keeps_formulas_that_are_now_refused_when_typed():
+    assert run_command("verify", FIXTURES / "transcript-1-formulas.json").returncode == 0
+
+
+def test_sessions_and_receipts_of_format_2(tmp_path):
+    with RedisServer(tmp_path) as redis, Server(tmp_path, store=redis.url) as server:
+        for stored in SESSIONS_2:
+            key = f"rollwright:1:session:{stored['id']}"
+            redis.client().rpush(key, *map(bytes.fromhex, stored["entries"]))
+            session = server.rest.session(id=stored["id"])
+            character = session["character"]
+            assert character == server.rest.replay(receipt=stored["receipt"])
+            assert (session["version"], character["receipt"]) == (
+                stored["version"],
+                stored["receipt"],
+            )
+            assert (scores_of(character), picks_of(character)) == (
+                stored["scores"],
+                stored["choices"],
+            )
+            assert {each["key"]: each["total"] for each in character["rolledValues"]} == stored[
+                "rolled"
+            ]
+            assert [entry["kind"] for entry in character["history"]] == stored["history"]
+
+            later = {"expires": 1, "edit": {"steps": [{"step": "level up"}]}}
+            redis.client().rpush(key, bytes(16) + msgspec.msgpack.encode(later))
+            assert refusal(server.rest.session, id=stored["id"]).code == "NEWER_VERSION"
+
+
+def test_entries_of_format_2_are_written_to_the_byte_as_they_were():
+    for stored in SESSIONS_2:
+        first, *edits = (bytes.fromhex(entry)[16:] for entry in stored["entries"])
+        assert [encode(decode_opened(first)), *map(encode, map(decode_edited, edits))] == [
+            first,
+            *edits,
+        ]
+
+
+@pytest.mark.parametrize("receipt", newer_receipts(), ids=count())
+def test_a_receipt_of_a_newer_version_is_told_from_a_damaged_one(api, receipt):
+    error = refusal(api.replay, receipt=receipt)
+    assert (error.code, "newer version" in error.message) == ("NEWER_VERSION", True)
+
+
+def test_a_receipt_of_an_absent_game_is_not_taken_for_one_with_a_like_name(api):
+    origin, steps = read_receipt(list(STORED["receipts"])[1])
+    actor = {"receipt": write_receipt(msgspec.structs.replace(origin, system="gaia"), steps)}
+    assert scores_of(api.replay(**actor)) == [15, 12, 12, 14, 10, 9, 10, 15]
+    assert refusal(api.rollCheck, check="force_door", actor=actor).code == "UNKNOWN_SYSTEM"
+    assert refusal(api.rollDice, formula="@strength", actor=actor).code == "UNKNOWN_SYSTEM"

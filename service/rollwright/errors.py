@@ -15,6 +15,7 @@ class Code(StrEnum):
     NOT_FOUND = "NOT_FOUND"
     FORBIDDEN = "FORBIDDEN"
     CONFLICT = "CONFLICT"
+    NEWER_VERSION = "NEWER_VERSION"
     STORE_UNAVAILABLE = "STORE_UNAVAILABLE"
     STORE_FULL = "STORE_FULL"
     OVERLOADED = "OVERLOADED"
@@ -38,6 +39,11 @@ def invalid_input(message: str) -> RollwrightError:
 
 def limit_exceeded(message: str) -> RollwrightError:
     return RollwrightError(Code.LIMIT_EXCEEDED, message)
+
+
+def newer_version(what: str) -> RollwrightError:
+    message = f"This {what} was made by a newer version of Rollwright. Upgrade to read it."
+    return RollwrightError(Code.NEWER_VERSION, message)
 
 
 def rule_violation(violations: Sequence[str]) -> RollwrightError:

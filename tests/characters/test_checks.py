@@ -105,7 +105,7 @@ def test_amounts_keep_their_minimum(server, key, scores, inputs, chances):
         ("poison_save", {"con": 9}, {}, "needs the input target"),
         ("poison_save", {"con": 9}, {"target": "hard"}, "whole number"),
         ("poison_save", {"str": 9}, {"target": 9}, "needs a score for Constitution"),
-        ("ability", {"str": 9}, {"ability": "endurance"}, "every score in Endurance"),
+        ("ability", {"str": 9}, {"ability": "endurance"}, "needs a score for Constitution"),
         ("ability", {"str": 9}, {"ability": "item_price"}, "no ability"),
         ("damage", {"str": 9}, {"die": "d6", "bludgeoning": "maybe"}, "true or false"),
     ],

@@ -75,8 +75,12 @@ def test_gaianar_from_seed_to_finished_character(api):
     assert history[0]["rolls"] == started["session"]["character"]["rolls"]
     assert history[1]["rolls"] == character["rolls"]
     assert history[3]["summary"] == "Raised Intelligence by 10 to 25, where bonuses stop."
-    assert (character["missing"], character["departures"], character["total"]) == ([], [], 97)
-    assert "settled" in refusal(api.edit, "arrangeScores", started, scores=scores).message
+    assert (character["departures"], character["total"]) == ([], 97)
+    assert character["missing"] == ["race", "class"]
+    shown = score_inputs(str=9, int=25, wis=15, dex=14, con=12, cha=12, com=10, faith=10)
+    assert refusal(api.edit, "arrangeScores", started, scores=shown).details["violations"] == [
+        "The scores are settled: one has changed for good."
+    ]
 
 
 @pytest.mark.parametrize("system", ["srd-5.2", "basic-fantasy"])
@@ -87,8 +91,9 @@ def test_the_other_games_from_seed_to_finished_character(api, system):
     totals = sorted(row["score"] for row in rows)
     scores = score_inputs(**{row["attribute"]: t for row, t in zip(rows, totals, strict=True)})
     api.edit("arrangeScores", started, scores=scores)
-    character = api.edit("writeDetails", started, details=details(name=["Ash"]))["character"]
-    assert (scores_of(character), character["missing"], character["departures"]) == (totals, [], [])
+    character = api.edit("completeCharacter", started)["character"]
+    assert [each["assigned"] for each in character["sheet"]["scores"]] == totals
+    assert (character["missing"], character["departures"]) == ([], [])
 
 
 def test_scores_rolled_in_order_stay_so(api):
@@ -171,3 +176,47 @@ def test_skills_that_differ_only_in_signs_or_marks_are_distinct(api):
     inputs = [{"key": "attribute", "value": "mind"}, {"key": "skill", "value": "c#"}]
     [stage] = api.rollCheck(check="check", actor=actor, inputs=inputs)["stages"]
     assert stage["contributions"][1]["value"] == 2
+
+
+def test_a_drop_at_the_lowest_rank_blocks_and_hides_nothing(api):
+    started = api.buildCharacter(
+        system="gist", scores=score_inputs(shape=3, agility=9, mind=9, soul=9)
+    )
+    api.edit("dropRank", started, attribute="shape")
+    api.edit("arrangeScores", started, scores=score_inputs(shape=9, agility=3, mind=9, soul=9))
+    api.edit("dropRank", started, attribute="agility")
+    raised = api.edit("raiseScore", started, attribute="agility", amount=4)["character"]
+    assert (scores_of(raised), raised["departures"]) == ([9, 7, 9, 9], [])
+    assert scores_of(api.edit("recoverScores", started)["character"]) == [9, 7, 9, 9]
+
+
+def test_a_reroll_is_suggested_only_while_it_is_allowed(api):
+    low = next(m for m in api.rollParty(system="gaianar", seed="low", size=9) if m["total"] < 96)
+    started = api.restoreSession(receipt=low["receipt"])
+    assert (low["canReroll"], low["rerollSuggested"]) == (True, True)
+    wished = api.edit("raiseScore", started, attribute="faith", amount=1)["character"]
+    assert (wished["canReroll"], wished["rerollSuggested"]) == (False, False)
+    opened = api.openRoom(system="gaianar", seats=["North"], formula="1d6")
+    room = opened["room"]["id"]
+    seat = api.rollSeat(room=room, ticket=opened["tickets"][0])
+    assert (seat["rerollSuggested"], seat["character"]["rerollSuggested"]) == (True, False)
+    assert not api.allowReroll(room=room, hostKey=opened["hostKey"], seat=1)["rerollSuggested"]
+
+
+def test_a_lasting_fall_is_a_house_rule_where_the_game_has_none(api):
+    started = api.rollCharacter(system="gist", seed="tavern")
+    api.edit("dropRank", started, attribute="soul")
+    fallen = api.edit("lowerScore", started, attribute="soul", amount=99)["character"]
+    assert fallen["sheet"]["scores"][3] == {
+        "attribute": "soul",
+        "assigned": 12,
+        "base": 2,
+        "current": 2,
+    }
+    assert fallen["departures"] == [
+        "House rule: Soul fell by 10 for good, where the game has no such rule."
+    ]
+    assert (
+        "falls stop at 2"
+        in refusal(api.edit, "lowerScore", started, attribute="soul", amount=1).message
+    )

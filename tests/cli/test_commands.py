@@ -1,4 +1,5 @@
 import json
+from importlib.metadata import version
 
 import pytest
 
@@ -51,6 +52,7 @@ def test_tables_are_readable():
     [
         (["lookup", "gist", "mind", "-1"], "SCORE_OUT_OF_RANGE"),
         (["lookup", "gist", "mind", "high"], "invalid int value"),
+        (["roll", "srd", "--choose", "wizard"], "class=wizard"),
         (["roll", "chess"], "UNKNOWN_SYSTEM"),
         (["dice", "3d6>3"], "INVALID_FORMULA"),
         (["verify", "no-such-file"], "no-such-file"),
@@ -62,6 +64,35 @@ def test_an_error_is_one_line(arguments, words):
     result = run_command(*arguments)
     assert (result.returncode != 0, result.stdout, result.stderr.count("\n")) == (True, "", 1)
     assert words in result.stderr
+
+
+def test_a_party_to_hand_out(server):
+    flags = ["roll", "srd", "--complete", "--choose", "class=wizard", "--party", 4, "--seed", 1]
+    printed = words_of(*flags)
+    assert [printed.count(words) for words in ("Class Wizard", "Hit Points", "Missing")] == [
+        4,
+        4,
+        0,
+    ]
+    request = {"system": "srd", "seed": 1, "choices": [{"key": "class", "values": ["wizard"]}]}
+    assert as_json(*flags) == server.rest.rollParty(**request, complete=True, size=4)
+    assert "Missing Race, Class" in words_of("roll", "gaianar")
+    assert "Skill Proficiencies Arcana, Nature" in words_of(
+        "roll", "srd", "--choose", "class=druid", "--choose", "skills=arcana, nature"
+    )
+    house = words_of("roll", "srd", "--seed", "tavern", "--rolls", 7, "--min-total", 70)
+    assert "the best of 7 rolls, a total of at least 70" in house and "Discarded 9" in house
+    assert "(strength 18), in order" in words_of("roll", "srd", "--dice", "str=18")
+
+
+def test_the_version():
+    assert words_of("--version") == f"rollwright {version('rollwright')}"
+
+
+def test_odds_tell_no_limit_from_a_list_cut_short():
+    assert "from 1 up, with no limit" in words_of("odds", "1d6x")
+    assert "from 3 to 18" in words_of("odds", "4d6xkh3")
+    assert words_of("dice", "1d1 + 2 # initiative").startswith("initiative: 1d1 + 2 = 3")
 
 
 def test_own_packs(tmp_path):

@@ -4,6 +4,7 @@ Only the parser's own clear error may come out, and whatever it accepts must be 
 """
 
 import sys
+from base64 import urlsafe_b64decode
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,7 +14,7 @@ import msgspec
 with atheris.instrument_imports(include=["rollwright"]):
     from rollwright.characters.character import replay
     from rollwright.characters.methods import RollCharacterInput
-    from rollwright.characters.receipts import _as_text, read_receipt
+    from rollwright.characters.receipts import _as_text
     from rollwright.dice import (
         Span,
         Stream,
@@ -94,7 +95,7 @@ def use(parsed):
 
 def receipt(data):
     # With a right checksum, or nearly every input would stop at that.
-    for text in (data.decode(errors="replace"), _as_text(data)):
+    for text in (data.decode(errors="replace"), _as_text("r1", data), _as_text("r2", data)):
         try:
             character = replay(CATALOG, text)
         except RollwrightError:
@@ -111,8 +112,10 @@ def pack(data):
     service = Stateless(Names("game", [(game.id, game.name, game)]))
     for method in game.methods:
         if method.formula:
-            wish = RollCharacterInput(game.id, "fuzz", method.key)
-            character = service.roll_unstored(wish)
+            request = RollCharacterInput(game.id, "fuzz", method.key, complete=True)
+            character = service.roll_unstored(request)
+            assert not character.departures
+            plain(service.choice_menus(character.receipt))
             assert plain(service.replay(character.receipt)) == plain(character)
     with suppress(RollwrightError):
         plain(service.sheet(game.id, []))
@@ -122,10 +125,16 @@ def first_inputs(target):
     if target is formula:
         return [text.encode() for text in FORMULAS]
     if target is pack:
-        packs = [FIXTURES / "lantern.toml", BUILT_IN_PACKS / "1-gist.toml"]
+        packs = [
+            FIXTURES / "lantern.toml",
+            BUILT_IN_PACKS / "1-gist.toml",
+            *FIXTURES.glob("packs-2/*"),
+        ]
         return [path.read_bytes() for path in packs]
     stored = msgspec.json.decode((FIXTURES / "stored-1.json").read_bytes())
-    return [msgspec.msgpack.encode(read_receipt(text)) for text in stored["receipts"]]
+    requests = (RollCharacterInput(game, "fuzz", complete=True) for game in CATALOG)
+    whole = [Stateless(CATALOG).roll_unstored(request).receipt for request in requests]
+    return [urlsafe_b64decode(text[2:] + "==")[:-4] for text in [*stored["receipts"], *whole]]
 
 
 if __name__ == "__main__":

@@ -5,6 +5,9 @@ from uuid import uuid4
 
 import pytest
 
+from rollwright.characters.detail_steps import Describe
+from rollwright.characters.receipts import read_receipt, write_receipt
+from rollwright.characters.score_steps import Arrange
 from rollwright.rules.catalog import BUILT_IN_PACKS
 from tests.support.races import race
 from tests.support.redis import RedisServer, wait_until
@@ -108,7 +111,8 @@ def test_sessions_outlast_a_restart_and_an_edit_of_their_pack(tmp_path):
         character = server.rest.session(id=gist["session"]["id"])["character"]
         assert scores_of(character) == [6, 5, 9, 12]
         assert [len(row["modifiers"]) for row in character["sheet"]["attributes"]] == [1, 0, 1, 1]
-        assert len(character["departures"]) == 4
+        assert len(character["departures"]) == 3
+        assert character["notes"][0].startswith("Made with revision")
         assert server.rest.rollCharacter(**wish)["editKey"] == gist["editKey"]
         scores = score_inputs(shape=12, agility=9, mind=5, soul=6)
         arranged = server.rest.edit("arrangeScores", gist, scores=scores)["character"]
@@ -147,11 +151,35 @@ def test_without_redis_writes_fail_and_lookups_go_on(tmp_path):
         assert server.rest.rollCharacter(system="gist")["session"]["version"] == 1
 
 
-def test_a_full_character_is_refused_and_still_replays(server):
+def test_a_full_character_is_refused_and_still_takes_corrections(server):
     api = server.rest
-    started = api.rollCharacter(system="gist")
-    details = [{"key": "items", "values": ["🎲" * 200, "🐉" * 200]}]
-    error = refusal(lambda: [api.edit("writeDetails", started, details=details) for _ in range(99)])
-    assert error.code == "LIMIT_EXCEEDED"
-    character = api.session(id=started["session"]["id"])["character"]
-    assert server.graphql.replay(receipt=character["receipt"]) == character
+    origin, _ = read_receipt(
+        api.rollCharacter(system="gist", seed="tavern")["session"]["character"]["receipt"]
+    )
+    steps = (Describe({"name": ("Asj",)}), *[Arrange((6, 5, 9, 12))] * 998)
+    started = api.restoreSession(receipt=write_receipt(origin, steps))
+    error = refusal(api.edit, "dropRank", started, attribute="mind")
+    assert (error.code, "full" in error.message) == ("LIMIT_EXCEEDED", True)
+    named = api.edit("writeDetails", started, details=[{"key": "name", "values": ["Ash"]}])
+    assert api.replay(receipt=named["character"]["receipt"]) == named["character"]
+    api.edit("undoStep", started)
+    assert scores_of(api.edit("dropRank", started, attribute="mind")["character"])[2] == 8
+
+
+def test_corrections_of_a_name_grow_no_receipt_and_count_as_no_steps(server):
+    started = server.rest.rollCharacter(system="gist", seed="tavern")
+    edit = {"session": started["session"]["id"], "editKey": started["editKey"]}
+    for batch in range(11):
+        names = (
+            f'n{n}: writeDetails(edit: $e, details: {{key: "name", values: "Ash {batch}.{n}"}})'
+            for n in range(100)
+        )
+        query = (
+            "mutation($e: SessionEdit!) {" + " ".join(f"{name} {{version}}" for name in names) + "}"
+        )
+        assert "errors" not in server.query(query, e=edit)
+    session = server.rest.session(id=edit["session"])
+    _, steps = read_receipt(session["character"]["receipt"])
+    assert (session["version"], steps) == (1101, (Describe({"name": ("Ash 10.99",)}),))
+    erased = server.rest.writeDetails(**edit, details=[{"key": "name", "values": []}])
+    assert erased["character"] == started["session"]["character"]

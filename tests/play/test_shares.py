@@ -7,6 +7,8 @@ from contextlib import ExitStack
 import httpx
 import pytest
 
+from rollwright.characters.detail_steps import Describe
+from rollwright.characters.receipts import read_receipt, write_receipt
 from rollwright.play.clients import client_address, client_label
 from tests.support.redis import RedisServer
 from tests.support.server import GraphQLApi, RestApi, Server, refusal
@@ -51,8 +53,8 @@ def test_one_address_cannot_keep_others_out(tmp_path, kind):
         greedy, host = RestApi(http), RestApi(calling_from(HOST))
         opened = host.openRoom(system="gist", seats=["North"])
         small = [greedy.rollCharacter(system="gist") for _ in range(20)]
-        for _ in range(30):
-            receipt = greedy.edit("writeDetails", small[0], details=ITEMS)["character"]["receipt"]
+        origin, _ = read_receipt(small[0]["session"]["character"]["receipt"])
+        receipt = write_receipt(origin, (Describe({"items": tuple(ITEMS[0]["values"])}),) * 30)
         large = []
         refused = refusal(
             lambda: [large.append(greedy.restoreSession(receipt=receipt)) for _ in range(999)]

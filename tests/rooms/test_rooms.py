@@ -263,8 +263,12 @@ def test_a_reroll_leaves_a_seat_one_more_submission(server):
     seat = {"room": room, "ticket": ticket}
     started = api.restoreSession(receipt=api.rollSeat(**seat)["character"]["receipt"])
 
+    names = iter("ABCDEF")
+
     def hand_in_again():
-        named = api.edit("writeDetails", started, details=[{"key": "name", "values": ["Ash"]}])
+        named = api.edit(
+            "writeDetails", started, details=[{"key": "name", "values": [next(names)]}]
+        )
         return api.submitSeat(**seat, receipt=named["character"]["receipt"])
 
     assert all(hand_in_again()["isSubmitted"] for _ in range(5))

@@ -56,7 +56,7 @@ def test_a_pack_as_people_save_it_loads_as_the_clean_one(content):
         (edited('"3-4" =', '"1–2" = ["0", "1%"]\n"3-4" ='), "overlap at 1 to 2"),
         (edited('"5-6"', '"5-9"'), "leaves out 7 to 9"),
         (edited('"5-6"', '"6-5"'), "runs backwards"),
-        (edited('"5-6"', '"high"'), "rows.'high': Name a row by a score"),
+        (edited('"5-6"', '"high"'), "rows.'high': Write a number or a range"),
         (edited(', "25%"', ""), "rows.'3-4': It has 1 cells for 2 columns"),
         (edited('"25%"', '"250%"'), "must be 0% to 100%"),
         (edited('"0"', '"lots"'), "Edge cannot be 'lots'"),
@@ -67,10 +67,10 @@ def test_a_pack_as_people_save_it_loads_as_the_clean_one(content):
         ),
         (edited('name = "Lantern"\n', ""), "top level: Object missing required field `name`"),
         (edited("/ 2)", "/ 2"), "derived.nerve: "),
-        (edited("@elan)", "@guard)"), "derived: There is a cycle"),
-        (edited("@elan)", "@charm)"), "derived.nerve: @charm is neither"),
+        (edited("@elan)", "@guard)"), "derived.guard: There is a cycle: nerve needs guard"),
+        (edited("@elan)", "@charm)"), "derived.nerve: The game has no @charm"),
         (edited("/ 2)", "/ (@grit - 3))"), "derived.nerve: "),
-        (edited("@grit.edge", "1d4"), "derived.guard: A derived value has no dice"),
+        (edited("@grit.edge", "1d4"), "derived.guard: Dice are not allowed"),
         (edited("2d6kh1", "2d6"), "methods.roll: 2d6 can give 2 to 12"),
         (edited("2d6kh1", "2d6r1"), "methods.roll.formula: "),
         (edited('formula = "2d6kh1"', "budget = 7"), "methods.roll: A method of kind roll needs"),
@@ -84,7 +84,7 @@ def test_a_pack_as_people_save_it_loads_as_the_clean_one(content):
         (edited('"2d6kh1"', '"@grit"'), "methods.roll: A formula for scores cannot use @grit"),
         (edited('"roll"\nformula', '"rolled"\nformula'), "Choose from roll, point_buy, array."),
         (edited('"+1"', "1.5"), "rows.'5-6': Edge cannot be '1.5'"),
-        (edited("@with.edge", "floor(6 / @with.edge)"), "floor(6 / @with.edge) can divide by zero"),
+        (edited("@with.edge", "floor(6 / @with.edge)"), "divisor '@with.edge' takes in zero"),
         (edited('"1d6"', '"100d100"'), "too costly for a check"),
         (edited("@with.edge", "@guard").replace(b"@nerve + ", b"@nerve / 2 + "), "floor("),
         (
@@ -92,7 +92,7 @@ def test_a_pack_as_people_save_it_loads_as_the_clean_one(content):
             "as an amount needs",
         ),
         (MARKED.replace("@with.edge", "@with.luck").encode(), "give it 100%"),
-        (edited("format = 1", "format = 2"), "format: "),
+        (edited("format = 1", "format = 3"), "format: Format 3 needs a newer version"),
         (PACK.encode("cp1252"), "line 9: The file is not UTF-8"),
         (PACK.encode("utf-16"), "not UTF-8"),
         (b"a = " + b"[" * 5000, "nests too deeply"),
@@ -138,7 +138,7 @@ def test_a_folder_adds_games_and_one_broken_pack_spoils_it(tmp_path):
 def test_the_json_schema_takes_the_packs_and_catches_a_typo():
     schema = json.loads((ROOT / "docs/pack.schema.json").read_text(encoding="utf-8"))
     assert schema == json.loads(json.dumps(pack_schema())), "Run scripts/generate."
-    for path in BUILT_IN_PACKS.glob("*.toml"):
+    for path in [*BUILT_IN_PACKS.glob("*.toml"), *ROOT.glob("tests/fixtures/**/*.toml")]:
         jsonschema.validate(tomllib.loads(path.read_text(encoding="utf-8")), schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(tomllib.loads(edited("is_bonus", "is_bonsu").decode()), schema)

@@ -202,10 +202,21 @@ def test_each_game_carries_its_credit(api):
         "gist": "CC BY-SA 4.0",
         "srd-5.2": "CC BY 4.0",
         "basic-fantasy": "CC BY-SA 4.0",
+        "cairn": "CC BY-SA 4.0",
+        "knave": "CC BY 4.0",
     }
+    credit = api.system(id="basic-fantasy")["credit"]
+    assert "Copyright © 2006-2025 Chris Gonnerman" in credit["attribution"]
+
+
+def test_the_srd_s_makers_get_its_own_attribution_and_no_other_credit(api):
+    credit = api.system(id="srd-5.2")["credit"]
+    notice = " ".join((ROOT / "NOTICE.md").read_text(encoding="utf-8").split())
+    assert credit["attribution"] in notice
+    assert (str(credit).count("Wizards"), notice.count("Wizards")) == (1, 1)
 
 
 def test_no_python_in_the_service_names_a_game():
     for path in (ROOT / "service").rglob("*.py"):
         source = path.read_text(encoding="utf-8")
-        assert not re.search(r"(?i)\b(gist|gaianar|srd|basic.fantasy)\b", source), path
+        assert not re.search(r"(?i)\b(gist|gaianar|srd|basic.fantasy|cairn|knave)\b", source), path

@@ -126,7 +126,7 @@ def test_a_used_ticket_and_a_lying_server_are_exposed(visit, server):
     state, transcript = server.rest.room(id=room), server.rest.roomTranscript(room=room)
     page.route(f"**/rooms/{room}", lambda route: route.fulfill(json=state))
     page.route("**/transcript", lambda route: route.fulfill(json=transcript))
-    state["seats"][0]["character"]["sheet"]["scores"][0]["base"] += 1
+    state["seats"][0]["character"]["sheet"]["scores"][0]["assigned"] += 1
     page.reload()
     expect(seat(page, 1)).to_contain_text("The server's sheet has other scores")
     transcript["events"][1]["scores"][0] += 1

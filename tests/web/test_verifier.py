@@ -9,8 +9,9 @@ import pytest
 
 from rollwright.characters.detail_steps import Describe
 from rollwright.characters.origin import Origin, SeatClaim
+from rollwright.characters.play_steps import Bonus
 from rollwright.characters.receipts import read_receipt, write_receipt
-from rollwright.characters.score_steps import Arrange, Bonus
+from rollwright.characters.score_steps import Arrange
 from rollwright.rooms.events import RoomEvent
 from rollwright.rooms.verification import find_faults, read_transcript
 from tests.support.server import ROOT

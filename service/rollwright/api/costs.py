@@ -4,8 +4,8 @@ from typing import Any
 
 from rollwright import limits
 from rollwright.characters.actors import ActorInput
-from rollwright.characters.method_odds import MethodOddsInput, method_odds_cost
-from rollwright.characters.methods import RollCharacterInput
+from rollwright.characters.method_odds import MethodOddsInput
+from rollwright.characters.methods import RollCharacterInput, SetRulesInput
 from rollwright.dice import odds_cost, parse_typed
 from rollwright.planner import Prices
 from rollwright.play.service import Service
@@ -26,7 +26,12 @@ SEAT = 9_000
 ROOM = 100_000
 _DIE = 8
 _MEMBER = 50
-
+_DECISION = 20
+_MOSTLY_EMPTY = [
+    *(f"Character.{name}" for name in ("discardedRolls", "choices", "lists", "rolledValues")),
+    "Sheet.texts",
+    "SetRules.formulas",
+]
 
 # Those of the largest built-in game. Longer lists are caught by the meter.
 PRICES = Prices(
@@ -38,7 +43,8 @@ PRICES = Prices(
         **dict.fromkeys(["GameSystem.derived", "Sheet.derived", "Method.costs"], 10),
         **dict.fromkeys(["Attribute.table", "Attribute.optionalTable", "Odds.outcomes"], 25),
         **dict.fromkeys(["Room.seats", "Query.roomEvents", "Transcript.events"], limits.SEATS),
-        "GameSystem.checks": 16,
+        **dict.fromkeys(["GameSystem.checks", "ChoiceRule.options", "ChoiceMenu.items"], 16),
+        **dict.fromkeys(_MOSTLY_EMPTY, 0),
         "__Schema.types": 100,
         "__Type.fields": 6,
         **dict.fromkeys(["__Type.inputFields", "__Type.enumValues", "__Field.args"], 1),
@@ -55,22 +61,33 @@ PRICES = Prices(
 )
 
 
-def _house_dice(service: Service, input: RollCharacterInput) -> int:
-    if input.formula is None:
+def _house_rules(service: Service, input: RollCharacterInput | MethodOddsInput) -> tuple[int, int]:
+    """The work of one set, and that of its odds. The meter counts the sets that are discarded."""
+    if input.formula is None and input.set_rules is None:
+        return 0, 0
+    game, house = service.catalog[input.system], input.set_rules or SetRulesInput()
+    texts = [input.formula or "3d6", *(each.formula for each in house.formulas or ())]
+    formulas = map(parse_typed, texts[: limits.ATTRIBUTES + 1])
+    draws = max(min(f.expected_draws, limits.DICE_PER_SCORE) + len(f.text) / 4 for f in formulas)
+    rolls = min(max(house.rolls or 0, len(game.attributes)), limits.SET_ROLLS)
+    return int(_DIE * draws * rolls), RECEIPT if input.set_rules is None else limits.SET_ODDS_COST
+
+
+def _decisions(service: Service, input: RollCharacterInput) -> int:
+    if not input.complete and not input.choices:
         return 0
-    formula = parse_typed(input.formula)
-    draws = min(formula.expected_draws, limits.DICE_PER_SCORE) + len(formula.text) / 4
-    return int(_DIE * draws * len(service.catalog[input.system].attributes))
+    return _DECISION * (2 + len(service.catalog[input.system].decision_named))
 
 
 def of_character(service: Service, input: RollCharacterInput, **_: Any) -> Estimate:
-    return (0 if input.formula is None else _house_dice(service, input) + RECEIPT), 1
+    return sum(_house_rules(service, input)) + _decisions(service, input), 1
 
 
 def of_party(service: Service, input: RollCharacterInput, size: int) -> Estimate:
     if size > limits.PARTY_SIZE:
         return 0, 1
-    return max(size, 0) * (_MEMBER + _house_dice(service, input) // 2), size
+    dice, odds = _house_rules(service, input)
+    return odds + max(size, 0) * (_MEMBER + dice // 2 + _decisions(service, input)), size
 
 
 def of_receipt(_service: Service, receipt: str, **_: Any) -> Estimate:
@@ -82,7 +99,7 @@ def of_actor(_service: Service, actor: ActorInput | None = None, **_: Any) -> Es
 
 
 def of_dice(service: Service, formula: str, actor: ActorInput | None = None, **_: Any) -> Estimate:
-    dice = int(_DIE * parse_typed(formula).expected_draws) + 4 * len(formula)
+    dice = int(_DIE * service.formula_for(formula, actor).expected_draws) + 4 * len(formula)
     return dice + of_actor(service, actor)[0], 1
 
 
@@ -92,14 +109,8 @@ def of_odds(service: Service, formula: str, actor: ActorInput | None = None) -> 
 
 
 def of_method_odds(service: Service, input: MethodOddsInput) -> Estimate:
-    game = service.catalog[input.system]
-    if input.formula is None:
-        return 0, 1
-    game.check_score_formula(
-        formula := parse_typed(input.formula), game.chosen_options(input.options)
-    )
-    cost = method_odds_cost(formula, len(game.attributes))
-    return (cost if cost <= limits.ODDS_COST else 0), 1
+    """The meter counts the odds themselves, before they are worked out."""
+    return sum(_house_rules(service, input)), 1
 
 
 def of_entities(_service: Service, representations: list[Any]) -> Estimate:

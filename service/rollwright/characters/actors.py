@@ -1,23 +1,21 @@
 """Whoever makes a check or a roll: a character, or just some scores."""
 
 from collections.abc import Sequence
-from fractions import Fraction
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Struct
 
 from rollwright.characters.character import Character, replay
 from rollwright.characters.methods import OptionKeys
-from rollwright.dice import Formula, parse
-from rollwright.errors import invalid_input
-from rollwright.rules.attributes import ModifierValue
+from rollwright.dice import Formula
+from rollwright.errors import Code, RollwrightError, invalid_input
 from rollwright.rules.catalog import Catalog
-from rollwright.rules.sheets import ScoreInput, Sheet
+from rollwright.rules.names import operand
+from rollwright.rules.scope import Scope, UnknownError
+from rollwright.rules.sheets import ScoreInput
 from rollwright.rules.system import GameSystem
 from rollwright.shapes import Id, Input
 from rollwright.text import listed, quoted, same_text
-
-Operand = int | Fraction | Formula
 
 
 class ActorInput(Input, frozen=True):
@@ -31,77 +29,75 @@ class ActorInput(Input, frozen=True):
 
 class Actor(Struct, frozen=True):
     game: GameSystem
-    sheet: Sheet
+    scope: Scope
     character: Character | None
 
-    def look_up(self, name: str) -> int | Fraction | ModifierValue:
-        """What `@name` stands for: a score, a cell or a derived value."""
-        key, _, column = name.partition(".")
-        if not column and any(rule.key == key for rule in self.game.derived):
-            return self._derived(key)
-        attribute = self.game.attribute_named[key]
-        for row, base in zip(self.sheet.attributes, self.sheet.bases, strict=True):
-            if row.attribute != attribute.key:
-                continue
-            if column in ("", "base"):
-                return base if column else row.score
-            if any(cell.key == column for cell in row.modifiers):
-                return row.cell(column)
-            columns = listed(cell.key for cell in row.modifiers) or "none"
-            raise invalid_input(
-                f"{attribute.name} {row.score} has no column {quoted(column)}. It has {columns}."
-            )
-        raise invalid_input(f"This roll needs a score for {attribute.name}.")
+    def look_up(self, typed: str) -> Any:
+        """What `@name` stands for: a number, dice, text or a table's mark."""
+        name = typed if typed in self.game.names else self._full_name(typed)
+        try:
+            return self.scope[name]
+        except UnknownError as error:
+            raise invalid_input(f"This roll needs {error}.") from None
 
-    def _derived(self, key: str) -> int | Fraction:
-        for derived in self.sheet.derived:
-            if derived.key == key:
-                return derived.exact
-        rule = next(rule for rule in self.game.derived if rule.key == key)
-        raise invalid_input(f"This roll needs every score in {rule.name}: {rule.formula}.")
+    def _full_name(self, typed: str) -> str:
+        """An attribute may be abbreviated, as in `@str.damage`."""
+        key, dot, column = typed.partition(".")
+        if typed.endswith(")") or (key in self.game.names and key not in self.game.attribute_keys):
+            raise self.game.names.no_such(typed)
+        try:
+            attribute = self.game.attribute_named[key]
+        except RollwrightError as error:
+            if not (hint := self.game.names.nearest(typed)):
+                raise
+            raise RollwrightError(
+                error.code, f"{error.message} Or write {hint}.", **error.details
+            ) from None
+        if (name := attribute.key + dot + column) not in self.game.names:
+            columns = listed(each.key for each in attribute.columns) or "none"
+            raise invalid_input(
+                f"{attribute.name} has no column {quoted(column)}. It has {columns}."
+            )
+        return name
 
     def bound(self, formula: Formula) -> Formula:
-        return formula.bind({name: operand(self.look_up(name)) for name in formula.names})
+        return formula.bind(lambda name: operand(self.look_up(name)))
 
     def skill_level(self, name: str) -> int | None:
         """The level of the character's skill, or of a detail that counts as one."""
         if not self.character:
             raise invalid_input(f"Plain scores have no skill {quoted(name)}. Give its level.")
-        progress = self.character.progress
+        state = self.character.state
         levels: Sequence[tuple[str, int]] = [
-            *progress.skills,
+            *state.skills,
             *(
                 (text, rule.skill_level)
                 for rule in self.game.details
                 if rule.skill_level is not None
-                for text in (rule.key, *progress.details.get(rule.key, ()))
+                for text in (rule.key, *state.details.get(rule.key, ()))
             ),
         ]
-        return next((level for known, level in levels if same_text(known) == same_text(name)), None)
+        wanted = same_text(name)
+        return next((level for known, level in levels if same_text(known) == wanted), None)
 
 
-def operand(value: Operand | ModifierValue) -> Operand:
-    if not isinstance(value, ModifierValue):
-        return value
-    if value.dice is not None:
-        return parse(value.dice)
-    if value.number is not None:
-        return value.number
-    if value.chance is not None:
-        return value.percent
-    raise invalid_input(f"{value.name} is {quoted(value.text)} at this score, not a number.")
+def actor_of(character: Character) -> Actor:
+    game = character.state.game
+    if not game.attributes:
+        message = f"This character is of the game {game.id}, which this server does not have."
+        raise RollwrightError(Code.UNKNOWN_SYSTEM, message)
+    return Actor(game, character.review.scope, character)
 
 
 def find_actor(catalog: Catalog, given: ActorInput) -> Actor:
     if given.receipt is not None:
         if given.scores is not None or given.options is not None:
             raise invalid_input("Give a receipt or scores, not both.")
-        character = replay(catalog, given.receipt)
-        game = catalog[character.system]
-        if given.system is not None and catalog[given.system] is not game:
-            raise invalid_input(f"The receipt is of a {game.name} character.")
-        return Actor(game, character.sheet, character)
+        actor = actor_of(replay(catalog, given.receipt))
+        if given.system is not None and catalog[given.system] is not actor.game:
+            raise invalid_input(f"The receipt is of a {actor.game.name} character.")
+        return actor
     if given.system is None:
         raise invalid_input("Give the actor's receipt, or a system and scores.")
     game = catalog[given.system]
-    return Actor(game, game.sheet(given.scores or (), game.chosen_options(given.options)), None)
+    return Actor(game, game.scope(given.scores or (), game.chosen_options(given.options)), None)

@@ -1,21 +1,34 @@
 """A character: a pure function of an origin and its steps."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Annotated
+from functools import cached_property
+from typing import Annotated, Any
 
 from rollwright import limits
+from rollwright.characters.choice_views import (
+    Choice,
+    HeldList,
+    RolledValue,
+    held_lists,
+    made_choices,
+    rolled_values,
+)
+from rollwright.characters.edits import Edit, amended, can_undo
 from rollwright.characters.history import HistoryEntry, history, origin_departures, step_departures
-from rollwright.characters.method_odds import share_at_or_below
 from rollwright.characters.methods import house_rule, points_spent
-from rollwright.characters.origin import Origin, Progress, SeatClaim, begin
-from rollwright.characters.receipts import AnyStep, Steps, damaged, read_receipt, write_receipt
-from rollwright.characters.score_steps import Reroll
+from rollwright.characters.origin import Origin, SeatClaim
+from rollwright.characters.receipts import Steps, damaged, read_receipt, write_receipt
+from rollwright.characters.review import Review
+from rollwright.characters.score_steps import Reroll, allowed_swaps, can_arrange, is_low_set
+from rollwright.characters.state import State, begin
 from rollwright.dice import Roll, fraction_text
 from rollwright.errors import limit_exceeded, rule_violation
 from rollwright.meter import spend
 from rollwright.rules.attributes import AttributeScore
 from rollwright.rules.catalog import Catalog, system_or_stand_in
+from rollwright.rules.set_odds import totals_of
+from rollwright.rules.sets import SetRules
 from rollwright.rules.sheets import Sheet
 from rollwright.rules.system import GameSystem
 from rollwright.shapes import Id, Value, published
@@ -37,84 +50,97 @@ class Skill(Value, frozen=True):
     level_name: Annotated[str | None, "The game's word for that level."]
 
 
-class Character(Value, frozen=True):
+class Character(Value, frozen=True, dict=True):
     """A character, as its receipt rebuilds it."""
 
     system: Annotated[Id, "The game's id."]
     seed: Annotated[str | None, "The normalised seed. Null for a bought character."]
     rolls: Annotated[Sequence[Roll], "The current set, in the order rolled; empty if bought."]
-    progress: Progress
+    state: State
     steps: Steps
+
+    @cached_property
+    def review(self) -> Review:
+        return Review(self.state)
 
     @published
     def receipt(self) -> str:
         """URL-safe text from which any server rebuilds this character, with no store."""
-        return write_receipt(self.progress.origin, self.steps)
+        return write_receipt(self.state.origin, self.steps)
 
     @published
     def sheet(self) -> Sheet:
         """Scores, modifiers and derived values by today's pack."""
-        progress = self.progress
-        game = progress.game
-        has_same_attributes = progress.origin.attributes == game.attribute_keys
-        whole = has_same_attributes and game.whole_sheet(progress.current, progress.bases)
-        return whole or _sheet_under_edited_pack(progress)
+        state = self.state
+        game, current = state.game, state.current
+        rows: list[Any] = list(map(dict.get, game.rows, current))
+        if state.origin.attributes != game.attribute_keys or not all(rows):
+            rows = list(_rows_under_edited_pack(state))
+        scope = self.review.scope if state.picks or state.values else None
+        inputs = state.inputs(current, state.bases)
+        return game.sheets.sheet(rows, inputs, state.bases, state.assigned, scope)
 
     @published
     def departures(self) -> Sequence[str]:
-        """Where it departs from today's pack: a house rule, an edited pack, a forged step."""
-        progress = self.progress
-        departures = list(origin_departures(progress))
-        if self.steps and progress.game.attributes:
-            departures += step_departures(progress.game, progress.origin, self.steps)
-        return departures
+        """Its house rules, and all that today's pack would refuse or give otherwise."""
+        return [*origin_departures(self.state), *step_departures(self.state, self.steps)]
 
     @published
     def method(self) -> Id:
         """The key of the method that gave its scores."""
-        return self.progress.origin.method
+        return self.state.origin.method
 
     @published
     def options(self) -> Sequence[Id]:
         """The options that are on."""
-        return self.progress.origin.options
+        return self.state.origin.options
+
+    @published
+    def set_rules(self) -> SetRules | None:
+        """How its set was rolled. Null for a bought character."""
+        return self.state.origin.rules
+
+    @published
+    def discarded_rolls(self) -> Sequence[Roll]:
+        """Totals that were dropped, and whole sets that missed their total, in the order rolled."""
+        return self.state.rolled.discarded
 
     @published
     def house_rule(self) -> str | None:
-        """Its house formula or budget, if any. Show this wherever the character is shown."""
-        origin = self.progress.origin
-        method = self.progress.game.method_named.get(origin.method)
-        return house_rule(method, origin.formula, origin.budget) if method else None
+        """Its house dice or budget, if any. Show this wherever the character is shown."""
+        state = self.state
+        method, origin = state.method, state.origin
+        return house_rule(state.game, method, origin.rules, origin.budget) if method else None
 
     @published
     def seat(self) -> SeatClaim | None:
         """The room roll that it says it came from."""
-        return self.progress.origin.seat
+        return self.state.origin.seat
 
     @published
     def unspent_points(self) -> int | None:
         """For a point-buy: the points left over."""
-        origin = self.progress.origin
-        method = self.progress.game.method_named.get(origin.method)
+        origin, method = self.state.origin, self.state.method
         if origin.budget is None or not method:
             return None
         return max(-limits.TOTAL, origin.budget - points_spent(method, origin.bought or ()))
 
     @published
     def total(self) -> int:
-        """The sum of its scores before bonuses and drops."""
-        return sum(self.progress.assigned)
+        """The sum of its scores before adjustments, bonuses and drops."""
+        return sum(self.state.assigned)
 
     @property
     def _share_no_better(self) -> Fraction | None:
-        formula = self.progress.origin.formula
-        return share_at_or_below(formula, len(self.rolls), self.total) if formula else None
+        origin = self.state.origin
+        totals = origin.rules and totals_of(origin.rules, origin.attributes)
+        return totals.at_or_below.get(self.total) if totals else None
 
     @published
     def percentile(self) -> float | None:
         """The percentage of sets rolled this way whose total is no higher.
 
-        Null for a bought character, and for a formula whose odds are too costly.
+        Null for a bought character, and for dice whose odds are too costly.
         """
         share = self._share_no_better
         return None if share is None else 100 * share.numerator / share.denominator
@@ -128,103 +154,130 @@ class Character(Value, frozen=True):
     @published
     def can_reroll(self) -> bool:
         """Whether `rerollScores` would be allowed."""
-        return not any(Reroll().violations(self.progress))
+        return not any(Reroll().violations(self.state))
 
     @published
     def reroll_suggested(self) -> bool:
-        """Whether the pack suggests the general re-roll for this set. The GM decides."""
-        progress = self.progress
-        rule, seat = progress.game.reroll, progress.origin.seat
-        if not rule or rule.suggested_below_average is None:
-            return False
-        is_first_set = not progress.rerolls and not (seat and seat.attempt)
-        is_low = self.total < rule.suggested_below_average * len(self.rolls)
-        return is_first_set and bool(self.rolls) and is_low
+        """Whether the re-roll is allowed, and the pack suggests it. The GM decides."""
+        return is_low_set(self.state) and self.can_reroll
+
+    @published
+    def can_arrange(self) -> bool:
+        """Whether `arrangeScores` is allowed."""
+        return can_arrange(self.state)
+
+    @published
+    def swaps(self) -> int | None:
+        """How many pairs of its first scores may be swapped; null if any order is allowed."""
+        return allowed_swaps(self.state)
+
+    @published
+    def can_undo(self) -> bool:
+        """Whether `undoStep` has a decision to take back."""
+        return can_undo(self.steps)
+
+    @published
+    def choices(self) -> Sequence[Choice]:
+        """The choices made so far. `choiceMenus` tells what is on offer."""
+        return [*made_choices(self.state)]
+
+    @published
+    def lists(self) -> Sequence[HeldList]:
+        """What it has of each of the game's lists, such as skills or gear."""
+        return [*held_lists(self.state, self.review.held)] if self.state.picks else ()
+
+    @published
+    def rolled_values(self) -> Sequence[RolledValue]:
+        """The dice behind values such as hit points and gold."""
+        return [*rolled_values(self.state)]
 
     @published
     def details(self) -> Sequence[Detail]:
         """What the player has written down, such as a name."""
-        written = self.progress.details
-        names = {rule.key: rule.name for rule in self.progress.game.details}
-        return [
-            Detail(key, names.get(key, key), written[key])
-            for key in {**names, **written}
-            if key in written
-        ]
+        written = self.state.details
+        names = {rule.key: rule.name for rule in self.state.game.details}
+        keys = [key for key in names if key in written] + sorted(written.keys() - names.keys())
+        return [Detail(key, names.get(key, key), written[key]) for key in keys]
 
     @published
     def skills(self) -> Sequence[Skill]:
-        """The skills that the player has chosen."""
-        rule = self.progress.game.skills
+        """The skills that the player has named, in a game whose skills are free text."""
+        rule = self.state.game.skills
         names = {known.level: known.name for known in rule.levels} if rule else {}
-        return [Skill(name, level, names.get(level)) for name, level in self.progress.skills]
+        return [Skill(name, level, names.get(level)) for name, level in self.state.skills]
 
     @published
     def missing(self) -> Sequence[Id]:
-        """What it still needs to be finished: keys of details, and `skills`."""
-        progress = self.progress
-        missing = [
-            rule.key
-            for rule in progress.game.details
-            if rule.required and len(progress.details.get(rule.key, ())) < rule.count
-        ]
-        return [*missing, "skills"] if progress.game.skills and not progress.skills else missing
+        """What it still needs to be finished: keys of the game's `parts`."""
+        state = self.state
+        game = state.game
+        missing = [*self.review.missing] if game.decision_named else []
+        for rule in game.details:
+            if rule.required and len(state.details.get(rule.key, ())) < rule.count:
+                missing.append(rule.key)
+        return [*missing, game.skills.key] if game.skills and not state.skills else missing
 
     @published
     def notes(self) -> Sequence[str]:
-        """Rulings that bear on this character in particular."""
-        progress = self.progress
-        rule, advised = progress.game.skills, progress.game.advised_skill_total
-        if not rule or advised is None or not progress.skills:
-            return []
-        scores = progress.derivation_inputs()
-        total = advised[advised.inputs(scores)]
-        spent = sum(level for _, level in progress.skills)
-        return [rule.advice] if total and spent > total.exact else []
+        """Rulings and remarks that bear on this character in particular."""
+        return [*dict.fromkeys(filter(None, self._notes()))]
+
+    def _notes(self) -> Iterator[str | None]:
+        state = self.state
+        game, revision = state.game, state.origin.revision
+        if game.attributes and revision != game.revision:
+            yield f"Made with revision {revision} of the pack, which is now at {game.revision}."
+        for key, options in self.review.held.items() if state.picks else ():
+            yield game.choice_named[key].note if key in state.picks and options else None
+            yield from (option.note for option in options)
+        for note in game.notes:
+            yield self.review.scope.value_of(note)
+        if game.skills and game.advised_skill_total and state.skills:
+            advised = self.review.scope.value_of(game.advised_skill_total)
+            if advised is not None and sum(level for _, level in state.skills) > advised:
+                yield game.skills.advice
 
     @published
     def history(self) -> Sequence[HistoryEntry]:
-        """How it got its scores, and every step since."""
-        progress = self.progress
-        start = begin(progress.game, progress.origin) if self.steps else progress
-        return list(history(start, self.steps))
+        """How it got its scores, and every step since that still stands."""
+        return list(history(self.state, self.steps))
 
-    def after(self, step: AnyStep) -> "Character":
-        """This character one step on, if the rules allow the step."""
-        if violations := list(step.violations(self.progress)):
-            raise rule_violation(violations)
-        steps = (*self.steps, step)
-        too_long = len(write_receipt(self.progress.origin, steps)) > limits.RECEIPT_LENGTH
-        if too_long or len(steps) >= limits.LOG_ENTRIES or not step.fits(self.progress):
+    def after(self, edit: Edit) -> "Character":
+        """This character one edit on, if the rules allow it."""
+        state, steps = self.state, amended(self.steps, edit)
+        if edit.undo:
+            return make_character(state.game, state.origin, steps)
+        fits = len(steps) < limits.STEPS
+        for step in edit.steps:
+            if violations := list(step.violations(state)):
+                raise rule_violation(violations)
+            fits = fits and step.fits(state)
+            state = step.applied(state) if fits else state
+        if not fits or len(write_receipt(state.origin, steps)) > limits.RECEIPT_LENGTH:
             raise limit_exceeded(
-                f"A character has at most {limits.LOG_ENTRIES:,} history entries, in a receipt"
+                f"A character has at most {limits.STEPS:,} history entries, in a receipt"
                 f" of at most {limits.RECEIPT_LENGTH:,} characters. This one is full."
             )
-        progress = step.applied(self.progress)
-        return Character(self.system, self.seed, progress.rolls, progress, steps)
+        return Character(self.system, self.seed, state.rolled.kept, state, steps)
 
 
-def _sheet_under_edited_pack(progress: Progress) -> Sheet:
+def _rows_under_edited_pack(state: State) -> Iterator[AttributeScore]:
     """A score that today's tables lack is shown without modifiers."""
-    game = progress.game
-    rows = []
-    for key, score in zip(progress.origin.attributes, progress.current, strict=True):
-        attribute = game.attribute_named.get(key)
+    for key, score in zip(state.origin.attributes, state.current, strict=True):
+        attribute = state.game.attribute_named.get(key)
         row = attribute.rows.get(score) if attribute else None
-        rows.append(row or AttributeScore(key, score, None, (), is_shared=False))
-    derived = game.derive(progress.derivation_inputs())
-    return Sheet(rows, derived, progress.bases)
+        yield row or AttributeScore(key, score, None, (), is_shared=False)
 
 
 def make_character(game: GameSystem, origin: Origin, steps: Steps = ()) -> Character:
     """Applies the steps as recorded, whatever today's pack thinks of them."""
-    progress = begin(game, origin)
+    state = begin(game, origin)
     for step in steps:
-        spend(4)
-        if not step.fits(progress):
+        spend(6)
+        if not step.fits(state):
             raise damaged()
-        progress = step.applied(progress)
-    return Character(origin.system, origin.seed, progress.rolls, progress, steps)
+        state = step.applied(state)
+    return Character(origin.system, origin.seed, state.rolled.kept, state, steps)
 
 
 def replay(catalog: Catalog, receipt: str) -> Character:

@@ -1,16 +1,17 @@
 """Reads what a caller gives a check, and what the check's formulas name."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 from rollwright import limits
-from rollwright.characters.actors import Actor, Operand
-from rollwright.dice import odds_cost, parse
+from rollwright.characters.actors import Actor
+from rollwright.dice import Formula, odds_cost, parse_typed
 from rollwright.errors import invalid_input, limit_exceeded
 from rollwright.meter import spend
-from rollwright.rules.attributes import ModifierValue
 from rollwright.rules.check_format import Check, CheckInput, InputKind
 from rollwright.rules.loader import named
+from rollwright.rules.names import Operand, operand
+from rollwright.rules.scope import UnknownError
 from rollwright.shapes import Id, Input
 from rollwright.text import clean_text, quoted, whole_number
 
@@ -37,11 +38,16 @@ class Situation:
             if wanted.key in texts:
                 raise invalid_input(f"{wanted.name} is given twice.")
             texts[wanted.key] = clean_text(given.value, wanted.key, limits.TEXT_LENGTH)
+        self.left_out = [
+            each.key for each in check.inputs if each.optional and not texts.get(each.key)
+        ]
         self._inputs = {
-            each.key: self._read(each, texts.get(each.key, "")) for each in check.inputs
+            each.key: self._read(each, texts.get(each.key, ""))
+            for each in check.inputs
+            if each.key not in self.left_out
         }
 
-    def look_up(self, name: str) -> Operand | ModifierValue:
+    def look_up(self, name: str) -> Any:
         key, dot, column = name.partition(".")
         value = self._inputs.get(key, key)
         return self._actor.look_up(value + dot + column) if isinstance(value, str) else value
@@ -56,20 +62,16 @@ class Situation:
         if wanted.kind is InputKind.SKILL and whole_number(text) is None:
             return self._skill_level(wanted, text)
         if not text:
-            if wanted.kind is InputKind.NUMBER and wanted.default is not None:
-                return wanted.default
-            raise invalid_input(f"This check needs the input {wanted.key} ({wanted.name}).")
+            return self._in_place_of(wanted)
         if wanted.kind is InputKind.ATTRIBUTE:
             return game.attribute_named[text].key
         if wanted.kind is InputKind.DERIVED:
-            choices = (rule for rule in game.derived if rule.key in wanted.choices)
-            return named(wanted.key, choices)[text].key
+            rules = (*game.derived, *game.rolled_values)
+            return named(wanted.key, (each for each in rules if each.key in wanted.choices))[
+                text
+            ].key
         if wanted.kind is InputKind.DICE:
-            formula = self._actor.bound(parse(text))
-            if (cost := odds_cost(formula)) > limits.QUICK_ODDS_COST:
-                raise limit_exceeded(f"{formula.text} is too large for a check. Use rollDice.")
-            spend(cost)
-            return formula
+            return _affordable(self._actor.bound(parse_typed(text)))
         number = whole_number(text)
         if number is None or not wanted.min <= number <= wanted.max:
             raise invalid_input(
@@ -77,6 +79,20 @@ class Situation:
                 f" not {quoted(text)}."
             )
         return number
+
+    def _in_place_of(self, wanted: CheckInput) -> Operand:
+        """The actor's own value, or else the default."""
+        way_out = ""
+        if wanted.otherwise is not None:
+            scope = self._actor.scope
+            try:
+                formula = parse_typed(wanted.otherwise).bind(lambda name: operand(scope[name]))
+                return _affordable(formula) if formula.has_dice else int(formula.lowest)
+            except UnknownError as error:
+                way_out = f", or a character with {error}"
+        if wanted.kind is InputKind.NUMBER and wanted.default is not None:
+            return wanted.default
+        raise invalid_input(f"This check needs the input {wanted.key} ({wanted.name}){way_out}.")
 
     def _skill_level(self, wanted: CheckInput, name: str) -> int:
         level = self._actor.skill_level(name) if name else None
@@ -86,3 +102,10 @@ class Situation:
             self.notes[wanted.key] = f"Unskilled: the character has no skill {quoted(name)}."
         skills = self._actor.game.skills
         return skills.unskilled_level if skills else 0
+
+
+def _affordable(dice: Formula) -> Formula:
+    if (cost := odds_cost(dice)) > limits.QUICK_ODDS_COST:
+        raise limit_exceeded(f"{dice.text} is too large for a check. Use rollDice.")
+    spend(cost)
+    return dice

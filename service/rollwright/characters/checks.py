@@ -9,8 +9,9 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from rollwright.characters.actors import Actor, Operand, operand
+from rollwright.characters.actors import Actor
 from rollwright.characters.check_inputs import CheckValueInput, Situation
+from rollwright.characters.outcomes import Bands, OutcomeChance
 from rollwright.dice import (
     Distribution,
     Formula,
@@ -24,13 +25,15 @@ from rollwright.dice import (
 from rollwright.rules.attributes import ModifierValue
 from rollwright.rules.check_format import Addition, Check, Stage
 from rollwright.rules.format import ModifierKind
+from rollwright.rules.names import Operand, operand
 from rollwright.shapes import Id, Value
 
-_VERDICTS = {
-    ModifierKind.NOT_AVAILABLE: False,
-    ModifierKind.ONLY_ON_CRITICAL_SUCCESS: False,
-    ModifierKind.UNLESS_CRITICAL_FAILURE: True,
-}
+# Where a stage meets several marks, the least favourable decides.
+_MARKS_WORST_FIRST = (
+    ModifierKind.NOT_AVAILABLE,
+    ModifierKind.ONLY_ON_CRITICAL_SUCCESS,
+    ModifierKind.UNLESS_CRITICAL_FAILURE,
+)
 
 
 class Critical(StrEnum):
@@ -64,6 +67,8 @@ class StageResult(Value, frozen=True):
     total: Annotated[int | None, "The roll and its contributions together."] = None
     target: Annotated[float | None, "What the total was compared with."] = None
     critical: Annotated[Critical | None, "Set if the natural roll decided it."] = None
+    outcome: Annotated[Id | None, "For a stage with named outcomes: the key of this one."] = None
+    outcomes: Annotated[Sequence[OutcomeChance], "All its named outcomes, with their chances."] = ()
 
 
 class CheckResult(Value, frozen=True):
@@ -76,6 +81,7 @@ class CheckResult(Value, frozen=True):
     chance: Annotated[float, "The probability of success or, for an amount, of this very total."]
     fraction: Annotated[str, "The same exactly, in lowest terms."]
     stages: Annotated[Sequence[StageResult], "Those that were reached, in order."]
+    outcome: Annotated[Id | None, "The last stage's named outcome, if it has one."]
 
 
 class _Term(Struct, frozen=True):
@@ -90,21 +96,23 @@ class _ReadyStage:
     def __init__(self, stage: Stage, situation: Situation) -> None:
         self.stage = stage
         self._situation = situation
-        self._mark: ModifierValue | None = None
+        self._marks: list[ModifierValue] = []
         self._dice = self._bound(parse(stage.roll))
         self._terms = [self._term(addition) for addition in stage.add]
         self._target = None
-        if stage.target is not None:
+        if stage.target is not None and not situation.left_out:
             self._target = self._bound(parse(stage.target, fractional=True)).lowest
+        self._mark = min(self._marks, key=_how_bad, default=None)
+        self._bands = Bands(stage, situation) if stage.outcomes else None
 
     def _bound(self, formula: Formula) -> Formula:
-        return formula.bind({name: self._operand(name) for name in formula.names})
+        return formula.bind(self._operand) if formula.names else formula
 
     def _operand(self, name: str) -> Operand:
         """A mark decides a stage with a target by itself, so its number only serves for show."""
         value = self._situation.look_up(name)
-        if isinstance(value, ModifierValue) and value.kind in _VERDICTS and self.stage.target:
-            self._mark = value
+        if isinstance(value, ModifierValue) and self.stage.target:
+            self._marks.append(value)
             return value.percent
         return operand(value)
 
@@ -125,9 +133,10 @@ class _ReadyStage:
         return total if self.stage.minimum is None else max(total, self.stage.minimum)
 
     def _passes(self, total: int) -> bool:
-        """Criticals aside."""
-        if self._mark is not None or self._target is None:
-            return self._mark is not None and _VERDICTS[self._mark.kind]
+        """Whether a total succeeds when the natural roll is not a critical."""
+        if self._mark is not None:
+            return self._mark.kind is ModifierKind.UNLESS_CRITICAL_FAILURE
+        assert self._target is not None
         total = self._at_least_minimum(total)
         return total <= self._target if self.stage.at_least is None else total >= self._target
 
@@ -150,6 +159,12 @@ class _ReadyStage:
         total = natural.total + sum(each.value for each in contributions)
         if (raised := self._at_least_minimum(total)) > total:
             contributions.append(Contribution(f"Minimum {raised}", raised - total, None, None))
+        if self._bands:
+            band, chances = self._bands.band(natural.total, raised), self._band_chances()
+            facts = natural, contributions, raised
+            return StageResult(
+                stage.name, note, band.success, *facts, outcome=band.key, outcomes=chances
+            )
         if self._target is None:
             return StageResult(stage.name, note, None, natural, contributions, raised)
         critical = self._critical(natural.total)
@@ -163,6 +178,10 @@ class _ReadyStage:
         terms = (distribution(term.formula) for term in self._terms)
         return reduce(Distribution.plus, terms, Distribution({0: 1}, 1))
 
+    def _band_chances(self) -> list[OutcomeChance]:
+        assert self._bands
+        return self._bands.chances(distribution(self._dice), self._added(), self._at_least_minimum)
+
     def chance_of_amount(self, amount: int) -> Fraction:
         totals = distribution(self._dice).plus(self._added())
         return totals.chance(lambda total: self._at_least_minimum(total) == amount)
@@ -170,6 +189,8 @@ class _ReadyStage:
     def chance_of_success(self) -> Fraction:
         if self._is_hopeless:
             return Fraction(0)
+        if self._bands:
+            return sum((each.exact for each in self._band_chances() if each.success), Fraction(0))
         naturals = distribution(self._dice)
         ordinary = {n: weight for n, weight in naturals.weights.items() if not self._critical(n)}
         chance = naturals.chance(lambda natural: self._critical(natural) is Critical.SUCCESS)
@@ -177,6 +198,10 @@ class _ReadyStage:
             return chance
         totals = Distribution(ordinary, naturals.denominator).plus(self._added())
         return chance + totals.chance(self._passes)
+
+
+def _how_bad(mark: ModifierValue) -> tuple[int, str]:
+    return _MARKS_WORST_FIRST.index(mark.kind), mark.note or ""
 
 
 def roll_check(
@@ -194,6 +219,5 @@ def roll_check(
         chance = stages[0].chance_of_amount(last.total or 0)
     else:
         chance = Fraction(1 - prod(1 - stage.chance_of_success() for stage in stages))
-    return CheckResult(
-        check.key, seed, last.success, last.total, float(chance), fraction_text(chance), results
-    )
+    odds = float(chance), fraction_text(chance)
+    return CheckResult(check.key, seed, last.success, last.total, *odds, results, last.outcome)

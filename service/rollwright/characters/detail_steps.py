@@ -7,7 +7,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from rollwright import limits
-from rollwright.characters.origin import Progress
+from rollwright.characters.state import State
 from rollwright.characters.steps import Step, StepKind
 from rollwright.errors import invalid_input
 from rollwright.rules.format import FEW, Key
@@ -32,15 +32,15 @@ class SkillInput(Input, frozen=True):
     level: Annotated[Int, "Its level."]
 
 
-class Describe(Step, frozen=True, tag=6):
+class Describe(Step, frozen=True, tag="details"):
     kind: ClassVar = StepKind.DETAILS
     details: Annotated[dict[Key, Annotated[tuple[str, ...], _FEW_TEXTS]], FEW]
 
     @classmethod
-    def asked(cls, progress: Progress, details: Sequence[DetailInput]) -> Self:
+    def asked(cls, state: State, details: Sequence[DetailInput]) -> Self:
         written: dict[str, tuple[str, ...]] = {}
         for given in details:
-            rule = progress.game.detail_named[given.key]
+            rule = state.game.detail_named[given.key]
             if rule.key in written:
                 raise invalid_input(f"{rule.name} is given twice. Put its values in one list.")
             check_list(given.values, f"values for {rule.name}")
@@ -52,18 +52,18 @@ class Describe(Step, frozen=True, tag=6):
             raise invalid_input("Give at least one detail.")
         return cls(written)
 
-    def fits(self, progress: Progress) -> bool:
+    def fits(self, state: State) -> bool:
         texts = (text for values in self.details.values() for text in values)
-        kept = self.details.keys() | progress.details.keys()
+        kept = self.details.keys() | state.details.keys()
         return len(kept) <= limits.LIST_LENGTH and all(
             is_clean(text, limits.TEXT_LENGTH) for text in texts
         )
 
-    def violations(self, progress: Progress) -> Iterator[str]:
+    def violations(self, state: State) -> Iterator[str]:
         for key, values in self.details.items():
-            rule = progress.game.detail_named.get(key)
+            rule = state.game.detail_named.get(key)
             if not rule:
-                yield f"{progress.game.name} has no detail {key}."
+                yield f"{state.game.name} has no detail {key}."
                 continue
             if len(values) > rule.count:
                 yield f"{rule.name} takes {rule.count}, not {len(values)}."
@@ -71,16 +71,16 @@ class Describe(Step, frozen=True, tag=6):
                 if rule.is_number and not text.isdecimal():
                     yield f"{rule.name} is a whole number, 0 or more, and not {quoted(text)}."
 
-    def applied(self, progress: Progress) -> Progress:
-        details = {**progress.details, **self.details}
-        return replace(progress, details={key: texts for key, texts in details.items() if texts})
+    def applied(self, state: State) -> State:
+        details = {**state.details, **self.details}
+        return replace(state, details={key: texts for key, texts in details.items() if texts})
 
-    def summary(self, before: Progress) -> str:
+    def summary(self, before: State) -> str:
         written = (f"{key}: {listed(texts) or 'nothing'}" for key, texts in self.details.items())
         return f"Wrote down {'; '.join(written)}."
 
 
-class ChooseSkills(Step, frozen=True, tag=7):
+class ChooseSkills(Step, frozen=True, tag="skills"):
     kind: ClassVar = StepKind.SKILLS
     skills: Annotated[tuple[tuple[str, Int], ...], _FEW_TEXTS]
 
@@ -92,13 +92,13 @@ class ChooseSkills(Step, frozen=True, tag=7):
             raise invalid_input("A skill has no name. Give each one a name.")
         return cls(tuple(zip(names, (skill.level for skill in skills), strict=True)))
 
-    def fits(self, progress: Progress) -> bool:
+    def fits(self, state: State) -> bool:
         return all(is_clean(name, limits.TEXT_LENGTH) for name, _ in self.skills)
 
-    def violations(self, progress: Progress) -> Iterator[str]:
-        rule = progress.game.skills
+    def violations(self, state: State) -> Iterator[str]:
+        rule = state.game.skills
         if not rule:
-            yield f"{progress.game.name} has no starting skills."
+            yield f"{state.game.name} has no starting skills."
             return
         if len(self.skills) != rule.count:
             yield f"Choose {rule.count} skills, not {len(self.skills)}."
@@ -112,8 +112,8 @@ class ChooseSkills(Step, frozen=True, tag=7):
             if not rule.min_level <= level <= rule.max_level:
                 yield f"{quoted(name)} is {level}; a level is {rule.min_level} to {rule.max_level}."
 
-    def applied(self, progress: Progress) -> Progress:
-        return replace(progress, skills=self.skills)
+    def applied(self, state: State) -> State:
+        return replace(state, skills=self.skills)
 
-    def summary(self, before: Progress) -> str:
+    def summary(self, before: State) -> str:
         return f"Chose the skills {listed(f'{name} {level}' for name, level in self.skills)}."

@@ -6,20 +6,46 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from rollwright import limits
+from rollwright.characters.choosing import ChoiceInput
 from rollwright.characters.origin import Origin
 from rollwright.characters.score_steps import set_faults
-from rollwright.dice import clean_seed, new_seed, parse
-from rollwright.errors import invalid_input, limit_exceeded, rule_violation
+from rollwright.dice import clean_seed, new_seed, parse_typed
+from rollwright.errors import invalid_input, rule_violation
 from rollwright.rules.attributes import Attribute
-from rollwright.rules.format import Method, MethodKind
+from rollwright.rules.format import AttributeDice, Method, MethodKind
+from rollwright.rules.sets import SetRules
 from rollwright.rules.sheets import ScoreInput, Sheet
-from rollwright.rules.system import GameSystem, Options, scores_in_order
+from rollwright.rules.system import GameSystem, Options, check_list, scores_in_order
 from rollwright.shapes import Id, Input, Int, Seed, Value
 from rollwright.text import Names, listed
+
+
+class AttributeDiceInput(Input, frozen=True):
+    """The dice of one attribute."""
+
+    attribute: Annotated[Id, "The attribute's key, name or abbreviation."]
+    formula: Annotated[str, "The dice of its score."]
+
+
+class SetRulesInput(Input, frozen=True):
+    """A house rule for the whole set. What is left out stays as the game has it."""
+
+    rolls: Annotated[Int | None, "How many totals to roll; the lowest are dropped."] = None
+    min_total: Annotated[Int | None, "A set with a lower total is rolled again."] = None
+    max_total: Annotated[Int | None, "A set with a higher total is rolled again."] = None
+    formulas: Annotated[
+        list[AttributeDiceInput] | None,
+        "Attributes with dice of their own. Scores then stay in order, unless `swaps` is given.",
+    ] = None
+    swaps: Annotated[
+        Int | None, "How many pairs of scores may be swapped: 0 for none, many for any order."
+    ] = None
+
 
 SystemId = Annotated[Id, "A game's id or name."]
 OptionKeys = Annotated[list[Id] | None, "Switches that the game declares."]
 HouseFormula = Annotated[str | None, "A house rule: the dice of one score."]
+HouseSetRules = Annotated[SetRulesInput | None, "A house rule for the whole set."]
 Budget = Annotated[Int | None, "Points to spend. Outside the game's own range it is a house rule."]
 
 
@@ -33,6 +59,9 @@ class RollCharacterInput(Input, frozen=True):
     method: Annotated[Id | None, "By default the game's usual roll."] = None
     formula: HouseFormula = None
     options: OptionKeys = None
+    set_rules: HouseSetRules = None
+    choices: Annotated[list[ChoiceInput] | None, "Choices to make at once."] = None
+    complete: Annotated[bool | None, "Make every other decision from the seed."] = None
 
 
 class BuildCharacterInput(Input, frozen=True):
@@ -67,15 +96,50 @@ def usual_method(game: GameSystem, *kinds: MethodKind) -> Method:
     )
 
 
-def house_formula(game: GameSystem, method: Method, text: str | None, options: Options) -> str:
-    """The formula that a roll method will use."""
-    if method.formula is None:
+def house_set_rules(
+    game: GameSystem,
+    method: Method,
+    formula: str | None,
+    house: SetRulesInput | None,
+    options: Options,
+) -> SetRules:
+    """The rules that a roll method will use."""
+    rules = game.set_rules.get(method.key)
+    if rules is None:
         raise invalid_input(f"{method.name} is not rolled. Give its scores to buildCharacter.")
-    if text is None:
-        return method.formula
-    formula = parse(text)
-    game.check_score_formula(formula, options)
-    return formula.text
+    if formula is None and house is None:
+        return rules
+    if formula is not None:
+        rules = replace(rules, formula=parse_typed(formula).text, formulas=None)
+    if house is not None:
+        rules = _with_house_rules(game, rules, house)
+    rules.check_shape(game.attribute_keys)
+    rules = rules.normalised(game.attribute_keys)
+    if house and house.formulas and rules.formulas and house.swaps is None:
+        rules = replace(rules, swaps=0)
+    any_order = len(game.attributes) - 1
+    usual = game.swaps(method, options)
+    if rules.swaps is not None:
+        swaps = min(rules.swaps, any_order)
+        is_usual = swaps == (any_order if usual is None else min(usual, any_order))
+        rules = replace(rules, swaps=None if is_usual else swaps)
+    game.check_set_rules(rules, options)
+    return rules
+
+
+def _with_house_rules(game: GameSystem, rules: SetRules, house: SetRulesInput) -> SetRules:
+    check_list(house.formulas or (), "formulas")
+    own = [
+        AttributeDice(game.attribute_named[each.attribute].key, parse_typed(each.formula).text)
+        for each in house.formulas or ()
+    ]
+    replaced = {each.attribute for each in own}
+    own += [each for each in rules.formulas or () if each.attribute not in replaced]
+    numbers = {name: getattr(house, name) for name in ("rolls", "min_total", "max_total", "swaps")}
+    given = {name: number for name, number in numbers.items() if number is not None}
+    if house.rolls == len(game.attributes):
+        given["rolls"] = None
+    return replace(rules, formulas=tuple(own) or None, **given)
 
 
 def house_budget(method: Method, budget: int | None) -> int | None:
@@ -89,14 +153,17 @@ def house_budget(method: Method, budget: int | None) -> int | None:
     return budget
 
 
-def house_rule(method: Method, formula: str | None, budget: int | None) -> str | None:
-    if formula is not None and formula != method.formula:
+def house_rule(
+    game: GameSystem, method: Method, rules: SetRules | None, budget: int | None
+) -> str | None:
+    own = game.set_rules.get(method.key)
+    if rules and rules != own and rules.description != (usual := own.description if own else ""):
         return (
-            f"House rule: rolled with {formula}, where the game has {method.formula or 'no roll'}."
+            f"House rule: rolled with {rules.description}, where the game has {usual or 'no roll'}."
         )
     least, most = method.min_budget or 0, method.max_budget or 0
     if budget is not None and not least <= budget <= most:
-        usual = least if least == most else f"{least} to {most}"
+        usual = str(least) if least == most else f"{least} to {most}"
         return f"House rule: a budget of {budget} points, where the game has {usual}."
     return None
 
@@ -105,22 +172,13 @@ def seed_or_new(seed: str | int | None) -> str:
     return new_seed() if seed is None else clean_seed(seed)
 
 
-def rolled_origin(game: GameSystem, wish: RollCharacterInput) -> Origin:
-    key = wish.method
+def rolled_origin(game: GameSystem, request: RollCharacterInput) -> Origin:
+    key = request.method
     method = usual_method(game, MethodKind.ROLL) if key is None else game.method_named[key]
-    options = game.chosen_options(wish.options)
-    formula = house_formula(game, method, wish.formula, options)
-    seed = seed_or_new(wish.seed)
-    return Origin(game.id, game.revision, game.attribute_keys, method.key, options, formula, seed)
-
-
-def party_origins(game: GameSystem, wish: RollCharacterInput, size: int) -> list[Origin]:
-    if size < 1:
-        raise invalid_input("A party has at least 1 member.")
-    if size > limits.PARTY_SIZE:
-        raise limit_exceeded(f"A party has at most {limits.PARTY_SIZE:,} members.")
-    origin = rolled_origin(game, wish)
-    return [replace(origin, seed=f"{origin.seed}/{number}") for number in range(1, size + 1)]
+    options = game.chosen_options(request.options)
+    rules = house_set_rules(game, method, request.formula, request.set_rules, options)
+    seed = seed_or_new(request.seed)
+    return Origin(game.id, game.revision, game.attribute_keys, method.key, options, rules, seed)
 
 
 def points_spent(method: Method, scores: Sequence[int | None]) -> int:
@@ -145,14 +203,16 @@ def build_violations(
         yield f"The scores cost {spent} points, and the budget is {budget or 0}."
 
 
-def preview_build(game: GameSystem, wish: BuildCharacterInput) -> BuildPreview:
+def preview_build(game: GameSystem, request: BuildCharacterInput) -> BuildPreview:
     kinds = (MethodKind.POINT_BUY, MethodKind.ARRAY)
-    method = usual_method(game, *kinds) if wish.method is None else game.method_named[wish.method]
+    method = (
+        usual_method(game, *kinds) if request.method is None else game.method_named[request.method]
+    )
     if method.kind not in kinds:
         raise invalid_input(f"{method.name} is rolled. Use it with rollCharacter.")
-    budget = house_budget(method, wish.budget)
-    options = game.chosen_options(wish.options)
-    scores = scores_in_order(game.attribute_named, wish.scores)
+    budget = house_budget(method, request.budget)
+    options = game.chosen_options(request.options)
+    scores = scores_in_order(game.attribute_named, request.scores)
     spent = points_spent(method, scores)
     top = game.top_score(options)
     return BuildPreview(
@@ -160,14 +220,16 @@ def preview_build(game: GameSystem, wish: BuildCharacterInput) -> BuildPreview:
         budget,
         None if budget is None else spent,
         None if budget is None else budget - spent,
-        house_rule(method, None, budget),
+        house_rule(game, method, None, budget),
         list(build_violations(game.attribute_named, method, scores, budget)),
-        game.sheet([each for each in wish.scores if game.min_score <= each.score <= top], options),
+        game.sheet(
+            [each for each in request.scores if game.min_score <= each.score <= top], options
+        ),
     )
 
 
-def built_origin(game: GameSystem, wish: BuildCharacterInput) -> Origin:
-    preview = preview_build(game, wish)
+def built_origin(game: GameSystem, request: BuildCharacterInput) -> Origin:
+    preview = preview_build(game, request)
     if preview.violations:
         raise rule_violation(preview.violations)
     return Origin(
@@ -175,7 +237,7 @@ def built_origin(game: GameSystem, wish: BuildCharacterInput) -> Origin:
         game.revision,
         game.attribute_keys,
         preview.method,
-        game.chosen_options(wish.options),
+        game.chosen_options(request.options),
         bought=tuple(preview.sheet.bases),
         budget=preview.budget,
     )

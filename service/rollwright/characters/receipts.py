@@ -1,6 +1,6 @@
 """A character's origin and steps as URL-safe text.
 
-Format 1 is `r1`, then unpadded base64url of MessagePack `[origin, steps]` and its CRC-32.
+A receipt is its format, `r1` or `r2`, then unpadded base64url of MessagePack and a CRC-32.
 The checksum catches damage, not forgery: anyone can write a receipt.
 """
 
@@ -11,60 +11,97 @@ from zlib import crc32
 import msgspec
 
 from rollwright import limits
+from rollwright.characters import format1
+from rollwright.characters.choice_steps import Choose, GiveSeed
 from rollwright.characters.detail_steps import ChooseSkills, Describe
-from rollwright.characters.origin import Origin
-from rollwright.characters.score_steps import Arrange, Bonus, Drop, Recover, Reroll
+from rollwright.characters.origin import Origin, Stored
+from rollwright.characters.play_steps import Bonus, Drop, Fall, Recover
+from rollwright.characters.score_steps import Arrange, Reroll
 from rollwright.dice import parse
-from rollwright.errors import RollwrightError, invalid_input, limit_exceeded
+from rollwright.errors import RollwrightError, invalid_input, limit_exceeded, newer_version
 from rollwright.meter import spend
+from rollwright.rules.sets import SetRules
 from rollwright.text import is_clean
 
-AnyStep = Reroll | Arrange | Bonus | Drop | Recover | Describe | ChooseSkills
+AnyStep = (
+    Reroll | Arrange | Choose | GiveSeed | Bonus | Fall | Drop | Recover | Describe | ChooseSkills
+)
 Steps = tuple[AnyStep, ...]
 
-_PREFIX = "r1"
+
+class _Content(Stored, frozen=True):
+    origin: Origin
+    steps: Steps = ()
+
+
 _CHECKSUM_BYTES = 4
 _KEY = re.compile(r"[a-z0-9][a-z0-9._-]{0,39}")
+_LATER_FORMAT = re.compile(r"r[3-9][\w-]{20,}")
 _LONGEST_SEED = limits.SEED_LENGTH + len(f"/{limits.PARTY_SIZE}")
 _encode = msgspec.msgpack.Encoder().encode
-_decode = msgspec.msgpack.Decoder(tuple[Origin, Steps]).decode
+_decode = msgspec.msgpack.Decoder(_Content).decode
+_decode_1 = msgspec.msgpack.Decoder(tuple[format1.OriginArray, list[format1.StepArray]]).decode
 
 
 def write_receipt(origin: Origin, steps: Steps) -> str:
-    payload = _encode((origin, steps))
+    """In the first format that can hold it, so that a character keeps its receipt for ever."""
+    first_origin = format1.write_origin(origin)
+    first_steps = list(map(format1.write_step, steps))
+    if first_origin and all(first_steps):
+        prefix, payload = "r1", _encode((first_origin, first_steps))
+    else:
+        prefix, payload = "r2", _encode(_Content(origin, steps))
     if steps:
-        spend(len(payload) / 8)
-    return _as_text(payload)
+        spend(len(payload) / 8 + len(steps))
+    return _as_text(prefix, payload)
 
 
-def _as_text(payload: bytes) -> str:
-    checksum = crc32(payload).to_bytes(_CHECKSUM_BYTES)
-    return _PREFIX + urlsafe_b64encode(payload + checksum).rstrip(b"=").decode()
+def _as_text(prefix: str, payload: bytes) -> str:
+    covered = payload if prefix == "r1" else prefix.encode() + payload
+    checksum = crc32(covered).to_bytes(_CHECKSUM_BYTES)
+    return prefix + urlsafe_b64encode(payload + checksum).rstrip(b"=").decode()
 
 
 def read_receipt(receipt: str) -> tuple[Origin, Steps]:
     receipt = "".join(receipt.split())  # Mail and chat wrap long lines.
     if len(receipt) > limits.RECEIPT_LENGTH:
         raise limit_exceeded(f"A receipt has at most {limits.RECEIPT_LENGTH:,} characters.")
-    if not receipt.startswith(_PREFIX):
-        raise invalid_input(f"This is not a receipt that this server reads: those start {_PREFIX}.")
+    prefix = receipt[:2]
+    if prefix not in ("r1", "r2"):
+        if _LATER_FORMAT.fullmatch(receipt):
+            raise newer_version("receipt")
+        raise invalid_input("This is not a receipt: those start r1 or r2.")
     try:
-        payload = urlsafe_b64decode(receipt.removeprefix(_PREFIX) + "==")[:-_CHECKSUM_BYTES]
-        if _as_text(payload) != receipt:
+        payload = urlsafe_b64decode(receipt[2:] + "==")[:-_CHECKSUM_BYTES]
+        if _as_text(prefix, payload) != receipt:
             raise damaged()
-        origin, steps = _decode(payload)
-        if len(steps) >= limits.LOG_ENTRIES or not _is_sound(origin):
-            raise damaged()
-    except (ValueError, msgspec.DecodeError, RollwrightError):
+        origin, steps = _read_1(payload) if prefix == "r1" else _read_2(payload)
+    except (ValueError, RecursionError, msgspec.DecodeError):
         raise damaged() from None
+    if len(steps) >= limits.STEPS or not is_sound(origin):
+        raise damaged()
     return origin, steps
+
+
+def _read_1(payload: bytes) -> tuple[Origin, Steps]:
+    origin, steps = _decode_1(payload)
+    return format1.read_origin(origin), tuple(map(format1.read_step, steps[: limits.STEPS]))
+
+
+def _read_2(payload: bytes) -> tuple[Origin, Steps]:
+    try:
+        content = _decode(payload)
+    except msgspec.ValidationError:
+        # It is whole, by its checksum, and holds a field or a step that this version lacks.
+        raise newer_version("receipt") from None
+    return content.origin, content.steps
 
 
 def damaged() -> RollwrightError:
     return invalid_input("The receipt is damaged. Copy it again, whole and unchanged.")
 
 
-def _is_sound(origin: Origin) -> bool:
+def is_sound(origin: Origin) -> bool:
     """Whether some pack could have given this origin."""
     keys = [origin.system, origin.revision, origin.method, *origin.attributes, *origin.options]
     if origin.seat:
@@ -77,18 +114,26 @@ def _is_sound(origin: Origin) -> bool:
         return False
     if origin.bought is not None:
         return (
-            (origin.formula, origin.seed, origin.seat) == (None, None, None)
+            (origin.rules, origin.seed, origin.seat) == (None, None, None)
             and len(origin.bought) == len(origin.attributes)
             and all(score in limits.PACK_SCORES for score in origin.bought)
         )
-    if origin.formula is None or origin.seed is None or origin.budget is not None:
+    if origin.rules is None or origin.seed is None or origin.budget is not None:
         return False
-    formula = parse(origin.formula)
-    return (
-        is_clean(origin.seed, _LONGEST_SEED)
-        and formula.text == origin.formula
-        and not formula.names
+    return is_clean(origin.seed, _LONGEST_SEED) and _can_be_rolled(origin.rules, origin.attributes)
+
+
+def _can_be_rolled(rules: SetRules, attributes: tuple[str, ...]) -> bool:
+    try:
+        rules.check_shape(attributes)
+        texts = {rules.formula, *(each.formula for each in rules.formulas or ())}
+        formulas = list(map(parse, texts))
+    except RollwrightError:
+        return False
+    return all(is_clean(text, 2 * limits.FORMULA_LENGTH) for text in texts) and all(
+        not formula.names
         and formula.expected_draws <= limits.DICE_PER_SCORE
         and limits.PACK_SCORES.start <= formula.lowest
         and formula.highest < limits.PACK_SCORES.stop
+        for formula in formulas
     )

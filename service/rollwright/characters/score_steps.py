@@ -1,16 +1,19 @@
-"""The steps that change a character's scores."""
+"""The steps that give a new character its scores: the re-roll, and arranging."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import ClassVar, Self
 
-from msgspec.structs import replace
-
-from rollwright import limits
-from rollwright.characters.origin import Progress, roll_scores
+from rollwright.characters.state import Scores, State, roll_scores
 from rollwright.characters.steps import Step, StepKind
-from rollwright.errors import invalid_input, rule_violation
+from rollwright.characters.walk import Walk
+from rollwright.dice import parse_condition
+from rollwright.errors import rule_violation
+from rollwright.meter import spend
+from rollwright.rules.conditions import unmet
 from rollwright.rules.format import Score
+from rollwright.rules.sets import swaps_in_words
 from rollwright.rules.sheets import ScoreInput
 from rollwright.rules.system import scores_in_order
 from rollwright.text import listed
@@ -19,10 +22,10 @@ from rollwright.text import listed
 _MOST_FORGED_REROLLS = 3
 
 
-def _unsettled(progress: Progress) -> Iterator[str]:
-    if progress.bases != progress.assigned:
-        yield "The scores are settled: a lasting bonus has been given."
-    if progress.drops:
+def _settled(state: State) -> Iterator[str]:
+    if any(state.lasting.values()):
+        yield "The scores are settled: one has changed for good."
+    if any(score is not None for score in state.drops.values()):
         yield "A score has dropped: recover it first."
 
 
@@ -35,179 +38,133 @@ def set_faults(scores: Sequence[int | None], wanted: Sequence[int], what: str) -
         )
 
 
-class Reroll(Step, frozen=True, tag=1):
+class Reroll(Step, frozen=True, tag="reroll"):
     kind: ClassVar = StepKind.REROLLED
 
-    def fits(self, progress: Progress) -> bool:
-        return bool(progress.rolls) and progress.rerolls < _MOST_FORGED_REROLLS
+    def fits(self, state: State) -> bool:
+        return bool(state.rolled.kept) and state.rerolls < _MOST_FORGED_REROLLS
 
-    def violations(self, progress: Progress) -> Iterator[str]:
-        if not progress.game.reroll:
-            yield f"{progress.game.name} has no general re-roll."
-        if not progress.rolls:
+    def violations(self, state: State) -> Iterator[str]:
+        game = state.game
+        if not game.reroll:
+            yield f"{game.name} has no general re-roll."
+        if not state.rolled.kept:
             yield "These scores were not rolled, so they cannot be re-rolled."
-        if progress.origin.seat:
+        if state.origin.seat:
             yield "These scores were rolled in a room: only its host can grant a re-roll."
-        if progress.rerolls:
+        if state.rerolls:
             yield "The one general re-roll has been used."
-        yield from _unsettled(progress)
+        yield from _settled(state)
+        if game.reroll and game.reroll.when:
+            scope = Walk(state).scope
+            if not scope.value_of(game.may_reroll):
+                needs = unmet(parse_condition(game.reroll.when), scope)
+                yield f"A re-roll needs {' and '.join(needs) or game.reroll.when}."
 
-    def applied(self, progress: Progress) -> Progress:
-        rerolls = progress.rerolls + 1
-        rolls = roll_scores(progress.game, progress.origin, rerolls)
-        totals = tuple(roll.total for roll in rolls)
-        return replace(progress, rolls=rolls, assigned=totals, bases=totals, rerolls=rerolls)
+    def applied(self, state: State) -> State:
+        rerolls = state.rerolls + 1
+        rolled = roll_scores(state.game, state.origin, rerolls)
+        totals = tuple(roll.total for roll in rolled.kept)
+        return state.with_scores(
+            rolled=rolled, assigned=totals, rerolls=rerolls, is_arranged=False, lasting={}
+        )
 
-    def summary(self, before: Progress) -> str:
+    def summary(self, before: State) -> str:
         return "Took the general re-roll."
 
 
-class Arrange(Step, frozen=True, tag=2):
+def is_low_set(state: State) -> bool:
+    """Whether the pack would suggest a re-roll for these scores."""
+    game = state.game
+    if not game.reroll or not state.rolled.kept:
+        return False
+    average = game.reroll.suggested_below_average
+    if average is not None and sum(state.assigned) < average * len(state.assigned):
+        return True
+    return bool(game.reroll.suggested_when and Walk(state).scope.value_of(game.should_reroll))
+
+
+class Arrange(Step, frozen=True, tag="arrange"):
     kind: ClassVar = StepKind.ARRANGED
     scores: tuple[Score, ...]
+    automatic: bool = False
+    """True if `complete` made it, and so may make it anew."""
 
     @classmethod
-    def asked(cls, progress: Progress, scores: Sequence[ScoreInput]) -> Self:
-        ordered = scores_in_order(progress.attribute_named, scores)
+    def asked(cls, state: State, scores: Sequence[ScoreInput]) -> Self:
+        ordered = scores_in_order(state.attribute_named, scores)
         if None in ordered:
-            lacking = [progress.attribute_name(at) for at, s in enumerate(ordered) if s is None]
-            faults = _arrangement_faults(progress, ordered)
+            lacking = [state.attribute_name(at) for at, s in enumerate(ordered) if s is None]
+            faults = _arrangement_faults(state, ordered)
             raise rule_violation([f"Give a score for {listed(lacking)}.", *faults])
         return cls(tuple(score for score in ordered if score is not None))
 
-    def fits(self, progress: Progress) -> bool:
-        return len(self.scores) == len(progress.assigned)
+    def fits(self, state: State) -> bool:
+        return len(self.scores) == len(state.assigned)
 
-    def violations(self, progress: Progress) -> Iterator[str]:
-        return _arrangement_faults(progress, self.scores)
+    def violations(self, state: State) -> Iterator[str]:
+        return _arrangement_faults(state, self.scores)
 
-    def applied(self, progress: Progress) -> Progress:
-        return replace(progress, assigned=self.scores, bases=self.scores)
+    def applied(self, state: State) -> State:
+        return state.with_scores(assigned=self.scores, is_arranged=not self.automatic, lasting={})
 
-    def summary(self, before: Progress) -> str:
+    def summary(self, before: State) -> str:
         placed = (f"{before.attribute_name(at)} {score}" for at, score in enumerate(self.scores))
         return f"Arranged the scores: {listed(placed)}."
 
 
-def _arrangement_faults(progress: Progress, scores: Sequence[int | None]) -> Iterator[str]:
-    game = progress.game
-    method = game.method_named.get(progress.origin.method)
-    freeing = [option.key for option in game.options if option.allows_arranging]
-    if method and method.in_order and set(freeing).isdisjoint(progress.origin.options):
-        way_out = f" unless the option {freeing[0]} is on from the start" if freeing else ""
-        yield f"In {game.name} these scores stay in the order rolled{way_out}."
-    yield from set_faults(scores, progress.assigned, "the character's totals")
-    yield from _unsettled(progress)
+def allowed_swaps(state: State) -> int | None:
+    """None if arranging is free."""
+    rules = state.origin.rules
+    swaps = rules.swaps if rules else None
+    swaps = state.game.swaps(state.method, state.origin.options) if swaps is None else swaps
+    return None if swaps is None or 0 < swaps >= len(state.assigned) - 1 else swaps
 
 
-def _cap(progress: Progress) -> int | None:
-    rule = progress.game.bonuses
-    return progress.game.raised_by(progress.origin.options, rule.cap) if rule else None
+def can_arrange(state: State) -> bool:
+    return allowed_swaps(state) != 0 and not any(_settled(state))
 
 
-class Bonus(Step, frozen=True, tag=3):
-    kind: ClassVar = StepKind.BONUS
-    position: int
-    amount: int
-
-    @classmethod
-    def asked(cls, progress: Progress, attribute: str, amount: int) -> Self:
-        """A bonus stops at the cap."""
-        if amount < 1:
-            raise invalid_input("A bonus is 1 or more.")
-        position = progress.attribute_named[attribute].position
-        room = (_cap(progress) or 0) - progress.bases[position]
-        return cls(position, max(1, min(amount, room)))
-
-    def fits(self, progress: Progress) -> bool:
-        known = 0 <= self.position < len(progress.bases)
-        return known and self.amount > 0 and self._raised(progress) in limits.PACK_SCORES
-
-    def _raised(self, progress: Progress) -> int:
-        return progress.bases[self.position] + self.amount
-
-    def violations(self, progress: Progress) -> Iterator[str]:
-        cap = _cap(progress)
-        if cap is None:
-            yield f"{progress.game.name} has no lasting bonuses."
-        elif self._raised(progress) > cap:
-            name, base = progress.attribute_name(self.position), progress.bases[self.position]
-            yield f"{name} is {base}, and bonuses stop at {cap}."
-
-    def applied(self, progress: Progress) -> Progress:
-        bases = list(progress.bases)
-        bases[self.position] += self.amount
-        return replace(progress, bases=tuple(bases))
-
-    def summary(self, before: Progress) -> str:
-        raised = self._raised(before)
-        at_cap = ", where bonuses stop" if raised == _cap(before) else ""
-        return (
-            f"Raised {before.attribute_name(self.position)} by {self.amount} to {raised}{at_cap}."
-        )
+def _arrangement_faults(state: State, scores: Sequence[int | None]) -> Iterator[str]:
+    swaps = allowed_swaps(state)
+    if swaps == 0:
+        yield _in_order(state)
+    # Totals that are taken from a changed sheet cannot match, so saying so would mislead.
+    if settled := list(_settled(state)):
+        yield from settled
+    elif faults := list(set_faults(scores, state.assigned, "the character's totals")):
+        hint = " Arrange them as they were before its choices adjusted them."
+        yield faults[0] + hint * (state.bases != state.assigned)
+    elif swaps and None not in scores and not _is_within(state.first_scores, scores, swaps):
+        first = listed(state.first_scores)
+        yield f"Only {swaps_in_words(swaps)} of two scores may be made, from {first}."
 
 
-def _dropped_scores(progress: Progress, position: int) -> list[int]:
-    """Where a drop of one rank, two ranks and so on would leave a score."""
-    current = progress.current[position]
-    tops = [rank.max_score for rank in progress.game.ranks if rank.max_score < current]
-    return tops[::-1] or [current]
+def _in_order(state: State) -> str:
+    game, rules = state.game, state.origin.rules
+    if rules and rules.swaps == 0:
+        return "By a house rule these scores stay in the order rolled."
+    freeing = [option.key for option in game.options if option.allows_arranging or option.swaps]
+    way_out = f" unless the option {' or '.join(freeing)} is on from the start" if freeing else ""
+    return f"In {game.name} these scores stay in the order rolled{way_out}."
 
 
-class Drop(Step, frozen=True, tag=4):
-    kind: ClassVar = StepKind.DROP
-    position: int
-    score: Score
+def _is_within(first: Scores, wanted: Sequence[int | None], swaps: int) -> bool:
+    """Whether so many swaps can turn one order into the other. Equal scores give several ways."""
 
-    @classmethod
-    def asked(cls, progress: Progress, attribute: str, ranks: int) -> Self:
-        """A drop stops at the lowest rank."""
-        if ranks < 1:
-            raise invalid_input("A drop is 1 rank or more.")
-        position = progress.attribute_named[attribute].position
-        return cls(position, _dropped_scores(progress, position)[:ranks][-1])
+    @cache
+    def fewest(wrong: tuple[tuple[int, int], ...]) -> int:
+        spend(10 * len(wrong))
+        if not wrong:
+            return 0
+        (has, needs), *rest = wrong
+        if (needs, has) in rest:
+            rest.remove((needs, has))
+            return 1 + fewest(tuple(rest))
+        sources = {at for at, (other, _) in enumerate(rest) if other == needs}
+        after = ([*rest[:at], (has, rest[at][1]), *rest[at + 1 :]] for at in sources)
+        return 1 + min((fewest(tuple(sorted(each))) for each in after), default=len(first))
 
-    def fits(self, progress: Progress) -> bool:
-        return 0 <= self.position < len(progress.bases)
-
-    def violations(self, progress: Progress) -> Iterator[str]:
-        if not progress.game.drops:
-            yield f"{progress.game.name} has no temporary drops."
-        elif self.score not in _dropped_scores(progress, self.position):
-            yield f"{self.score} is not the top of a lower rank."
-
-    def applied(self, progress: Progress) -> Progress:
-        return replace(progress, drops={**progress.drops, self.position: self.score})
-
-    def summary(self, before: Progress) -> str:
-        name = before.attribute_name(self.position)
-        if before.current[self.position] == self.score:
-            return f"{name} stayed at {self.score}, in the lowest rank."
-        return f"Dropped {name} from {before.current[self.position]} to {self.score}."
-
-
-class Recover(Step, frozen=True, tag=5):
-    kind: ClassVar = StepKind.RECOVERY
-    position: int | None
-
-    @classmethod
-    def asked(cls, progress: Progress, attribute: str | None) -> Self:
-        return cls(None if attribute is None else progress.attribute_named[attribute].position)
-
-    def _recovered(self, progress: Progress) -> list[int]:
-        return [position for position in progress.drops if self.position in (None, position)]
-
-    def fits(self, progress: Progress) -> bool:
-        return bool(self._recovered(progress))
-
-    def violations(self, progress: Progress) -> Iterator[str]:
-        if not self._recovered(progress):
-            yield "There is no such drop to recover from."
-
-    def applied(self, progress: Progress) -> Progress:
-        recovered = self._recovered(progress)
-        drops = {at: score for at, score in progress.drops.items() if at not in recovered}
-        return replace(progress, drops=drops)
-
-    def summary(self, before: Progress) -> str:
-        return f"Recovered {listed(map(before.attribute_name, self._recovered(before)))}."
+    pairs = zip(first, wanted, strict=True)
+    wrong = sorted((has, needs) for has, needs in pairs if has != needs and needs is not None)
+    return len(wrong) <= 2 * swaps and (len(wrong) <= swaps + 1 or fewest(tuple(wrong)) <= swaps)

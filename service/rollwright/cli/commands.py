@@ -10,7 +10,9 @@ from typing import Any
 import msgspec
 
 from rollwright.characters.actors import ActorInput
-from rollwright.characters.methods import RollCharacterInput
+from rollwright.characters.choosing import ChoiceInput
+from rollwright.characters.methods import AttributeDiceInput, RollCharacterInput, SetRulesInput
+from rollwright.characters.trial import try_pack
 from rollwright.cli import display
 from rollwright.cli.verdict import verdict
 from rollwright.errors import invalid_input
@@ -21,6 +23,7 @@ from rollwright.rules.pack import pack_schema
 from rollwright.rules.problems import PackError
 from rollwright.server.settings import read_settings
 from rollwright.shapes import plain
+from rollwright.text import quoted
 
 Command = Callable[[Namespace], int]
 NOT_REVEALED_STATUS = 3
@@ -71,13 +74,42 @@ def lookup(arguments: Namespace) -> int:
 def roll(arguments: Namespace) -> int:
     """Roll a character. Nothing is stored: its receipt restores it on any server."""
     service = _service(arguments)
-    wish = RollCharacterInput(
-        arguments.system, arguments.seed, arguments.method, arguments.formula, arguments.option
+    request = RollCharacterInput(
+        arguments.system,
+        arguments.seed,
+        arguments.method,
+        arguments.formula,
+        arguments.option,
+        _set_rules(arguments),
+        _choices(arguments.choose),
+        arguments.complete,
     )
     if arguments.party is None:
-        return _show(arguments, service.roll_unstored(wish), display.character)
-    party = service.roll_party(wish, arguments.party)
+        return _show(arguments, service.roll_unstored(request), display.character)
+    party = service.roll_party(request, arguments.party)
     return _show(arguments, party, lambda members: "\n\n\n".join(map(display.character, members)))
+
+
+def _pair(text: str, flag: str, example: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise invalid_input(f"Write {flag} as in {example}, and not {quoted(text)}.")
+    return key, value
+
+
+def _choices(texts: list[str]) -> list[ChoiceInput]:
+    values: dict[str, list[str]] = {}
+    for key, value in (_pair(text, "--choose", "class=wizard") for text in texts):
+        values.setdefault(key, []).extend(filter(str.strip, value.split(",")))
+    return [ChoiceInput(key, options) for key, options in values.items()]
+
+
+def _set_rules(arguments: Namespace) -> SetRulesInput | None:
+    own = [AttributeDiceInput(*_pair(text, "--dice", "strength=4d6kh3")) for text in arguments.dice]
+    rules = SetRulesInput(
+        arguments.rolls, arguments.min_total, arguments.max_total, own or None, arguments.swaps
+    )
+    return None if rules == SetRulesInput() else rules
 
 
 def replay(arguments: Namespace) -> int:
@@ -127,6 +159,15 @@ def check_packs(arguments: Namespace) -> int:
         else:
             print(f"{file}: {game.id} is sound, at revision {game.revision}.")
     return status
+
+
+def try_a_pack(arguments: Namespace) -> int:
+    """Complete many characters. Exits 1 if one cannot be finished, or an option cannot be had."""
+    if arguments.count < 1:
+        raise invalid_input("--count is 1 or more.")
+    trial = try_pack(load_file(Path(arguments.file)), arguments.count, arguments.option or ())
+    print(display.trial(trial, arguments.count))
+    return int(bool(trial.unfinished or trial.closed))
 
 
 def print_pack_schema(_: Namespace) -> int:

@@ -26,8 +26,17 @@ class _Parser(argparse.ArgumentParser):
         return None if re.match(r"-[\d(]|-d[\d%fF]", text) else super()._parse_optional(text)
 
 
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> NoReturn:
+        from importlib.metadata import version  # Slow to import, and needed only here.
+
+        print(f"rollwright {version('rollwright')}")
+        parser.exit()
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="rollwright", description="Dice and characters for tabletop games.")
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(parent: Any, name: str, run: commands.Command) -> argparse.ArgumentParser:
@@ -51,10 +60,7 @@ def _parser() -> argparse.ArgumentParser:
     lookup = query("lookup", commands.lookup, of_game=True)
     lookup.add_argument("attribute")
     lookup.add_argument("score", type=int)
-    roll = query("roll", commands.roll, of_game=True)
-    roll.add_argument("--method", help="one of the game's roll methods")
-    roll.add_argument("--formula", help="a house rule: the dice of one score")
-    roll.add_argument("--party", type=int, metavar="SIZE", help="roll this many")
+    _add_roll_flags(roll := query("roll", commands.roll, of_game=True))
     query("replay", commands.replay, of_game=False).add_argument("receipt")
     dice = query("dice", commands.dice, of_game=False)
     for made in (dice, query("odds", commands.odds, of_game=False)):
@@ -68,8 +74,27 @@ def _parser() -> argparse.ArgumentParser:
     packs = subparsers.add_parser("packs", help="Work with rule packs.")
     actions = packs.add_subparsers(required=True, metavar="ACTION")
     command(actions, "check", commands.check_packs).add_argument("files", nargs="+", metavar="FILE")
+    trial = command(actions, "try", commands.try_a_pack)
+    trial.add_argument("file", metavar="FILE")
+    trial.add_argument("--count", type=int, default=1000, help="how many; default 1000")
+    trial.add_argument("--option", action="append", help="turn on one of the game's options")
     command(actions, "schema", commands.print_pack_schema)
     return parser
+
+
+def _add_roll_flags(parser: argparse.ArgumentParser) -> None:
+    repeated: dict[str, Any] = {"action": "append", "default": []}
+    parser.add_argument("--method", help="one of the game's roll methods")
+    parser.add_argument("--party", type=int, metavar="SIZE", help="roll this many")
+    parser.add_argument("--complete", action="store_true", help="make every open decision")
+    parser.add_argument("--choose", metavar="KEY=OPTION,...", help="make a choice", **repeated)
+    house = parser.add_argument_group("house rules").add_argument
+    house("--formula", help="the dice of one score")
+    house("--dice", metavar="ATTRIBUTE=FORMULA", help="the dice of one attribute", **repeated)
+    house("--rolls", type=int, metavar="N", help="roll this many totals, and drop the lowest")
+    house("--min-total", type=int, metavar="N", help="roll a set with a lower total again")
+    house("--max-total", type=int, metavar="N", help="roll a set with a higher total again")
+    house("--swaps", type=int, metavar="N", help="how many pairs of scores may be swapped")
 
 
 def _add_settings(parser: argparse.ArgumentParser) -> None:

@@ -15,7 +15,8 @@ def verdict(transcript: Transcript, *, is_revealed: bool, head: str | None) -> s
     facts = [("Room", rules.room), ("Commitment", rules.commitment)]
     facts.append(("Game", listed([f"{rules.system} at revision {rules.revision}", *rules.options])))
     for method in rules.methods:
-        terms = method.formula or listed(method.scores or ()) or f"{method.budget} points"
+        dice = method.rules and method.rules.description
+        terms = dice or listed(method.scores or ()) or f"{method.budget} points"
         facts.append(("Method", f"{method.key}: {terms}. {method.house_rule or ''}"))
     moves = [_move(rules, event) for event in events if event.scores or event.receipt]
     checked = (
@@ -38,7 +39,7 @@ def _move(rules: RoomRules, event: RoomEvent) -> tuple[str, ...]:
     verb, scores = "re-rolled" if event.attempt else "rolled", event.scores or ()
     if event.receipt:
         character = make_character(absent_system(rules.system), *read_receipt(event.receipt))
-        verb, scores = "handed in", character.progress.bases
+        verb, scores = "handed in", character.state.assigned
     return f"Seat {event.seat}", rules.seats[(event.seat or 1) - 1], verb, listed(scores)
 
 

@@ -1,14 +1,21 @@
-"""A session as it is stored: an opening entry, then an entry a step."""
+"""A session as it is stored: an opening entry, then an entry for each edit.
+
+An entry of format 1 is a MessagePack array, and one of format 2 a map, which can grow.
+"""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
+from rollwright.characters import format1
 from rollwright.characters.character import Character, make_character
-from rollwright.characters.origin import Origin
-from rollwright.characters.receipts import AnyStep, Steps
+from rollwright.characters.edits import Edit, amended
+from rollwright.characters.origin import Origin, Stored
+from rollwright.characters.receipts import Steps
+from rollwright.errors import newer_version
+from rollwright.meter import spend
 from rollwright.rules.catalog import Catalog, system_or_stand_in
 from rollwright.shapes import Id, Value
 from rollwright.store import Entry
@@ -23,26 +30,70 @@ class Session(Value, frozen=True):
     character: Annotated[Character, "The character as it stands, with its history."]
 
 
-class Opened(msgspec.Struct, frozen=True, array_like=True):
-    format: Literal[1]
+class Opened(Stored, frozen=True):
     expires: int
     origin: Origin
-    steps: Steps
     key_hash: bytes
-    fingerprint: bytes
-    salt: bytes
+    steps: Steps = ()
+    fingerprint: bytes = b""
+    salt: bytes = b""
 
 
-class Edited(msgspec.Struct, frozen=True, array_like=True):
-    format: Literal[1]
+class Edited(Stored, frozen=True):
     expires: int
-    step: AnyStep
-    fingerprint: bytes
+    edit: Edit
+    fingerprint: bytes = b""
 
 
-encode = msgspec.msgpack.Encoder().encode
-decode_opened = msgspec.msgpack.Decoder(Opened).decode
-decode_edited = msgspec.msgpack.Decoder(Edited).decode
+class _Edited1(Edited, frozen=True):
+    """Its step was only ever added: the text that it replaced stays in the history."""
+
+
+_Opened1 = tuple[Literal[1], int, format1.OriginArray, list[format1.StepArray], bytes, bytes, bytes]
+_encode = msgspec.msgpack.Encoder().encode
+_decode_opened = msgspec.msgpack.Decoder(Opened | _Opened1).decode
+_decode_edited = msgspec.msgpack.Decoder(
+    Edited | tuple[Literal[1], int, format1.StepArray, bytes]
+).decode
+
+
+def encode(entry: Opened | Edited) -> bytes:
+    """A session that is only rolled, as most are, takes less room in format 1."""
+    if (
+        isinstance(entry, Opened)
+        and not entry.steps
+        and (origin := format1.write_origin(entry.origin))
+    ):
+        return _encode(
+            (1, entry.expires, origin, (), entry.key_hash, entry.fingerprint, entry.salt)
+        )
+    return _encode(entry)
+
+
+def _decoded(decode: Any, data: bytes) -> Any:
+    try:
+        return decode(data)
+    except msgspec.ValidationError:
+        if not isinstance(msgspec.msgpack.decode(data), dict):
+            raise
+        raise newer_version("session") from None
+
+
+def decode_opened(data: bytes) -> Opened:
+    entry = _decoded(_decode_opened, data)
+    if isinstance(entry, Opened):
+        return entry
+    _, expires, origin, steps, key_hash, fingerprint, salt = entry
+    steps = tuple(map(format1.read_step, steps))
+    return Opened(expires, format1.read_origin(origin), key_hash, steps, fingerprint, salt)
+
+
+def decode_edited(data: bytes) -> Edited:
+    entry = _decoded(_decode_edited, data)
+    if isinstance(entry, Edited):
+        return entry
+    _, expires, step, fingerprint = entry
+    return _Edited1(expires, Edit((format1.read_step(step),)), fingerprint)
 
 
 def session_at(session_id: str, version: int, expires: int, character: Character) -> Session:
@@ -52,8 +103,10 @@ def session_at(session_id: str, version: int, expires: int, character: Character
 def session_from(catalog: Catalog, session_id: str, entries: Sequence[Entry]) -> Session:
     opened = decode_opened(entries[0].data)
     expires, steps = opened.expires, opened.steps
-    if len(entries) > 1:
-        edits = [decode_edited(entry.data) for entry in entries[1:]]
-        expires, steps = edits[-1].expires, (*steps, *(edit.step for edit in edits))
+    for entry in entries[1:]:
+        spend(2 + len(entry.data) / 64)
+        edited = decode_edited(entry.data)
+        expires, edit = edited.expires, edited.edit
+        steps = steps + edit.steps if isinstance(edited, _Edited1) else amended(steps, edit)
     game = system_or_stand_in(catalog, opened.origin.system)
     return session_at(session_id, len(entries), expires, make_character(game, opened.origin, steps))

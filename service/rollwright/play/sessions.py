@@ -6,18 +6,23 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
+from rollwright import limits
 from rollwright.characters.character import Character, make_character
+from rollwright.characters.choosing import ChoiceInput, choose, roll_for
+from rollwright.characters.completion import completion
+from rollwright.characters.creation import new_scores
 from rollwright.characters.detail_steps import ChooseSkills, Describe, DetailInput, SkillInput
+from rollwright.characters.edits import Edit, edit_of
 from rollwright.characters.methods import (
     BuildCharacterInput,
     RollCharacterInput,
     built_origin,
 )
-from rollwright.characters.origin import Progress
-from rollwright.characters.receipts import AnyStep
-from rollwright.characters.score_steps import Arrange, Bonus, Drop, Recover, Reroll
+from rollwright.characters.play_steps import Bonus, Drop, Fall, Recover
+from rollwright.characters.score_steps import Arrange, Reroll
+from rollwright.characters.state import State
 from rollwright.dice import clean_seed
-from rollwright.errors import Code, RollwrightError
+from rollwright.errors import Code, RollwrightError, limit_exceeded
 from rollwright.play.keys import Attempt, RequestKey, forbidden, hashed, matches
 from rollwright.play.logs import Decision, Logs
 from rollwright.play.session_log import (
@@ -56,7 +61,7 @@ class SessionEdit(Input, frozen=True):
     request_key: RequestKey = None
 
 
-Edit = Annotated[SessionEdit, "Which session to edit."]
+Target = Annotated[SessionEdit, "Which session to edit."]
 
 
 class Sessions:
@@ -68,7 +73,7 @@ class Sessions:
     async def session(self, id: Annotated[Id, "The session's id."]) -> Session:
         """A stored character."""
         session_id = self._logs.clean_id(id)
-        return session_from(self._catalog, session_id, await self._logs.read(session_id))
+        return await self._logs.view(session_id, partial(session_from, self._catalog, session_id))
 
     async def roll_character(
         self, input: Annotated[RollCharacterInput, "How to roll."], request_key: RequestKey = None
@@ -92,60 +97,107 @@ class Sessions:
         attempt = _attempt(request_key, "restore", receipt)
         return await self._start(attempt, partial(self._stateless.replay, receipt))
 
-    async def reroll_scores(self, edit: Edit) -> Session:
+    async def reroll_scores(self, edit: Target) -> Session:
         """Takes the game's one general re-roll. The first set stays in the history."""
-        return await self._edit(edit, lambda _: Reroll(), "reroll")
+        return await self._edit(edit, lambda now: new_scores(now, Reroll()), "reroll")
 
     async def arrange_scores(
-        self, edit: Edit, scores: Annotated[list[ScoreInput], "Each total, used once."]
+        self, edit: Target, scores: Annotated[list[ScoreInput], "Each total, used once."]
     ) -> Session:
         """Assigns the character's totals to its attributes."""
-        return await self._edit(edit, lambda now: Arrange.asked(now, scores), "arrange", scores)
+        return await self._edit(
+            edit, lambda now: new_scores(now, Arrange.asked(now, scores)), "arrange", scores
+        )
+
+    async def choose(
+        self, edit: Target, choices: Annotated[list[ChoiceInput], "The rest stay, if still legal."]
+    ) -> Session:
+        """Makes choices such as race and class, and rolls the values that wait for them."""
+        return await self._edit(edit, lambda now: edit_of(choose(now, choices)), "choose", choices)
+
+    async def roll_for(
+        self, edit: Target, keys: Annotated[list[Id], "Choices and rolled values, such as `gold`."]
+    ) -> Session:
+        """Leaves some choices or values to the character's seed. Asking again gives the same."""
+        return await self._edit(edit, lambda now: edit_of(roll_for(now, keys)), "roll for", keys)
+
+    async def complete_character(self, edit: Target) -> Session:
+        """Makes every open decision from the character's seed, and keeps those already made."""
+        return await self._edit(edit, lambda now: edit_of(*completion(now)), "complete")
+
+    async def undo_step(self, edit: Target) -> Session:
+        """Takes back the last decision. Details stay as written, and a re-roll stays taken."""
+        return await self._edit(edit, lambda _: Edit(undo=True), "undo")
 
     async def write_details(
-        self, edit: Edit, details: Annotated[list[DetailInput], "Those left out stay as they are."]
+        self,
+        edit: Target,
+        details: Annotated[list[DetailInput], "Those left out stay as they are."],
     ) -> Session:
         """Writes down details such as a name, an age, a background or items."""
-        return await self._edit(edit, lambda now: Describe.asked(now, details), "details", details)
+        return await self._edit(
+            edit, lambda now: edit_of([Describe.asked(now, details)]), "details", details
+        )
 
     async def choose_skills(
-        self, edit: Edit, skills: Annotated[list[SkillInput], "They replace any earlier choice."]
+        self, edit: Target, skills: Annotated[list[SkillInput], "They replace any earlier choice."]
     ) -> Session:
         """Chooses the character's starting skills."""
-        return await self._edit(edit, lambda _: ChooseSkills.asked(skills), "skills", skills)
+        return await self._edit(
+            edit, lambda _: edit_of([ChooseSkills.asked(skills)]), "skills", skills
+        )
 
     async def raise_score(
         self,
-        edit: Edit,
+        edit: Target,
         attribute: AttributeName,
         amount: Annotated[Int, "By how much. The rise stops at the game's cap."],
     ) -> Session:
         """Gives a lasting bonus."""
         return await self._edit(
-            edit, lambda now: Bonus.asked(now, attribute, amount), "raise", attribute, amount
+            edit,
+            lambda now: edit_of([Bonus.asked(now, attribute, amount)]),
+            "raise",
+            attribute,
+            amount,
+        )
+
+    async def lower_score(
+        self,
+        edit: Target,
+        attribute: AttributeName,
+        amount: Annotated[Int, "By how much. The fall stops at the game's floor."],
+    ) -> Session:
+        """Lowers a score for good. In a game without such falls it is a house rule."""
+        return await self._edit(
+            edit,
+            lambda now: edit_of([Fall.asked(now, attribute, amount)]),
+            "lower",
+            attribute,
+            amount,
         )
 
     async def drop_rank(
         self,
-        edit: Edit,
+        edit: Target,
         attribute: AttributeName,
         ranks: Annotated[Int | None, "By how many ranks; 1 by default."] = None,
     ) -> Session:
         """Lowers a score by whole ranks until it recovers."""
         count = 1 if ranks is None else ranks
         return await self._edit(
-            edit, lambda now: Drop.asked(now, attribute, count), "drop", attribute, count
+            edit, lambda now: edit_of([Drop.asked(now, attribute, count)]), "drop", attribute, count
         )
 
     async def recover_scores(
-        self, edit: Edit, attribute: Annotated[Id | None, "By default all that dropped."] = None
+        self, edit: Target, attribute: Annotated[Id | None, "By default all that dropped."] = None
     ) -> Session:
         """Ends temporary drops."""
         return await self._edit(
-            edit, lambda now: Recover.asked(now, attribute), "recover", attribute
+            edit, lambda now: edit_of([Recover.asked(now, attribute)]), "recover", attribute
         )
 
-    async def delete_session(self, edit: Edit) -> Id:
+    async def delete_session(self, edit: Target) -> Id:
         """Deletes a session for good, and gives its id. Safe to repeat. Receipts still work."""
 
         def check(entries: list[Entry]) -> int | None:
@@ -162,9 +214,9 @@ class Sessions:
     async def _start(self, attempt: Attempt, make: Callable[[], Character]) -> StartedSession:
         def start() -> tuple[Entry, StartedSession]:
             character, edit_key, expires = make(), attempt.key("edit"), self._logs.next_expiry()
-            origin, steps = character.progress.origin, character.steps
+            origin, key_hash = character.state.origin, hashed(edit_key)
             opened = Opened(
-                1, expires, origin, steps, hashed(edit_key), attempt.fingerprint, attempt.salt
+                expires, origin, key_hash, character.steps, attempt.fingerprint, attempt.salt
             )
             session = session_at(attempt.log_id, 1, expires, character)
             return Entry(attempt.operation, encode(opened)), StartedSession(session, edit_key)
@@ -178,7 +230,7 @@ class Sessions:
         return StartedSession(session, attempt.key("edit"))
 
     async def _edit(
-        self, edit: SessionEdit, ask: Callable[[Progress], AnyStep], *request: object
+        self, edit: SessionEdit, ask: Callable[[State], Edit], *request: object
     ) -> Session:
         logs = self._logs
         attempt = _attempt(edit.request_key, edit.if_version, *request)
@@ -191,10 +243,15 @@ class Sessions:
                     attempt.resume(decode_edited(entry.data).fingerprint if version > 1 else b"")
                     return None, session_from(self._catalog, session_id, entries[:version])
             _check_version(edit, entries)
+            if len(entries) > limits.SESSION_EDITS:
+                raise limit_exceeded(
+                    f"A session takes {limits.SESSION_EDITS:,} edits. To go on, open a new one"
+                    " from its receipt with restoreSession."
+                )
             character = session_from(self._catalog, session_id, entries).character
-            edited = Edited(1, logs.next_expiry(), ask(character.progress), attempt.fingerprint)
+            edited = Edited(logs.next_expiry(), ask(character.state), attempt.fingerprint)
             session = session_at(
-                session_id, len(entries) + 1, edited.expires, character.after(edited.step)
+                session_id, len(entries) + 1, edited.expires, character.after(edited.edit)
             )
             return Entry(attempt.operation, encode(edited)), session
 

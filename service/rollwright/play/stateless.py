@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from rollwright.characters.actors import ActorInput, find_actor
-from rollwright.characters.character import Character, make_character, replay
+from rollwright.characters.character import Character, replay
 from rollwright.characters.check_inputs import CheckValueInput
 from rollwright.characters.checks import CheckResult, roll_check
+from rollwright.characters.choice_views import ChoiceMenu, choice_menus
+from rollwright.characters.creation import roll_character, roll_party
 from rollwright.characters.method_odds import MethodOdds, MethodOddsInput, method_odds
 from rollwright.characters.methods import (
     BuildCharacterInput,
@@ -14,9 +16,7 @@ from rollwright.characters.methods import (
     OptionKeys,
     RollCharacterInput,
     SystemId,
-    party_origins,
     preview_build,
-    rolled_origin,
     seed_or_new,
 )
 from rollwright.dice import Formula, Odds, Roll, Stream, distribution, odds_of, parse_typed, roll
@@ -81,6 +81,10 @@ class Stateless:
         """The character that a receipt stands for. Needs no store."""
         return replay(self.catalog, receipt)
 
+    def choice_menus(self, receipt: Receipt) -> Sequence[ChoiceMenu]:
+        """Every choice that a character has, with each option open or the reason why it is not."""
+        return list(choice_menus(replay(self.catalog, receipt).state))
+
     def odds(self, formula: FormulaText, actor: NamedActor = None) -> Odds:
         """The exact odds of each total of a formula."""
         bound = self.formula_for(formula, actor)
@@ -96,8 +100,7 @@ class Stateless:
         size: Annotated[Int, "How many, up to 1,000."],
     ) -> Sequence[Character]:
         """Rolls many characters from one seed. Stores nothing: `restoreSession` keeps a member."""
-        game = self.catalog[input.system]
-        return [make_character(game, origin) for origin in party_origins(game, input, size)]
+        return roll_party(self.catalog[input.system], input, size)
 
     def roll_dice(
         self, formula: FormulaText, seed: RollSeed = None, actor: NamedActor = None
@@ -118,8 +121,7 @@ class Stateless:
         return roll_check(found, found.game.check_named[check], inputs or (), seed_or_new(seed))
 
     def roll_unstored(self, input: RollCharacterInput) -> Character:
-        game = self.catalog[input.system]
-        return make_character(game, rolled_origin(game, input))
+        return roll_character(self.catalog[input.system], input)
 
     def formula_for(self, text: str, actor: ActorInput | None) -> Formula:
         formula = parse_typed(text)

@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from rollwright.rules.format import MethodKind, ScoreCost
+from rollwright.rules.sets import SetRules
 from rollwright.shapes import Id, Value
 
 TRANSCRIPT_FORMAT = 1
@@ -28,6 +29,13 @@ class RoomMethod(_Record, frozen=True):
     house_rule: Annotated[str | None, "Set if that formula or budget is a house rule."] = None
     costs: Annotated[tuple[ScoreCost, ...] | None, "For a point-buy: the scores on sale."] = None
     scores: Annotated[tuple[int, ...] | None, "For an array: its scores."] = None
+    set_rules: Annotated[SetRules | None, "For a roll: set if it has rules beyond `formula`."] = (
+        None
+    )
+
+    @property
+    def rules(self) -> SetRules | None:
+        return self.set_rules or (SetRules(self.formula) if self.formula else None)
 
 
 class RoomRules(_Record, frozen=True):

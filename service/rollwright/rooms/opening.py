@@ -8,17 +8,19 @@ from rollwright import limits
 from rollwright.characters.methods import (
     Budget,
     HouseFormula,
+    HouseSetRules,
     OptionKeys,
     SystemId,
     house_budget,
-    house_formula,
     house_rule,
+    house_set_rules,
     usual_method,
 )
 from rollwright.errors import invalid_input, limit_exceeded
 from rollwright.rooms.commitments import commitment_to
 from rollwright.rooms.events import RoomEvent, RoomEventKind, RoomMethod, RoomRules
 from rollwright.rules.format import Method, MethodKind
+from rollwright.rules.sets import SetRules
 from rollwright.rules.system import GameSystem, Options, check_list
 from rollwright.shapes import Id, Input
 from rollwright.text import clean_text, quoted, same_text
@@ -33,17 +35,18 @@ class OpenRoomInput(Input, frozen=True):
     formula: HouseFormula = None
     budget: Budget = None
     options: OptionKeys = None
+    set_rules: HouseSetRules = None
 
 
-def opening_event(game: GameSystem, wish: OpenRoomInput, room: str, secret: str) -> RoomEvent:
-    options = game.chosen_options(wish.options)
-    check_list(wish.methods or (), "methods")
-    methods = [game.method_named[name] for name in wish.methods or ()]
+def opening_event(game: GameSystem, request: OpenRoomInput, room: str, secret: str) -> RoomEvent:
+    options = game.chosen_options(request.options)
+    check_list(request.methods or (), "methods")
+    methods = [game.method_named[name] for name in request.methods or ()]
     methods = list(dict.fromkeys(methods)) or [usual_method(game, *MethodKind)]
     kinds = {method.kind for method in methods}
-    if wish.formula is not None and MethodKind.ROLL not in kinds:
-        raise invalid_input("A formula needs a roll among the room's methods.")
-    if wish.budget is not None and MethodKind.POINT_BUY not in kinds:
+    if (request.formula is not None or request.set_rules) and MethodKind.ROLL not in kinds:
+        raise invalid_input("A house rule for dice needs a roll among the room's methods.")
+    if request.budget is not None and MethodKind.POINT_BUY not in kinds:
         raise invalid_input("A budget needs a point-buy among the room's methods.")
     rules = RoomRules(
         room=room,
@@ -51,20 +54,31 @@ def opening_event(game: GameSystem, wish: OpenRoomInput, room: str, secret: str)
         system=game.id,
         revision=game.revision,
         attributes=game.attribute_keys,
-        methods=[_allowed(game, method, wish, options) for method in methods],
+        methods=[_allowed(game, method, request, options) for method in methods],
         options=options,
         has_reroll=game.reroll is not None,
-        seats=seat_names(wish.seats),
+        seats=seat_names(request.seats),
     )
     return RoomEvent(1, RoomEventKind.OPENED, rules=rules).chained_to("")
 
 
-def _allowed(game: GameSystem, method: Method, wish: OpenRoomInput, options: Options) -> RoomMethod:
-    formula = method.formula and house_formula(game, method, wish.formula, options)
-    budget = None if method.budget is None else house_budget(method, wish.budget)
-    rule = house_rule(method, formula, budget)
-    costs, scores = method.costs or None, method.scores or None
-    return RoomMethod(method.key, method.kind, formula, budget, rule, costs, scores)
+def _allowed(
+    game: GameSystem, method: Method, request: OpenRoomInput, options: Options
+) -> RoomMethod:
+    rules = None
+    if method.formula is not None:
+        rules = house_set_rules(game, method, request.formula, request.set_rules, options)
+    budget = None if method.budget is None else house_budget(method, request.budget)
+    return RoomMethod(
+        method.key,
+        method.kind,
+        rules.formula if rules else None,
+        budget,
+        house_rule(game, method, rules, budget),
+        method.costs or None,
+        method.scores or None,
+        rules if rules and rules != SetRules(rules.formula) else None,
+    )
 
 
 def seat_names(typed: Sequence[str]) -> list[str]:

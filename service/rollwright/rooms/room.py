@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from rollwright.characters.character import Character, make_character
 from rollwright.characters.origin import Origin, SeatClaim
 from rollwright.characters.receipts import read_receipt
+from rollwright.characters.score_steps import is_low_set
 from rollwright.errors import invalid_input
 from rollwright.rooms.events import RoomEvent, RoomEventKind, RoomRules
 from rollwright.rules.system import GameSystem
@@ -16,14 +17,14 @@ from rollwright.shapes import Id, Value, published
 
 
 def rolled_origin(rules: RoomRules, event: RoomEvent) -> Origin:
-    formula = next(method.formula for method in rules.methods if method.key == event.method)
+    set_rules = next(method.rules for method in rules.methods if method.key == event.method)
     return Origin(
         rules.system,
         rules.revision,
         tuple(rules.attributes),
         event.method or "",
         tuple(rules.options),
-        formula,
+        set_rules,
         event.seed,
         SeatClaim(rules.room, event.seat or 0, event.attempt or 0),
     )
@@ -59,6 +60,13 @@ class Seat(Value, frozen=True):
     def is_submitted(self) -> bool:
         """Whether `character` was handed in by the player."""
         return self.submission is not None
+
+    @published
+    def reroll_suggested(self) -> bool:
+        """Whether the host could grant the re-roll, and the pack suggests it for this set."""
+        if len(self.rolled) != 1 or self.reroll_allowed or not self.rules.has_reroll:
+            return False
+        return is_low_set(self._as_rolled(self.rolled[0]).state)
 
     def _as_rolled(self, event: RoomEvent) -> Character:
         return make_character(self.game, rolled_origin(self.rules, event))

@@ -6,14 +6,20 @@ from rollwright import limits
 from rollwright.characters.character import Character, make_character
 from rollwright.characters.history import step_departures
 from rollwright.characters.methods import build_violations
-from rollwright.characters.origin import begin
 from rollwright.characters.receipts import read_receipt
+from rollwright.characters.review import forged_dice
 from rollwright.characters.steps import StepKind
 from rollwright.errors import RollwrightError, limit_exceeded, rule_violation
 from rollwright.rooms.room import Seat, rolled_origin
 from rollwright.rules.format import Method
 
-_CREATION_STEPS = {StepKind.ARRANGED, StepKind.DETAILS, StepKind.SKILLS}
+_CREATION_STEPS = {
+    StepKind.ARRANGED,
+    StepKind.DETAILS,
+    StepKind.SKILLS,
+    StepKind.CHOICES,
+    StepKind.SEEDED,
+}
 
 
 def check_submission(seat: Seat, receipt: str) -> None:
@@ -37,7 +43,7 @@ def _too_long() -> RollwrightError:
 
 
 def _source_faults(seat: Seat, character: Character) -> Iterator[str]:
-    origin, rules = character.progress.origin, seat.rules
+    origin, rules = character.state.origin, seat.rules
     if seat.rolled:
         if origin != rolled_origin(rules, seat.rolled[-1]):
             yield "This character does not come from the seat's latest roll."
@@ -58,17 +64,19 @@ def _source_faults(seat: Seat, character: Character) -> Iterator[str]:
         costs=allowed.costs or (),
         scores=allowed.scores or (),
     )
-    named = character.progress.attribute_named
+    named = character.state.attribute_named
     yield from build_violations(named, method, origin.bought, allowed.budget)
     if character.house_rule and origin.budget != allowed.budget:
         yield f"This character has a house budget that the room does not. Use {allowed.budget}."
 
 
 def _step_faults(character: Character) -> Iterator[str]:
-    progress = character.progress
+    state = character.state
     if any(step.kind not in _CREATION_STEPS for step in character.steps):
         yield "Hand in the character as it was made, with no re-roll, bonus or drop of its own."
-    elif progress.game.attributes:
-        yield from step_departures(progress.game, progress.origin, character.steps)
-    elif sorted(progress.assigned) != sorted(begin(progress.game, progress.origin).assigned):
+    elif state.game.attributes:
+        yield from step_departures(state, character.steps)
+    elif sorted(state.assigned) != sorted(state.first_scores):
         yield "The character's scores are not the ones that it started with."
+    else:
+        yield from forged_dice(state)

@@ -9,8 +9,8 @@ import msgspec
 
 from rollwright import limits
 from rollwright.characters.origin import Origin
-from rollwright.characters.receipts import read_receipt, write_receipt
-from rollwright.errors import RollwrightError, invalid_input
+from rollwright.characters.receipts import is_sound
+from rollwright.errors import Code, RollwrightError, invalid_input
 from rollwright.rooms import moves
 from rollwright.rooms.commitments import commitment_to, seat_seed
 from rollwright.rooms.events import (
@@ -23,6 +23,7 @@ from rollwright.rooms.events import (
 from rollwright.rooms.opening import seat_names
 from rollwright.rooms.room import Room, opened_room
 from rollwright.rules.loader import absent_system
+from rollwright.rules.sets import SetRules
 from rollwright.shapes import plain
 from rollwright.text import listed
 
@@ -75,6 +76,8 @@ def find_faults(transcript: Transcript, head: str | None = None) -> Iterator[str
         try:
             expected = _made_again(room, event, secret)
         except RollwrightError as error:
+            if error.code is Code.NEWER_VERSION:
+                raise
             yield f"{where} is not allowed: {error.message}"
             return
         if expected is None:
@@ -88,13 +91,13 @@ def _is_sound(rules: RoomRules) -> bool:
     """A receipt's own checks bound the work that a forged formula could ask for."""
     try:
         seat_names(rules.seats)
-        for method in rules.methods:
-            attributes = tuple(rules.attributes)
-            formula = "1" if method.formula is None else method.formula
-            origin = Origin(rules.system, rules.revision, attributes, method.key, (), formula, "-")
-            read_receipt(write_receipt(origin, ()))
     except RollwrightError:
         return False
+    for method in rules.methods:
+        dice, attributes = method.rules or SetRules("1"), tuple(rules.attributes)
+        origin = Origin(rules.system, rules.revision, attributes, method.key, (), dice, "-")
+        if not is_sound(origin) or (method.set_rules and dice.formula != method.formula):
+            return False
     return len({method.key for method in rules.methods}) == len(rules.methods)
 
 

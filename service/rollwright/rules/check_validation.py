@@ -2,75 +2,151 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from math import ceil, floor, isfinite
+from typing import Any
+
+from msgspec.structs import replace
 
 from rollwright import limits
-from rollwright.dice import Formula, distribution, odds_cost, parse
+from rollwright.dice import Formula, Span, distribution, odds_cost, parse, parse_typed
 from rollwright.dice.syntax import text_of
 from rollwright.errors import invalid_input
 from rollwright.rules.attributes import ModifierValue
-from rollwright.rules.check_format import Check, CheckInput, InputKind, Stage
-from rollwright.rules.derived import bind_stand_ins, stand_in
+from rollwright.rules.check_format import NATURAL, TOTAL, Check, CheckInput, InputKind, Stage
 from rollwright.rules.format import ModifierKind
+from rollwright.rules.holders import YES_OR_NO
+from rollwright.rules.names import Namespace, covering, has_dice
+from rollwright.rules.problems import Problems
+from rollwright.rules.scope import Source, composed, constant, lacking
 from rollwright.rules.system import GameSystem
 
+_SOME_DICE = Span(1, 6, has_dice=True, draws=1)
+"""A caller's own dice are checked when they are given."""
 
-def check_faults(system: GameSystem, check: Check) -> Iterator[str]:
+
+def check_check(system: GameSystem, check: Check, problems: Problems) -> None:
+    place, before = f"checks.{check.key}", len(problems)
     if not check.stages:
-        yield "A check needs a stage."
-    if len(check.stages) > 1 and any(stage.target is None for stage in check.stages):
-        yield "With several stages, each needs at_least or at_most."
-    derived = {rule.key for rule in system.derived}
+        problems.add(place, "A check needs a stage.")
+    if len(check.stages) > 1 and not all(stage.can_succeed for stage in check.stages):
+        problems.add(place, "With several stages, each needs at_least, at_most or outcomes.")
+    names = _CheckNames(system, check, problems)
     for wanted in check.inputs:
-        if wanted.kind is InputKind.DERIVED and not (
-            wanted.choices and derived >= {*wanted.choices}
-        ):
-            yield f"The choices of {wanted.key} must be keys of derived values."
-        if wanted.kind is InputKind.SKILL and not system.skills:
-            yield f"{wanted.key} is a skill, and the pack has no `skills`."
-        if (
-            not wanted.min
-            <= (wanted.min if wanted.default is None else wanted.default)
-            <= wanted.max
-        ):
-            yield f"{wanted.key} needs min, default and max in that order."
+        with problems.at(place):
+            _check_input(system, check, wanted)
+            names.update(_input_source(system, wanted))
+    for number, stage in enumerate(check.stages if len(problems) == before else (), 1):
+        with problems.at(f"{place}.stages.#{number}"):
+            _check_stage(check, stage, names)
 
 
-def check_stage(system: GameSystem, check: Check, stage: Stage) -> None:
-    inputs = {wanted.key: wanted for wanted in check.inputs}
-    if stage.at_least is not None and stage.at_most is not None:
-        raise invalid_input("Give at_least or at_most, not both.")
+def _check_input(system: GameSystem, check: Check, wanted: CheckInput) -> None:
+    numbers = {rule.key for rule in (*system.derived, *system.rolled_values)}
+    if wanted.kind is InputKind.DERIVED and not (wanted.choices and numbers >= {*wanted.choices}):
+        raise invalid_input(f"The choices of {wanted.key} must be keys of derived values.")
+    if wanted.kind is InputKind.SKILL and not system.skills:
+        raise invalid_input(f"{wanted.key} is a skill, and the pack has no `skills`.")
+    if not wanted.min <= (wanted.min if wanted.default is None else wanted.default) <= wanted.max:
+        raise invalid_input(f"{wanted.key} needs min, default and max in that order.")
+    if wanted.otherwise is not None and wanted.kind not in (InputKind.NUMBER, InputKind.DICE):
+        raise invalid_input(f"{wanted.key} is not a number or dice, so it has no `otherwise`.")
+    if wanted.optional and (
+        wanted.kind is not InputKind.NUMBER
+        or len(check.stages) != 1
+        or check.stages[0].target != f"@{wanted.key}"
+    ):
+        raise invalid_input(f"To be optional, @{wanted.key} must be the target of the only stage.")
+
+
+def _input_source(system: GameSystem, wanted: CheckInput) -> Iterator[tuple[str, Source]]:
+    """Nothing for an attribute, whose names are made as they are met."""
+    spans = {InputKind.FLAG: YES_OR_NO, InputKind.DICE: _SOME_DICE}
+    if wanted.kind is InputKind.DERIVED:
+        yield wanted.key, _any_of([system.names[key] for key in wanted.choices])
+    elif wanted.kind is not InputKind.ATTRIBUTE:
+        sources = [constant(0, spans.get(wanted.kind, Span(wanted.min, wanted.max)))]
+        if wanted.otherwise is not None:
+            read = system.names.dice if wanted.kind is InputKind.DICE else system.names.number
+            sources.append(read(wanted.otherwise))
+        yield wanted.key, _any_of(sources)
+
+
+def _any_of(sources: list[Source]) -> Source:
+    return composed(lacking(""), "", covering([source.span for source in sources]), sources)
+
+
+class _CheckNames(Namespace):
+    """The game's names, and those of one check's inputs."""
+
+    def __init__(self, system: GameSystem, check: Check, problems: Problems) -> None:
+        super().__init__(problems, system.names.items())
+        self._system = system
+        self._attribute_inputs = [i.key for i in check.inputs if i.kind is InputKind.ATTRIBUTE]
+
+    def __missing__(self, name: str) -> Source:
+        key, dot, column = name.partition(".")
+        if key not in self._attribute_inputs:
+            return super().__missing__(name)
+        for attribute in self._system.attributes:
+            if attribute.key + dot + column not in self:
+                raise invalid_input(f"{attribute.name} has no column {column}.")
+        return _any_of([self[each + dot + column] for each in self._system.attribute_keys])
+
+
+def _check_stage(check: Check, stage: Stage, names: Namespace) -> None:
+    if [stage.at_least, stage.at_most, stage.outcomes or None].count(None) < 2:
+        raise invalid_input("Give only one of at_least, at_most and outcomes.")
     if set(stage.succeeds_on) & set(stage.fails_on):
         raise invalid_input("A natural roll is in both succeeds_on and fails_on.")
+    flags = [None, *(each.key for each in check.inputs if each.kind is InputKind.FLAG)]
     for addition in stage.add:
-        flag = addition.penalty_needs
-        if flag is not None and (flag not in inputs or inputs[flag].kind is not InputKind.FLAG):
+        if (flag := addition.penalty_needs) not in flags:
             raise invalid_input(f"penalty_needs must name a flag among the inputs, not {flag}.")
-    names = _Names(system, inputs, stage)
-    parts = [parse(text) for text in (stage.roll, *(addition.formula for addition in stage.add))]
-    for part in parts:
-        bind_stand_ins(part, {name: names.stand_in(name) for name in part.names})
+    texts = [stage.roll, *(addition.formula for addition in stage.add)]
+    parts = [names.dice(text) for text in texts]
+    marks = frozenset().union(*(part.marks for part in parts))
     if stage.target is not None:
-        target = parse(stage.target, fractional=True)
-        names.with_dice.clear()
-        bind_stand_ins(target, {name: names.stand_in(name) for name in target.names})
-        if target.has_dice or names.with_dice:
+        target = names.dice(stage.target, fractional=True)
+        if has_dice(target):
             raise invalid_input("A target has no dice. Move them to `add`.")
-    own_dice = " + ".join(pool_text for part in parts for pool_text in _dice_of(part)) or "0"
+        _check_marks(stage, parse_typed(stage.roll), marks | target.marks)
+    elif blank := next((mark for mark in marks if mark.chance is None), None):
+        raise invalid_input(f"{blank.name} is not a number at every score, as an amount needs.")
+    own_dice = " + ".join(each for text in texts for each in _dice_of(parse_typed(text))) or "0"
     if odds_cost(parse(own_dice)) > limits.QUICK_ODDS_COST:
         raise invalid_input("The odds of these dice are too costly for a check. Use fewer.")
-    if not parts[0].names:
-        _check_marks(stage, parts[0], names.marks)
+    if stage.outcomes:
+        _check_outcomes(stage, parts, names)
 
 
 def _dice_of(part: Formula) -> list[str]:
-    if not part.names:
-        return [f"({part.text})"]
-    return [text_of(pool) for pool in part.pools]
+    return [text_of(pool) for pool in part.pools] if part.names else [f"({part.text})"]
 
 
-def _check_marks(stage: Stage, roll: Formula, marks: set[ModifierValue]) -> None:
+def _check_outcomes(stage: Stage, parts: list[Source], names: Namespace) -> None:
+    *bands, last = stage.outcomes
+    if last.when is not None or any(band.when is None for band in bands):
+        raise invalid_input("Each outcome needs a `when`, but for the last, which takes the rest.")
+    if stage.succeeds_on or stage.fails_on:
+        raise invalid_input(f"With outcomes, name natural rolls as @{NATURAL} in a `when`.")
+    if len({band.key for band in stage.outcomes}) < len(stage.outcomes):
+        raise invalid_input("Two outcomes have one key. Give each a key of its own.")
+    spans: list[Any] = [replace(part.span, has_dice=False, draws=0) for part in parts if part.span]
+    lowest, highest = sum(span.lowest for span in spans), sum(span.highest for span in spans)
+    total = Span(lowest, highest if stage.minimum is None else max(highest, stage.minimum))
+    rolled = {NATURAL: constant(0, spans[0]), TOTAL: constant(0, total)}
+    names.update(rolled)
+    try:
+        for band in bands:
+            names.condition(band.when)
+    finally:
+        for name in rolled:
+            del names[name]
+
+
+def _check_marks(stage: Stage, roll: Formula, marks: frozenset[ModifierValue]) -> None:
     """A mark's stated chance must be the one that the stage's criticals give it."""
+    if roll.names or not marks or odds_cost(roll) > limits.QUICK_ODDS_COST:
+        return
     naturals = distribution(roll)
     chances = {
         ModifierKind.NOT_AVAILABLE: Fraction(0),
@@ -84,65 +160,3 @@ def _check_marks(stage: Stage, roll: Formula, marks: set[ModifierValue]) -> None
                 f"A mark in {mark.name} stands for {mark.chance:.0%}, but succeeds_on and"
                 f" fails_on give it {given}%. Make them agree."
             )
-
-
-class _Names:
-    """What the names in one stage's formulas can stand for."""
-
-    def __init__(self, system: GameSystem, inputs: dict[str, CheckInput], stage: Stage) -> None:
-        self._system = system
-        self._inputs = inputs
-        self._stage = stage
-        self._derived = {each.rule.key: each.stand_in for each in system.derivations}
-        self.with_dice: set[str] = set()
-        self.marks: set[ModifierValue] = set()
-
-    def stand_in(self, name: str) -> Formula:
-        key, _, column = name.partition(".")
-        wanted = self._inputs.get(key)
-        if wanted and wanted.kind is InputKind.ATTRIBUTE:
-            return self._of_attributes(name, list(self._system.attribute_keys), column)
-        if key in self._system.attribute_keys:
-            return self._of_attributes(name, [key], column)
-        if column or not (wanted or key in self._derived):
-            raise invalid_input(
-                f"@{name} is not an attribute, a cell, a derived value or an input."
-            )
-        if not wanted or wanted.kind is InputKind.DERIVED:
-            keys = wanted.choices if wanted else [key]
-            return _covering([self._derived[each] for each in keys if each in self._derived])
-        if wanted.kind is InputKind.DICE:
-            self.with_dice.add(name)
-            return parse("1d6")
-        if wanted.kind is InputKind.FLAG:
-            return stand_in([0, 1])
-        return stand_in([wanted.min, min(wanted.max, wanted.min + limits.DIE_SIDES - 1)])
-
-    def _of_attributes(self, name: str, keys: list[str], column: str) -> Formula:
-        attributes = [self._system.attribute_named[key] for key in keys]
-        if column in ("", "base"):
-            return stand_in(attributes[0].rows)
-        for attribute in attributes:
-            if all(known.key != column for known in attribute.columns):
-                raise invalid_input(f"{attribute.name} has no column {column}.")
-        cells = {row.cell(column) for each in attributes for row in each.rows.values()}
-        return _covering([parse(self._text_of(name, cell)) for cell in cells])
-
-    def _text_of(self, name: str, cell: ModifierValue) -> str:
-        if cell.dice is not None:
-            self.with_dice.add(name)
-            return cell.dice
-        if cell.number is not None:
-            return str(cell.number)
-        if self._stage.target is not None:
-            self.marks.add(cell)
-        elif cell.chance is None:
-            raise invalid_input(f"@{name} is not a number at every score, as an amount needs.")
-        return str(cell.percent)
-
-
-def _covering(formulas: list[Formula]) -> Formula:
-    ends = [end for each in formulas for end in (each.lowest, each.highest) if isfinite(end)] or [1]
-    whole = stand_in([floor(min(ends)), ceil(max(ends))])
-    has_fractions = any(each.unrounded_division for each in formulas)
-    return parse(f"({whole.text}) / 1", fractional=True) if has_fractions else whole

@@ -1,16 +1,18 @@
-"""Values worked out from scores, such as hit points."""
+"""The numbers and words that a sheet works out, such as hit points."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from graphlib import CycleError, TopologicalSorter
+from functools import partial
 from operator import itemgetter
 from typing import Annotated, Any
 
-from rollwright.dice import Formula, parse
-from rollwright.errors import Code, RollwrightError, invalid_input
-from rollwright.rules.attributes import Attribute
-from rollwright.rules.format import DerivedRule
-from rollwright.rules.problems import Problems
+from msgspec.structs import replace
+
+from rollwright.errors import invalid_input
+from rollwright.rules.choice_format import RolledRule
+from rollwright.rules.format import DerivedRule, TextRule
+from rollwright.rules.names import Namespace, covering
+from rollwright.rules.scope import Scope, Source, UnknownError, composed
 from rollwright.shapes import Id, Value
 
 Exact = int | Fraction
@@ -19,7 +21,7 @@ _MOST_INPUTS_REMEMBERED = 3
 
 
 class DerivedValue(Value, frozen=True, eq=False):
-    """A value worked out from a sheet's scores."""
+    """A number on a sheet."""
 
     key: Annotated[Id, "What formulas name it by."]
     name: Annotated[str, "The name to show."]
@@ -29,127 +31,103 @@ class DerivedValue(Value, frozen=True, eq=False):
     is_shared: bool
 
 
-class Derivation(dict[tuple[Any, ...], DerivedValue | None]):
-    """A derived value by its inputs, or None while one of them is unknown.
+class TextValue(Value, frozen=True):
+    """Words on a sheet, such as a title."""
 
-    `inputs` picks them from a sheet's current scores followed by its base scores.
+    key: Annotated[Id, "The text's key."]
+    name: Annotated[str, "The name to show."]
+    text: Annotated[str, "The words."]
+
+
+class Derivation(dict[tuple[Any, ...], DerivedValue | None]):
+    """Works out one derived value. While nothing is chosen or rolled, it is looked up by scores.
+
+    `inputs` picks those scores from all that a sheet has, in the order of `input_names`.
     """
 
     def __init__(
-        self, rule: DerivedRule, formula: Formula, attributes: dict[str, Attribute]
+        self, rule: DerivedRule | RolledRule, names: Namespace, input_names: Sequence[str]
     ) -> None:
         super().__init__()
         self.rule = rule
-        self._by_value: dict[tuple[int, int], DerivedValue] = {}
-        sources = [_source(name, attributes) for name in formula.names]
-        self._cells = [(at, cells) for at, (_, cells) in enumerate(sources) if cells]
-        self._evaluate = formula.evaluator({name: at for at, name in enumerate(formula.names)})
-        self._remembers = len(sources) <= _MOST_INPUTS_REMEMBERED
-        self.inputs = _picker([position for position, _ in sources])
-        self.stand_in = _with_stand_ins(formula, attributes)
-        """Dice that can give every value that this can."""
+        self.source = names[rule.key]
+        self._names = names
+        self._by_value: dict[Exact, DerivedValue] = {}
+        positions = [at for at, name in enumerate(input_names) if name in self.source.scores]
+        self._input_names = [input_names[at] for at in positions]
+        self.inputs = _picker(positions)
 
-    def __missing__(self, scores: tuple[Any, ...]) -> DerivedValue | None:
-        if None in scores:
-            return None
-        numbers: Any = scores
-        if self._cells:
-            numbers = list(scores)
-            for at, cells in self._cells:
-                numbers[at] = cells[scores[at]]
-        exact = self._evaluate(numbers)
-        derived = self._by_value.get(exact.as_integer_ratio()) or self._new_value(exact)
-        if self._remembers and len(self) < _MOST_REMEMBERED:
-            self[scores] = derived
+    def __missing__(self, inputs: tuple[Any, ...]) -> DerivedValue | None:
+        given = dict(zip(self._input_names, inputs, strict=False))
+        if None in inputs:
+            given = {name: value for name, value in given.items() if value is not None}
+        derived = self.within(Scope(self._names, given, {}))
+        if len(inputs) <= _MOST_INPUTS_REMEMBERED and len(self) < _MOST_REMEMBERED:
+            self[inputs] = derived
         return derived
+
+    def within(self, scope: Scope) -> DerivedValue | None:
+        try:
+            exact = scope[self.rule.key]
+        except UnknownError:
+            return None
+        return self._by_value.get(exact) or self._new_value(exact)
 
     def _new_value(self, exact: Exact) -> DerivedValue:
         rule = self.rule
         is_shared = len(self._by_value) < _MOST_REMEMBERED
         derived = DerivedValue(rule.key, rule.name, float(exact), rule.note, exact, is_shared)
         if is_shared:
-            self._by_value[exact.as_integer_ratio()] = derived
+            self._by_value[exact] = derived
         return derived
 
 
 def _picker(positions: list[int]) -> Callable[[tuple[Any, ...]], tuple[Any, ...]]:
     if len(positions) > 1:
         return itemgetter(*positions)
-    start = sum(positions)
-    return itemgetter(slice(start, start + len(positions)))
+    return itemgetter(slice(positions[0], positions[0] + 1) if positions else slice(0))
 
 
-def _source(name: str, attributes: dict[str, Attribute]) -> tuple[int, dict[int, int] | None]:
-    """Where a name's score stands among the inputs, and the cells that it selects, if any."""
-    key, _, column = name.partition(".")
-    if key not in attributes:
-        raise invalid_input(f"@{name} is neither an attribute nor a derived value.")
-    attribute = attributes[key]
-    if column in ("", "base"):
-        return attribute.position + (len(attributes) if column else 0), None
-    if column not in (known.key for known in attribute.columns):
-        raise invalid_input(f"{attribute.name} has no column {column}.")
-    numbers = {score: row.cell(column).number for score, row in attribute.rows.items()}
-    cells = {score: number for score, number in numbers.items() if number is not None}
-    if len(cells) < len(numbers):
-        raise invalid_input(f"@{name} is not a number at every score.")
-    return attribute.position, cells
+def define_derived(names: Namespace, rule: DerivedRule) -> None:
+    def make() -> Source:
+        source = names.number(rule.formula, fractional=True)
+        if rule.otherwise is not None:
+            source = _falling_back(source, names.number(rule.otherwise, fractional=True))
+        return replace(only_when(names, rule.when, rule.name, source), label=rule.name)
+
+    names.define(rule.key, f"derived.{rule.key}", make)
 
 
-def stand_in(values: Collection[int]) -> Formula:
-    """A die in place of a name, so that the dice's own checks cover all of the name's values."""
-    return parse(f"1d{max(values) - min(values) + 1} + {min(values) - 1}")
+def define_text(names: Namespace, rule: TextRule) -> None:
+    def make() -> Source:
+        return only_when(names, rule.when, rule.name, names.template(rule.text))
+
+    names.define(rule.key, f"texts.{rule.key}", make)
 
 
-def bind_stand_ins(formula: Formula, stand_ins: dict[str, Formula]) -> Formula:
-    """The dice's own message would quote the stand-ins, which the pack's author never wrote."""
-    try:
-        return formula.bind(stand_ins)
-    except RollwrightError as error:
-        fault = "can grow too long or too large"
-        if "fraction" in error.message:
-            fault = "can give a fraction: put it inside floor(...) or ceil(...)"
-        elif error.code is Code.INVALID_FORMULA:
-            fault = "can divide by zero: guard the divisor with max(..., 1)"
-        raise invalid_input(f"For some scores or inputs, {formula.text} {fault}.") from None
+def _falling_back(first: Source, second: Source) -> Source:
+    if not first.decisions:
+        raise invalid_input("`otherwise` is for a formula that needs a choice or a rolled value.")
+
+    def read(scope: Scope) -> Any:
+        try:
+            return first.read(scope)
+        except UnknownError:
+            return second.read(scope)
+
+    source = composed(read, first.label, covering([first.span, second.span]), [first, second])
+    return replace(source, waits=second.waits)
 
 
-def _with_stand_ins(formula: Formula, attributes: dict[str, Attribute]) -> Formula:
-    stand_ins = {}
-    for name in formula.names:
-        cells = _source(name, attributes)[1]
-        scores = attributes[name.partition(".")[0]].rows
-        stand_ins[name] = stand_in(cells.values() if cells else scores)
-    return bind_stand_ins(formula, stand_ins)
+def only_when(names: Namespace, text: str | None, name: str, source: Source) -> Source:
+    if text is None:
+        return source
+    condition = names.condition(text)
+    read = partial(_read_when, condition, source, f"{name}, which this character does not have")
+    return composed(read, name, source.span, [condition, source])
 
 
-def build_derivations(
-    rules: Sequence[DerivedRule], attributes: dict[str, Attribute], problems: Problems, place: str
-) -> list[Derivation]:
-    """In the rules' order. A rule may name any other, unless that makes a cycle."""
-    formulas: dict[str, Formula] = {}
-    for rule in rules:
-        with problems.at(f"{place}.{rule.key}"):
-            formulas[rule.key] = parse(rule.formula, fractional=True)
-            if formulas[rule.key].has_dice:
-                raise invalid_input("A derived value has no dice. Make it a check.")
-    problems.raise_any()
-    needs = {key: set(formula.names) & set(formulas) for key, formula in formulas.items()}
-    try:
-        order = list(TopologicalSorter(needs).static_order())
-    except CycleError as cycle:
-        problems.add(place, f"There is a cycle: {' needs '.join(reversed(cycle.args[1]))}.")
-        return []
-    by_key = {rule.key: rule for rule in rules}
-    built: dict[str, Derivation] = {}
-    for key in order:
-        if not needs[key] <= built.keys():
-            continue
-        with problems.at(f"{place}.{key}"):
-            formulas[key] = _inlined(formulas[key], formulas)
-            built[key] = Derivation(by_key[key], formulas[key], attributes)
-    return [built[key] for key in by_key if key in built]
-
-
-def _inlined(formula: Formula, others: dict[str, Formula]) -> Formula:
-    return formula.bind({name: others.get(name) or parse(f"@{name}") for name in formula.names})
+def _read_when(condition: Source, source: Source, lack: str, scope: Scope) -> Any:
+    if condition.read(scope):
+        return source.read(scope)
+    raise UnknownError(lack)

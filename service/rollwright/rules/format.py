@@ -1,7 +1,7 @@
 """The pack file's format. The parts that clients need are also published as they stand."""
 
 from enum import StrEnum
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from msgspec import Meta
 
@@ -15,6 +15,11 @@ Score = Annotated[int, Meta(ge=limits.PACK_SCORES.start, lt=limits.PACK_SCORES.s
 Amount = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
 Count = Annotated[int, Meta(ge=1, le=20)]
 FEW = Meta(max_length=limits.PACK_LIST)
+IS_FORMULA = {"is_formula": True}
+FormulaText = Annotated[str, Meta(extra=IS_FORMULA, extra_json_schema={"format": "formula"})]
+ConditionText = Annotated[str, Meta(max_length=limits.FORMULA_LENGTH)]
+Cell = int | Prose
+Swaps = Annotated[int, Meta(ge=0, le=limits.ATTRIBUTES)]
 
 
 class Part(Value, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -44,6 +49,7 @@ class ModifierKind(Word):
     ONLY_ON_CRITICAL_SUCCESS: Only a critical success succeeds.
     UNLESS_CRITICAL_FAILURE: Only a critical failure fails.
     NOT_AVAILABLE: The character cannot do this at all.
+    TEXT: Words, such as a title.
     """
 
     NUMBER = "NUMBER"
@@ -53,6 +59,7 @@ class ModifierKind(Word):
     ONLY_ON_CRITICAL_SUCCESS = "ONLY_ON_CRITICAL_SUCCESS"
     UNLESS_CRITICAL_FAILURE = "UNLESS_CRITICAL_FAILURE"
     NOT_AVAILABLE = "NOT_AVAILABLE"
+    TEXT = "TEXT"
 
 
 class ColumnKind(Word):
@@ -61,20 +68,25 @@ class ColumnKind(Word):
     NUMBER: Whole numbers or dice.
     CHANCE: Chances of success, in percent.
     PERCENT_CHANGE: Rises and falls, in percent.
+    TEXT: Words, such as titles.
     """
 
     NUMBER = "NUMBER"
     CHANCE = "CHANCE"
     PERCENT_CHANGE = "PERCENT_CHANGE"
+    TEXT = "TEXT"
 
 
 class Column(Keyed, frozen=True):
-    """One column of an attribute's table."""
+    """One column of a table."""
 
     description: Annotated[Prose, "What the column is used for."] = ""
     kind: Annotated[ColumnKind, "What its plain cells hold."] = ColumnKind.NUMBER
     is_bonus: Annotated[bool, "True if it is added to a roll, false for a quantity."] = False
     lower_is_better: Annotated[bool, "True if a player wants it low."] = False
+    overridden_by: Annotated[
+        Key | None, "A derived value that stands in this cell on a sheet that has it."
+    ] = None
 
 
 class Mark(Part, frozen=True):
@@ -101,13 +113,19 @@ class Footnote(Part, frozen=True):
 
 
 class Table(Part, frozen=True):
-    """Cells by score, for one attribute or shared by several."""
+    """Cells by an attribute's score or, with `by`, by any formula, dice or choice."""
 
-    key: Annotated[Key, "What attributes name it by."]
+    key: Annotated[Key, "What attributes and formulas name it by."]
     columns: Annotated[tuple[Column, ...], FEW, "The columns, left to right."]
-    rows: Annotated[dict[str, list[int | str]], "A cell a column, by score or range such as `2-3`."]
+    rows: Annotated[
+        dict[str, list[int | str]],
+        Meta(max_length=limits.PACK_ROWS),
+        "A cell a column, by a number, a range such as `2-3`, or a choice's options.",
+    ]
     blank: Annotated[str | None, "The mark that an empty cell counts as."] = None
     notes: Annotated[tuple[Footnote, ...], FEW, "Footnotes and rulings."] = ()
+    by: Annotated[FormulaText | None, "What picks the row: a formula, dice, or `@choice`."] = None
+    name: Annotated[Name | None, "For a table by dice: the name of its roll."] = None
 
 
 class AttributeRule(Keyed, frozen=True):
@@ -133,6 +151,7 @@ class Option(Keyed, frozen=True):
     description: Annotated[Prose, "What it changes."] = ""
     max_score: Annotated[Score | None, "The highest score, and bonus cap, while it is on."] = None
     allows_arranging: Annotated[bool, "Lets players arrange scores of any method."] = False
+    swaps: Annotated[Swaps | None, "Lets players swap this many pairs of scores."] = None
 
 
 class MethodKind(Word):
@@ -155,25 +174,55 @@ class ScoreCost(Part, frozen=True):
     points: Annotated[Amount, "What it costs in all."]
 
 
+class AttributeDice(Part, frozen=True):
+    """The dice of one attribute."""
+
+    attribute: Annotated[Key, "The attribute's key."]
+    formula: Annotated[FormulaText, "The dice of its score."]
+
+
 class Method(Keyed, frozen=True):
     """A way to get a character's scores. The first of each kind is the usual one."""
 
     kind: Annotated[MethodKind, "How it gives scores."]
     note: Annotated[Prose | None, "Remarks and rulings."] = None
     in_order: Annotated[bool, "True if the scores may not be arranged afterwards."] = False
-    formula: Annotated[str | None, "For a roll: the dice of one score."] = None
+    formula: Annotated[FormulaText | None, "For a roll: the dice of one score."] = None
     budget: Annotated[Amount | None, "For a point-buy: the usual points."] = None
     min_budget: Annotated[Amount | None, "The least budget that is no house rule."] = None
     max_budget: Annotated[Amount | None, "The greatest budget that is no house rule."] = None
     costs: Annotated[tuple[ScoreCost, ...], "For a point-buy: the scores on sale."] = ()
     scores: Annotated[tuple[Score, ...], "For an array: its scores."] = ()
+    formulas: Annotated[tuple[AttributeDice, ...], FEW, "Attributes with dice of their own."] = ()
+    rolls: Annotated[Amount | None, "How many totals are rolled; the lowest are dropped."] = None
+    min_total: Annotated[Amount | None, "A set with a lower total is rolled again."] = None
+    max_total: Annotated[Amount | None, "A set with a higher total is rolled again."] = None
+    swaps: Annotated[Swaps | None, "If set, arranging may only swap this many pairs."] = None
 
 
 class DerivedRule(Keyed, frozen=True):
-    """A value worked out from the scores."""
+    """A number worked out from scores, choices and other values."""
 
-    formula: Annotated[str, "A formula without dice, over scores, cells and other derived values."]
+    formula: Annotated[FormulaText, "A formula without dice."]
     note: Annotated[Prose | None, "Remarks and rulings."] = None
+    when: Annotated[ConditionText | None, "The condition on which a sheet has it."] = None
+    otherwise: Annotated[
+        FormulaText | None, "The formula to use while a choice that `formula` needs is open."
+    ] = None
+
+
+class TextRule(Keyed, frozen=True):
+    """Words made from scores, choices and other values."""
+
+    text: Annotated[Prose, "Each `{name or formula}` in it is filled in."]
+    when: Annotated[ConditionText | None, "The condition on which a sheet has it."] = None
+
+
+class NoteRule(Part, frozen=True):
+    """A remark for the characters that meet a condition."""
+
+    when: Annotated[ConditionText, "The condition."]
+    text: Annotated[Prose, "Each `{name or formula}` in it is filled in."]
 
 
 class RerollRule(Part, frozen=True):
@@ -181,6 +230,8 @@ class RerollRule(Part, frozen=True):
 
     note: Annotated[Prose | None, "Remarks and rulings."] = None
     suggested_below_average: Annotated[Score | None, "Suggest it below this mean score."] = None
+    when: Annotated[ConditionText | None, "The condition on which it is allowed."] = None
+    suggested_when: Annotated[ConditionText | None, "Suggest it on this condition."] = None
 
 
 class BonusRule(Part, frozen=True):
@@ -188,6 +239,14 @@ class BonusRule(Part, frozen=True):
 
     name: Annotated[Name, "What the game calls such a rise."]
     cap: Annotated[Score, "The score at which bonuses stop."]
+    note: Annotated[Prose | None, "Remarks and rulings."] = None
+
+
+class FallRule(Part, frozen=True):
+    """How scores fall for good."""
+
+    name: Annotated[Name, "What the game calls such a fall."]
+    floor: Annotated[Score | None, "The score at which falls stop; by default the lowest."] = None
     note: Annotated[Prose | None, "Remarks and rulings."] = None
 
 
@@ -206,6 +265,9 @@ class DetailRule(Keyed, frozen=True):
     skill_level: Annotated[Amount | None, "The skill level that it counts as in checks."] = None
     suggestions: Annotated[tuple[Name, ...], FEW, "Ideas to offer; any text is allowed."] = ()
     note: Annotated[Prose | None, "Remarks and rulings."] = None
+    endings: Annotated[
+        tuple[Name, ...], FEW, "Words to follow a suggestion, such as surnames."
+    ] = ()
 
 
 class SkillLevel(Part, frozen=True):
@@ -225,10 +287,10 @@ class SkillRule(Part, frozen=True):
     unskilled_level: Annotated[Amount, "The level in any other skill."] = 0
     levels: Annotated[tuple[SkillLevel, ...], FEW, "The levels' names."] = ()
     suggestions: Annotated[tuple[Name, ...], FEW, "Ideas to offer; any name is allowed."] = ()
-    advised_total: Annotated[str | None, "A formula for a total that is advised, not forced."] = (
-        None
-    )
+    advised_total: Annotated[FormulaText | None, "A total that is advised, not forced."] = None
     advice: Annotated[Prose, "The note on a character whose skills pass that total."] = ""
+    key: ClassVar[str] = "skills"
+    name: ClassVar[str] = "Skills"
 
 
 class Credit(Part, frozen=True):

@@ -2,25 +2,43 @@
 
 from collections.abc import Iterable
 from hashlib import sha256
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
-from rollwright.dice import Roller, parse
+from rollwright.dice import Roller, parse, parse_typed
 from rollwright.errors import Code
 from rollwright.rules.attributes import Attribute
-from rollwright.rules.derived import Derivation, build_derivations
-from rollwright.rules.format import Credit, DerivedRule, Keyed, Method
+from rollwright.rules.choice_format import RolledRule
+from rollwright.rules.choices import ChoiceRule
+from rollwright.rules.decision_loading import build_decisions, define_rolled
+from rollwright.rules.derived import define_derived, define_text, only_when
+from rollwright.rules.format import Credit, Method
+from rollwright.rules.holders import YES_OR_NO
+from rollwright.rules.lookup_tables import define_table, lookup_table, own_roll
+from rollwright.rules.names import Namespace
+from rollwright.rules.option_loading import OptionIndex
 from rollwright.rules.pack import Pack
 from rollwright.rules.problems import Problems
 from rollwright.rules.reading import read_pack
+from rollwright.rules.scope import OPTIONS, Source, constant
+from rollwright.rules.sets import rules_of
+from rollwright.rules.sheets import SheetMaker
 from rollwright.rules.system import GameSystem
-from rollwright.rules.tables import build_attributes, tidy_table
+from rollwright.rules.tables import attribute_sources, build_attributes, tidy_table
 from rollwright.rules.validation import check_keys, check_rules
 from rollwright.text import Names
 
-Named = TypeVar("Named", bound=Keyed | Attribute)
+
+class _HasKeyAndName(Protocol):
+    @property
+    def key(self) -> str: ...
+    @property
+    def name(self) -> str: ...
+
+
+Named = TypeVar("Named", bound=_HasKeyAndName)
 
 
 def load_system(content: bytes) -> GameSystem:
@@ -37,7 +55,6 @@ def load_system(content: bytes) -> GameSystem:
     attributes = build_attributes(pack, problems)
     problems.raise_any()
     system = _system(pack, attributes, problems)
-    problems.raise_any()
     check_rules(system, problems)
     problems.raise_any()
     return system
@@ -45,8 +62,7 @@ def load_system(content: bytes) -> GameSystem:
 
 def absent_system(system_id: str) -> GameSystem:
     """Stands in for a game that this server lacks, so that its characters still open."""
-    pack = Pack(1, system_id, system_id, 0, 0, Credit("", "", ""), (), ())
-    return _system(pack, [], Problems())
+    return replace(_ABSENT, id=system_id, name=system_id)
 
 
 def named(what: str, items: Iterable[Named], code: Code = Code.INVALID_INPUT) -> Names[Named]:
@@ -56,7 +72,10 @@ def named(what: str, items: Iterable[Named], code: Code = Code.INVALID_INPUT) ->
 def _tidy_method(method: Method, problems: Problems) -> Method:
     if method.formula is not None:
         with problems.at(f"methods.{method.key}.formula"):
-            return replace(method, formula=parse(method.formula).text)
+            own = [
+                replace(each, formula=parse_typed(each.formula).text) for each in method.formulas
+            ]
+            return replace(method, formula=parse_typed(method.formula).text, formulas=tuple(own))
     return replace(
         method,
         min_budget=method.budget if method.min_budget is None else method.min_budget,
@@ -65,8 +84,60 @@ def _tidy_method(method: Method, problems: Problems) -> Method:
     )
 
 
+def _namespace(
+    pack: Pack,
+    attributes: list[Attribute],
+    rolled: list[RolledRule],
+    options: OptionIndex,
+    problems: Problems,
+) -> Namespace:
+    names = Namespace(problems, (pair for each in attributes for pair in attribute_sources(each)))
+    for switch in pack.options:
+        names[f"has(option.{switch.key})"] = _switch_source(switch.key)
+    options.define(names)
+    for table in pack.tables:
+        if table.by is not None:
+            define_table(names, table, options.holders, problems)
+    for rule in rolled:
+        define_rolled(names, rule)
+    for derived in pack.derived:
+        define_derived(names, derived)
+    for text in pack.texts:
+        define_text(names, text)
+    names.finish()
+    return names
+
+
+def _switch_source(key: str) -> Source:
+    label, inputs = f"the option {key}", frozenset([OPTIONS])
+    return Source(lambda scope: int(key in scope[OPTIONS]), label, YES_OR_NO, inputs)
+
+
 def _system(pack: Pack, attributes: list[Attribute], problems: Problems) -> GameSystem:
+    rolled = [*pack.rolled, *filter(None, map(own_roll, pack.tables))]
+    options = OptionIndex(pack, problems)
+    names = _namespace(pack, attributes, rolled, options, problems)
+    problems.raise_any()
+    decisions = build_decisions(pack.choices, rolled, options, names, problems)
+    choices = [each for each in decisions if isinstance(each, ChoiceRule)]
+    may_reroll = should_reroll = constant(0, YES_OR_NO)
+    if pack.reroll:
+        with problems.at("reroll"):
+            may_reroll = names.condition(pack.reroll.when)
+            if pack.reroll.suggested_when is not None:
+                should_reroll = names.condition(pack.reroll.suggested_when)
+    advised_skill_total = None
+    if pack.skills and pack.skills.advised_total is not None:
+        with problems.at("skills.advised_total"):
+            advised_skill_total = names.number(pack.skills.advised_total, fractional=True)
+    notes = []
+    for number, note in enumerate(pack.notes, 1):
+        with problems.at(f"notes.#{number}"):
+            notes.append(only_when(names, note.when, "", names.template(note.text)))
+    problems.raise_any()
     attribute_named = named("attribute", attributes, Code.UNKNOWN_ATTRIBUTE)
+    set_rules = {method.key: rules for method in pack.methods if (rules := rules_of(method))}
+    formulas = {parse(rules.formula) for rules in set_rules.values()}
     return GameSystem(
         id=pack.id,
         name=pack.name,
@@ -84,29 +155,32 @@ def _system(pack: Pack, attributes: list[Attribute], problems: Problems) -> Game
         details=pack.details,
         skills=pack.skills,
         checks=pack.checks,
+        choices=choices,
+        rolled_values=rolled,
+        texts=pack.texts,
+        tables=[lookup_table(table) for table in pack.tables if table.by is not None],
+        falls=pack.falls,
         min_score=pack.min_score,
         max_score=pack.max_score,
         attribute_keys=tuple(attribute_named),
-        tables=[attribute.rows for attribute in attributes],
+        rows=[attribute.rows for attribute in attributes],
         attribute_named=attribute_named,
         method_named=named("method", pack.methods),
         option_named=named("option", pack.options),
         detail_named=named("detail", pack.details),
         check_named=named("check", pack.checks),
-        rollers={
-            method.formula: Roller(parse(method.formula), remember=True)
-            for method in pack.methods
-            if method.formula is not None and not parse(method.formula).names
-        },
-        derivations=build_derivations(pack.derived, attribute_named, problems, "derived"),
-        advised_skill_total=_advised_skill_total(pack, attribute_named, problems),
+        choice_named=named("choice", choices),
+        decision_named=named("choice or rolled value", decisions),
+        lists=[options.holders[each.key] for each in pack.lists],
+        set_rules=set_rules,
+        rollers={each.text: Roller(each, remember=True) for each in formulas if not each.names},
+        names=names,
+        sheets=SheetMaker(names, attributes, [*pack.derived, *rolled], pack.texts),
+        may_reroll=may_reroll,
+        should_reroll=should_reroll,
+        advised_skill_total=advised_skill_total,
+        notes=notes,
     )
 
 
-def _advised_skill_total(
-    pack: Pack, attributes: Names[Attribute], problems: Problems
-) -> Derivation | None:
-    if not pack.skills or pack.skills.advised_total is None:
-        return None
-    rule = DerivedRule("advised_total", "Advised total", pack.skills.advised_total)
-    return next(iter(build_derivations([rule], attributes, problems, "skills")), None)
+_ABSENT = _system(Pack(1, "", "", 0, 0, Credit("", "", ""), (), ()), [], Problems())

@@ -14,6 +14,10 @@ class PackError(Exception):
         self.problems = problems
 
 
+class ReportedError(Exception):
+    """Work cannot go on, because of a fault that is already among the problems."""
+
+
 class Problems(list[str]):
     """Gathers a pack's faults, so that its author sees them together."""
 
@@ -26,6 +30,8 @@ class Problems(list[str]):
             yield
         except RollwrightError as error:
             self.add(place, error.message)
+        except ReportedError:
+            pass
 
     def raise_any(self) -> None:
         if self:

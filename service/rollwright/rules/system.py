@@ -1,31 +1,65 @@
 """A loaded game: its rules for clients, and lookups against them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
 from typing import Annotated, Any, ClassVar
 
 from rollwright import limits
-from rollwright.dice import Formula, Roller
+from rollwright.dice import Formula, Roller, parse
+from rollwright.dice.syntax import spelled_name
 from rollwright.errors import Code, RollwrightError, invalid_input, limit_exceeded
 from rollwright.rules.attributes import Attribute, AttributeScore
 from rollwright.rules.check_format import Check
-from rollwright.rules.derived import Derivation, DerivedValue
+from rollwright.rules.choice_format import RolledRule
+from rollwright.rules.choices import ChoiceRule, Decision
 from rollwright.rules.format import (
     BonusRule,
     Credit,
     DerivedRule,
     DetailRule,
     DropRule,
+    FallRule,
     Method,
     Option,
     Rank,
     RerollRule,
     SkillRule,
+    TextRule,
 )
-from rollwright.rules.sheets import ScoreInput, Sheet
-from rollwright.shapes import Id, Value
+from rollwright.rules.holders import Holder
+from rollwright.rules.lookup_tables import LookupTable
+from rollwright.rules.names import Namespace
+from rollwright.rules.scope import Scope, Source
+from rollwright.rules.set_odds import expected_sets
+from rollwright.rules.sets import SetRules
+from rollwright.rules.sheets import ScoreInput, Sheet, SheetMaker
+from rollwright.shapes import Id, Value, published
 from rollwright.text import Names
 
 Options = tuple[str, ...]
+
+
+class PartKind(StrEnum):
+    """How a part of a character is filled in.
+
+    CHOICE: With `choose` or `rollFor`.
+    ROLLED_VALUE: With `rollFor`, or along with any choice.
+    DETAIL: With `writeDetails`.
+    SKILLS: With `chooseSkills`.
+    """
+
+    CHOICE = "CHOICE"
+    ROLLED_VALUE = "ROLLED_VALUE"
+    DETAIL = "DETAIL"
+    SKILLS = "SKILLS"
+
+
+class CharacterPart(Value, frozen=True):
+    """Something that a character may need before it is finished."""
+
+    key: Annotated[Id, "What `missing` names it by."]
+    name: Annotated[str, "The name to show."]
+    kind: Annotated[PartKind, "How it is filled in."]
 
 
 class GameSystem(Value, frozen=True, eq=False):
@@ -47,19 +81,50 @@ class GameSystem(Value, frozen=True, eq=False):
     details: Annotated[Sequence[DetailRule], "What players write down."]
     skills: Annotated[SkillRule | None, "Starting skills, if the game has them."]
     checks: Annotated[Sequence[Check], "What `rollCheck` can roll."]
+    choices: Annotated[Sequence[ChoiceRule], "What players pick or roll, in a workable order."]
+    rolled_values: Annotated[Sequence[RolledRule], "Dice rolled once for each character."]
+    texts: Annotated[Sequence[TextRule], "The patterns of a sheet's words."]
+    tables: Annotated[Sequence[LookupTable], "Tables by formula, dice or choice."]
+    falls: Annotated[FallRule | None, "Lasting falls, if the game has them."]
     min_score: int
     max_score: int
     attribute_keys: tuple[str, ...]
-    tables: Sequence[dict[int, AttributeScore]]
+    rows: Sequence[dict[int, AttributeScore]]
     attribute_named: Names[Attribute]
     method_named: Names[Method]
     option_named: Names[Option]
     detail_named: Names[DetailRule]
     check_named: Names[Check]
+    choice_named: Names[ChoiceRule]
+    decision_named: Names[Decision]
+    """Choices and rolled values, each after those that it needs."""
+    lists: Sequence[Holder]
+    set_rules: Mapping[str, SetRules]
+    """By the key of each method that is rolled."""
     rollers: dict[str, Roller]
-    derivations: Sequence[Derivation]
-    advised_skill_total: Derivation | None
+    names: Namespace
+    sheets: SheetMaker
+    may_reroll: Source
+    should_reroll: Source
+    advised_skill_total: Source | None
+    notes: Sequence[Source]
     is_shared: ClassVar[bool] = True
+
+    @published
+    def parts(self) -> Sequence[CharacterPart]:
+        """All that a character's `missing` can name, in a workable order."""
+        parts = [
+            CharacterPart(
+                each.key,
+                each.name,
+                PartKind.CHOICE if isinstance(each, ChoiceRule) else PartKind.ROLLED_VALUE,
+            )
+            for each in self.decision_named.values()
+        ]
+        parts += [CharacterPart(d.key, d.name, PartKind.DETAIL) for d in self.details if d.required]
+        if self.skills:
+            parts.append(CharacterPart(self.skills.key, self.skills.name, PartKind.SKILLS))
+        return parts
 
     def chosen_options(self, names: Sequence[str] | None) -> Options:
         if not names:
@@ -78,18 +143,34 @@ class GameSystem(Value, frozen=True, eq=False):
     def top_score(self, options: Options) -> int:
         return self.raised_by(options, self.max_score)
 
+    def cap(self, options: Options) -> int:
+        """The score at which rises stop."""
+        return self.raised_by(options, self.bonuses.cap if self.bonuses else self.max_score)
+
+    def swaps(self, method: Method | None, options: Options) -> int | None:
+        """How many pairs of scores the game lets a player swap. None if arranging is free."""
+        allowed = [None if method is None else 0 if method.in_order else method.swaps]
+        for option in filter(None, map(self.option_named.get, options)):
+            allowed.append(None if option.allows_arranging else option.swaps or 0)
+        return None if None in allowed else max(filter(None, allowed), default=0)
+
     def row(self, attribute: Attribute, score: int, options: Options) -> AttributeScore:
         row = attribute.rows.get(score)
         if row and (score <= self.max_score or score <= self.top_score(options)):
             return row
         raise self._out_of_range(f"{attribute.name} {score} is out of range", score, options)
 
-    def check_score_formula(self, formula: Formula, options: Options) -> None:
-        """Refuses a formula for scores that could leave the tables."""
+    def check_set_rules(self, rules: SetRules, options: Options) -> None:
+        """Refuses rules that could leave the tables, or that too few sets meet."""
+        rules.check_shape(self.attribute_keys)
+        for formula in dict.fromkeys([*rules.dice(self.attribute_keys), parse(rules.formula)]):
+            self._check_score_formula(formula, options)
+        expected_sets(rules, self.attribute_keys)
+
+    def _check_score_formula(self, formula: Formula, options: Options) -> None:
         if formula.names:
-            message = (
-                f"A formula for scores cannot use @{formula.names[0]}: there are no scores yet."
-            )
+            name = spelled_name(formula.names[0])
+            message = f"A formula for scores cannot use {name}: there are no scores yet."
             raise RollwrightError(Code.INVALID_FORMULA, message)
         if formula.lowest < self.min_score or formula.highest > self.top_score(options):
             reach = f"{formula.text} can give {formula.lowest} to {formula.highest}"
@@ -108,30 +189,23 @@ class GameSystem(Value, frozen=True, eq=False):
         return RollwrightError(Code.SCORE_OUT_OF_RANGE, message, min=self.min_score, max=top)
 
     def sheet(self, scores: Sequence[ScoreInput], options: Options) -> Sheet:
-        ordered = tuple(scores_in_order(self.attribute_named, scores))
-        whole = self.whole_sheet(ordered, ordered)
-        if whole and max(whole.bases) <= self.max_score:
-            return whole
-        rows = [
-            self.row(attribute, score, options)
-            for attribute, score in zip(self.attributes, ordered, strict=True)
-            if score is not None
-        ]
-        return Sheet(rows, self.derive(ordered + ordered), [row.score for row in rows])
+        ordered: list[Any] = scores_in_order(self.attribute_named, scores)
+        rows: list[Any] = list(map(dict.get, self.rows, ordered))
+        given = ordered
+        if not all(rows) or max(ordered) > self.max_score:
+            rows = self._checked_rows(ordered, options)
+            given = [row.score for row in rows]
+        return self.sheets.sheet(rows, (*ordered, *ordered, options), given, given)
 
-    def whole_sheet(self, current: tuple[Any, ...], bases: tuple[Any, ...]) -> Sheet | None:
-        """None unless the tables, with every option on, have all these scores."""
-        rows: list[Any] = list(map(dict.get, self.tables, current))
-        if all(rows) and (current is bases or all(map(dict.get, self.tables, bases))):
-            return Sheet(rows, self.derive(current + bases), bases)
-        return None
+    def scope(self, scores: Sequence[ScoreInput], options: Options) -> Scope:
+        """For plain scores, with nothing chosen."""
+        ordered = scores_in_order(self.attribute_named, scores)
+        self._checked_rows(ordered, options)
+        return self.sheets.scope((*ordered, *ordered, options), {}, {})
 
-    def derive(self, current_then_base: tuple[int | None, ...]) -> list[DerivedValue]:
-        return [
-            value
-            for derivation in self.derivations
-            if (value := derivation[derivation.inputs(current_then_base)])
-        ]
+    def _checked_rows(self, ordered: list[int | None], options: Options) -> list[AttributeScore]:
+        pairs = zip(self.attributes, ordered, strict=True)
+        return [self.row(each, score, options) for each, score in pairs if score is not None]
 
 
 def scores_in_order(named: Names[Attribute], scores: Sequence[ScoreInput]) -> list[int | None]:

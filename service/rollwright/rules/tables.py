@@ -1,45 +1,60 @@
-"""Expands a pack's printed tables into typed rows, one a score."""
+"""Expands the tables of a pack's attributes into typed rows, one a score."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
-from rollwright.dice import parse
+from rollwright.dice import Span, parse, parse_typed
 from rollwright.errors import invalid_input
 from rollwright.rules.attributes import Attribute, AttributeScore, ModifierValue
-from rollwright.rules.format import Column, ColumnKind, Footnote, Mark, ModifierKind, Table
+from rollwright.rules.cells import (
+    cell_source,
+    check_cover,
+    check_unique,
+    read_cell,
+    read_range,
+    runs,
+)
+from rollwright.rules.format import Column, ColumnKind, Footnote, Mark, Table
+from rollwright.rules.names import covering
 from rollwright.rules.pack import Pack
 from rollwright.rules.problems import Problems
-from rollwright.text import PLAIN_DASHES, listed, quoted, whole_number
+from rollwright.rules.scope import Scope, Source, composed, lacking
+from rollwright.text import PLAIN_DASHES, listed, quoted
 
 Cells = dict[int, list[ModifierValue]]
-_RANGE = re.compile(r"([+-]?\d{1,4})(?:\s*(?:-|to|\.\.)\s*([+-]?\d{1,4}))?")
 
 
 def tidy_table(table: Table) -> Table:
     """One spelling for each cell and range, so that equal tables have equal revisions."""
-    bonuses = [column.is_bonus for column in table.columns]
 
     def tidy_cell(position: int, cell: int | str) -> str:
-        if isinstance(cell, str):
-            return cell.translate(PLAIN_DASHES).strip()
-        return f"+{cell}" if cell > 0 and any(bonuses[position : position + 1]) else str(cell)
+        column = table.columns[position] if position < len(table.columns) else None
+        if isinstance(cell, int):
+            return f"+{cell}" if cell > 0 and column and column.is_bonus else str(cell)
+        return cell if column and column.kind is ColumnKind.TEXT else cell.translate(PLAIN_DASHES)
 
     rows: dict[str, list[int | str]] = {}
-    for scores, cells in table.rows.items():
-        scores = "".join(scores.translate(PLAIN_DASHES).split())
-        while scores in rows:  # Two spellings of one range must still be reported as an overlap.
-            scores += " "
-        rows[scores] = [tidy_cell(*cell) for cell in enumerate(cells)]
+    for label, cells in table.rows.items():
+        label = label.translate(PLAIN_DASHES)
+        label = label if table.by else "".join(label.split())
+        while label in rows:  # Two spellings of one range must still be reported as an overlap.
+            label += " "
+        rows[label] = [tidy_cell(*cell) for cell in enumerate(cells)]
     return replace(table, rows=rows)
 
 
+def check_width(table: Table, cells: Sequence[object]) -> None:
+    if len(cells) != len(table.columns):
+        raise invalid_input(
+            f'It has {len(cells)} cells for {len(table.columns)} columns. A blank is "".'
+        )
+
+
 def build_attributes(pack: Pack, problems: Problems) -> list[Attribute]:
-    tables = {table.key: table for table in pack.tables}
-    cells = {table.key: _expand(table, pack, problems) for table in pack.tables}
+    tables = {table.key: table for table in pack.tables if table.by is None}
+    cells = {key: _expand(table, pack, problems) for key, table in tables.items()}
     ranks = _ranks(pack, problems)
     attributes = []
     unused = set(tables)
@@ -67,42 +82,55 @@ def build_attributes(pack: Pack, problems: Problems) -> list[Attribute]:
             Attribute(rule.key, rule.name, rule.description, *limits, columns, position, rows)
         )
     for key in sorted(unused):
-        problems.add(f"tables.{key}", "No attribute uses this table. Name it in `tables`.")
+        message = "No attribute uses this table. Name it in `tables`, or give it a `by`."
+        problems.add(f"tables.{key}", message)
     return attributes
 
 
-def check_unique(keys: Iterable[object], place: str, problems: Problems) -> None:
-    for key, uses in Counter(keys).items():
-        if uses > 1:
-            problems.add(place, f"The key {key} is taken. Give each a key of its own.")
+def attribute_sources(attribute: Attribute) -> Iterator[tuple[str, Source]]:
+    """`@grit`, `@grit.base` and `@grit.column`."""
+    key, span = attribute.key, Span(min(attribute.rows), max(attribute.rows))
+    read = lacking(f"a score for {attribute.name}")
+    yield key, (score := Source(read, attribute.name, span, frozenset([key])))
+    yield f"{key}.base", replace(score, scores=frozenset([f"{key}.base"]))
+    for at, column in enumerate(attribute.columns):
+        cells = {number: row.modifiers[at] for number, row in attribute.rows.items()}
+        yield f"{key}.{column.key}", _column_source(key, score, column, cells)
+
+
+def _column_source(
+    key: str, score: Source, column: Column, cells: dict[int, ModifierValue]
+) -> Source:
+    sources = {cell: cell_source(cell) for cell in set(cells.values())}
+    nowhere = Scope({}, {}, {})
+    values: dict[int, Any] = {number: sources[cell].read(nowhere) for number, cell in cells.items()}
+    span = covering([source.span for source in sources.values()])
+    label = f"{score.label}'s {column.name}"
+    return composed(lambda scope: values[scope[key]], label, span, [score, *sources.values()])
 
 
 def _ranks(pack: Pack, problems: Problems) -> dict[int, str]:
     bands = [(rank.name, range(rank.min_score, rank.max_score + 1)) for rank in pack.ranks]
-    if bands:
-        _check_cover([band for _, band in bands], pack.all_scores, "ranks", problems)
+    if not all(band for _, band in bands):
+        problems.add("ranks", "A rank runs backwards. Its min_score must not pass its max_score.")
+    elif bands:
+        _check_scores([band for _, band in bands], pack.all_scores, "ranks", problems)
     return {score: name for name, band in bands for score in band}
 
 
-def _check_cover(bands: list[range], scores: range, place: str, problems: Problems) -> None:
-    uses = Counter(score for band in bands for score in band)
-    faults = {
-        "There is a gap: nothing covers": [score for score in scores if not uses[score]],
-        "There is an overlap at": [score for score in scores if uses[score] > 1],
-        f"Scores go from {scores[0]} to {scores[-1]}, which leaves out": sorted(
-            set(uses) - set(scores)
-        ),
-    }
-    for message, found in faults.items():
-        if found:
-            problems.add(place, f"{message} {_runs(found)}.")
-    if not all(bands):
-        problems.add(place, "A range runs backwards. Write its lower score first.")
-
-
-def _runs(scores: list[int]) -> str:
-    runs = [list(run) for _, run in groupby(enumerate(scores), lambda pair: pair[1] - pair[0])]
-    return listed(f"{run[0][1]} to {run[-1][1]}" if run[1:] else run[0][1] for run in runs)
+def _check_scores(bands: list[range], scores: range, place: str, problems: Problems) -> None:
+    check_cover(bands, scores, place, problems)
+    outside = [
+        part
+        for band in bands
+        for part in (
+            range(band.start, min(band.stop, scores.start)),
+            range(max(band.start, scores.stop), band.stop),
+        )
+    ]
+    if any(outside):
+        reach = f"Scores go from {scores[0]} to {scores[-1]}"
+        problems.add(place, f"{reach}, which leaves out {runs(outside)}.")
 
 
 def _expand(table: Table, pack: Pack, problems: Problems) -> Cells:
@@ -115,70 +143,55 @@ def _expand(table: Table, pack: Pack, problems: Problems) -> Cells:
     for note in table.notes:
         if note.column not in (None, *(column.key for column in table.columns)):
             problems.add(f"{place}.notes", f"The table has no column {note.column}.")
-    bands = []
+    # Format 1 gives a meaning to `3d6x5` and `d66`, which are refused when typed.
+    read = parse if pack.format == 1 else parse_typed
+
+    def cell(column: Column, printed: str, score: int) -> ModifierValue:
+        text = printed.removesuffix("*").rstrip()
+        note = _footnote(
+            table.notes, column, (text, "*") if printed[-1:] == "*" else (text,), score
+        )
+        if text.startswith("=") and text not in marks:
+            text = _computed(column, text, score)
+        return replace(read_cell(column, text, marks, read), note=note)
+
+    scores, bands = pack.all_scores, []
     expanded: Cells = {}
-    for scores, texts in table.rows.items():
-        row_place = f"{place}.rows.{quoted(scores)}"
-        if not (found := _RANGE.fullmatch(scores.strip())):
-            problems.add(row_place, "Name a row by a score or a range, such as `8` or `2-3`.")
-            continue
-        bands.append(band := range(int(found[1]), int(found[2] or found[1]) + 1))
-        if len(texts) != len(table.columns):
-            message = f'It has {len(texts)} cells for {len(table.columns)} columns. A blank is "".'
-            problems.add(row_place, message)
-            continue
-        with problems.at(row_place):
-            for score in band:
-                if score in pack.all_scores and score not in expanded:
-                    expanded[score] = [
-                        _noted_cell(column, str(text), score, marks, table.notes)
-                        for column, text in zip(table.columns, texts, strict=True)
-                    ]
-    _check_cover(bands, pack.all_scores, f"{place}.rows", problems)
+    for label, texts in table.rows.items():
+        with problems.at(f"{place}.rows.{quoted(label)}"):
+            bands.append(band := read_range(label, scores))
+            check_width(table, texts)
+            for score in range(max(band.start, scores.start), min(band.stop, scores.stop)):
+                if score not in expanded:
+                    cells = zip(table.columns, texts, strict=True)
+                    expanded[score] = [cell(column, str(text), score) for column, text in cells]
+    _check_scores(bands, scores, f"{place}.rows", problems)
     return expanded
 
 
-def _noted_cell(
-    column: Column, printed: str, score: int, marks: dict[str, Mark], notes: Iterable[Footnote]
-) -> ModifierValue:
-    text = printed.removesuffix("*").rstrip()
-    signs = (text, "*") if printed.endswith("*") else (text,)
-    note = " ".join(
+def _footnote(
+    notes: Iterable[Footnote], column: Column, signs: tuple[str, ...], score: int
+) -> str | None:
+    texts = [
         note.text
         for note in notes
         if note.column in (None, column.key)
         and (note.mark is None or note.mark.translate(PLAIN_DASHES) in signs)
         and (note.min_score is None or note.min_score <= score)
         and (note.max_score is None or score <= note.max_score)
-    )
-    return replace(_cell(column, text, score, marks), note=note or None)
+    ]
+    return " ".join(texts) or None
 
 
-def _cell(column: Column, text: str, score: int, marks: dict[str, Mark]) -> ModifierValue:
-    is_chance = column.kind is ColumnKind.CHANCE
-    is_percent = column.kind is not ColumnKind.NUMBER
-    if mark := marks.get(text):
-        chance = mark.percent / 100 if is_chance else None
-        kind = ModifierKind(mark.kind)
-        return ModifierValue(column.key, column.name, kind, text and mark.text, chance=chance)
-    if text.startswith("="):
-        computed = parse(text[1:]).bind({"score": score})
-        if computed.has_dice:
-            raise invalid_input(f"A computed cell has no dice: remove the = from {quoted(text)}.")
-        value = int(computed.lowest)
-        text = ("+" if column.is_bonus and value > 0 else "") + str(value) + "%" * is_percent
-    number = whole_number(text.removesuffix("%") if is_percent else text)
-    if number is not None:
-        if is_chance and not 0 <= number <= 100:
-            raise invalid_input(f"{column.name} is a chance, so {text} must be 0% to 100%.")
-        kind = ModifierKind(column.kind)
-        chance = number / 100 if is_chance else None
-        return ModifierValue(column.key, column.name, kind, text, number, chance=chance)
-    if not is_percent and re.search(r"d[\d%f]", text, re.IGNORECASE) and "@" not in text:
-        return ModifierValue(
-            column.key, column.name, ModifierKind.DICE, text, dice=parse(text).text
-        )
-    expected = "a whole percentage" if is_percent else "a whole number, dice"
-    raise invalid_input(
-        f"{column.name} cannot be {quoted(text)}. Write {expected}, an =formula, or one of `marks`."
-    )
+def _computed(column: Column, text: str, score: int) -> str:
+    def look_up(name: str) -> int:
+        if name != "score":
+            raise invalid_input(f"A cell by score can name only @score, and not @{name}.")
+        return score
+
+    formula = parse(text[1:]).bind(look_up)
+    if formula.has_dice:
+        raise invalid_input(f"A computed cell has no dice: remove the = from {quoted(text)}.")
+    value = int(formula.lowest)
+    is_percent = column.kind in (ColumnKind.CHANCE, ColumnKind.PERCENT_CHANGE)
+    return ("+" if column.is_bonus and value > 0 else "") + str(value) + "%" * is_percent

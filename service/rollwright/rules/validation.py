@@ -2,19 +2,23 @@
 
 from collections.abc import Iterator
 
-from rollwright.dice import parse
-from rollwright.rules.check_validation import check_faults, check_stage
+from rollwright.rules.cells import check_unique
+from rollwright.rules.check_validation import check_check
 from rollwright.rules.format import Method, MethodKind
 from rollwright.rules.pack import Pack
 from rollwright.rules.problems import Problems
 from rollwright.rules.system import GameSystem
-from rollwright.rules.tables import check_unique
 from rollwright.text import listed
 
-_METHOD_KEYS = {
+_NEEDED_KEYS = {
     MethodKind.ROLL: {"formula"},
-    MethodKind.POINT_BUY: {"budget", "min_budget", "max_budget", "costs"},
+    MethodKind.POINT_BUY: {"budget", "costs"},
     MethodKind.ARRAY: {"scores"},
+}
+_OPTIONAL_KEYS = {
+    MethodKind.ROLL: {"formulas", "rolls", "min_total", "max_total"},
+    MethodKind.POINT_BUY: {"min_budget", "max_budget"},
+    MethodKind.ARRAY: set(),
 }
 
 
@@ -23,11 +27,22 @@ def check_keys(pack: Pack, problems: Problems) -> None:
         problems.add("min_score", "It is above max_score.")
     if not pack.methods:
         problems.add("methods", "A game needs at least one method.")
-    formula_names = [rule.key for rule in (*pack.attributes, *pack.derived)]
-    check_unique(formula_names, "attributes and derived", problems)
+    tables = [table for table in pack.tables if table.by is not None]
+    decisions = [part.key for part in (*pack.choices, *pack.rolled)] + [each.key for each in tables]
+    formula_names = [
+        part.key for part in (*pack.attributes, *pack.derived, *pack.texts, *pack.lists)
+    ]
+    formula_names += decisions
+    reserved = ["option"] if pack.format > 1 else []
+    check_unique([*reserved, *formula_names], "names in formulas", problems)
     for section in ("tables", "methods", "options", "details", "checks"):
         check_unique((part.key for part in getattr(pack, section)), section, problems)
+    written = {part.key for part in pack.details} | ({pack.skills.key} if pack.skills else set())
+    check_unique([*written, *set(decisions)], "details and choices", problems)
     check_unique((mark.text for mark in pack.marks), "marks", problems)
+    for table in tables:
+        columns = (column.key for column in table.columns)
+        check_unique(columns, f"tables.{table.key}.columns", problems)
     for check in pack.checks:
         inputs = [*set(formula_names), *(wanted.key for wanted in check.inputs)]
         check_unique(inputs, f"checks.{check.key}.inputs", problems)
@@ -38,6 +53,19 @@ def check_rules(system: GameSystem, problems: Problems) -> None:
         with problems.at(f"methods.{method.key}"):
             for fault in _method_faults(system, method):
                 problems.add(f"methods.{method.key}", fault)
+    whole_numbers = {
+        key for key, source in system.names.items() if source.span and not source.span.has_fractions
+    }.intersection(rule.key for rule in system.derived)
+    for column in (column for each in system.attributes for column in each.columns):
+        if column.overridden_by not in (None, *whole_numbers):
+            message = "overridden_by must name a derived value that is a whole number."
+            problems.add(f"columns.{column.key}", message)
+    floor = system.falls.floor if system.falls else None
+    if floor is not None and not system.min_score <= floor <= system.max_score:
+        problems.add("falls.floor", "It must lie between min_score and max_score.")
+    for detail in system.details:
+        if detail.endings and not detail.suggestions:
+            problems.add(f"details.{detail.key}", "Its `endings` need `suggestions` to follow.")
     if system.bonuses and not system.min_score <= system.bonuses.cap <= system.max_score:
         problems.add("bonuses.cap", "It must lie between min_score and max_score.")
     if system.drops and not system.ranks:
@@ -47,22 +75,20 @@ def check_rules(system: GameSystem, problems: Problems) -> None:
     ):
         problems.add("skills", "No choice of levels adds up to `points`.")
     for check in system.checks:
-        for fault in check_faults(system, check):
-            problems.add(f"checks.{check.key}", fault)
-        for number, stage in enumerate(check.stages, 1):
-            with problems.at(f"checks.{check.key}.stages.#{number}"):
-                check_stage(system, check, stage)
+        check_check(system, check, problems)
 
 
 def _method_faults(system: GameSystem, method: Method) -> Iterator[str]:
-    every_key = set().union(*_METHOD_KEYS.values())
+    every_key = set().union(*_NEEDED_KEYS.values(), *_OPTIONAL_KEYS.values())
     given = {key for key in every_key if getattr(method, key) not in (None, ())}
-    if given != (wanted := _METHOD_KEYS[method.kind]):
-        needed = listed(sorted(wanted - {"min_budget", "max_budget"}))
-        yield f"A method of kind {method.kind.lower()} needs {needed}, and no key of another kind."
+    if given - _OPTIONAL_KEYS[method.kind] != (needed := _NEEDED_KEYS[method.kind]):
+        kind = method.kind.lower()
+        yield f"A method of kind {kind} needs {listed(sorted(needed))}, and no key of another kind."
         return
-    if method.formula is not None:
-        system.check_score_formula(parse(method.formula), ())
+    if method.in_order and method.swaps:
+        yield "Give in_order or swaps, not both."
+    if rules := system.set_rules.get(method.key):
+        system.check_set_rules(rules, ())
     if method.scores and len(method.scores) != len(system.attributes):
         yield f"It has {len(method.scores)} scores for {len(system.attributes)} attributes."
     on_sale = [cost.score for cost in method.costs]

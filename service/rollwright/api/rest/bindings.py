@@ -10,7 +10,7 @@ from rollwright.api.graphql.schema import schema
 from rollwright.api.rest.routes import Route
 
 _SPREAD = ("input", "edit")
-_NOT_IN_QUERIES = ("actor",)
+_NOT_IN_QUERIES = ("actor", "setRules")
 
 
 class Parameter(NamedTuple):

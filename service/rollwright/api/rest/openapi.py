@@ -121,7 +121,11 @@ class _Document:
             body = self.object(binding.others, is_input=True)
             sample = {name: value for name, value in example.items() if name in binding.others}
             media = {"schema": body, **({"example": sample} if sample else {})}
-            operation["requestBody"] = {"required": True, "content": {"application/json": media}}
+            is_required = any(each.is_required for each in binding.others.values())
+            operation["requestBody"] = {
+                "required": is_required,
+                "content": {"application/json": media},
+            }
             operation["parameters"].append(_idempotency_header(binding))
             return operation
         operation["parameters"] += [

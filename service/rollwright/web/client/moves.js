@@ -1,11 +1,11 @@
 // Makes each of a room's moves again, from the rules and the secret alone.
 
 import { same } from "./chain.js";
-import { rollFormula } from "./formulas.js";
+import { RollwrightError } from "./errors.js";
 import { hmac } from "./hashes.js";
 import { hex } from "./random.js";
 import { readReceipt } from "./receipts.js";
-import { openStream } from "./stream.js";
+import { forgedDice, rollSet } from "./sets.js";
 
 /** @import { RoomEvent, RoomMethod, RoomRules } from "./types.js" */
 /**
@@ -13,7 +13,7 @@ import { openStream } from "./stream.js";
  * @property {number} number
  * @property {string} name
  * @property {RoomEvent[]} rolled
- * @property {ReturnType<typeof rollFormula>[][]} attempts Each set, as rolled again here.
+ * @property {ReturnType<typeof rollSet>[]} attempts Each set, as rolled again here.
  * @property {number[]} scores In the order of the room's attributes, as rolled or handed in.
  * @property {boolean} rerollAllowed
  * @property {string[]} receipts Those handed in.
@@ -27,7 +27,7 @@ import { openStream } from "./stream.js";
  */
 
 const MOST_SUBMISSIONS = 5;
-const [ARRANGED, DETAILS, SKILLS] = [2, 6, 7];
+const CREATION_STEPS = ["arrange", "details", "skills", "choose", "seed"];
 
 export class Fault extends Error {}
 
@@ -80,8 +80,8 @@ function roll({ rules, secret }, seat, event) {
   );
   insist(attempt || !seat.receipts.length, "the seat rolls after handing in a build");
   const { method, entropy } = seat.rolled[0] ?? event;
-  const formula = rules.methods.find((each) => each.key === method)?.formula;
-  insist(formula, "its method is no roll that the room allows");
+  const dice = setRulesOf(rules.methods.find((each) => each.key === method));
+  insist(dice, "its method is no roll that the room allows");
   const { seed } = event;
   insist(
     typeof seed === "string" && typeof entropy === "string",
@@ -101,14 +101,7 @@ function roll({ rules, secret }, seat, event) {
     faces: event.faces,
     scores: event.scores,
   };
-  const drawFace = openStream(seed, "scores/0");
-  let rolls;
-  try {
-    rolls = rules.attributes.map(() => rollFormula(formula, drawFace));
-  } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-    throw new Fault(`its formula cannot be rolled, as ${error.message}`);
-  }
+  const rolls = rolling(() => rollSet(dice, rules.attributes, seed, "scores/0"));
   seat.attempts.push(rolls);
   seat.scores = rolls.map((each) => each.total);
   insist(
@@ -122,6 +115,23 @@ function roll({ rules, secret }, seat, event) {
   return fields;
 }
 
+/** @param {RoomMethod} [method] */
+function setRulesOf(method) {
+  if (!method?.formula) return null;
+  const rules = method.setRules ?? { formula: method.formula };
+  return rules.formula === method.formula ? rules : null;
+}
+
+/** @template T @param {() => T} roll */
+function rolling(roll) {
+  try {
+    return roll();
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new Fault(`its formula cannot be rolled, as ${error.message}`);
+  }
+}
+
 /** @param {RoomRules} rules @param {SeatState} seat @param {string} receipt */
 function submit(rules, seat, receipt) {
   insist(receipt !== seat.receipts.at(-1), "the seat hands in the same character twice");
@@ -132,10 +142,11 @@ function submit(rules, seat, receipt) {
   let character;
   try {
     character = readReceipt(receipt);
-  } catch {
+  } catch (error) {
+    if (error instanceof RollwrightError) throw error;
     throw new Fault("its receipt is damaged");
   }
-  const { steps, bought, ...origin } = character;
+  const { steps, bought, budget, ...origin } = character;
   const method = rules.methods.find((each) => each.key === origin.method);
   const latest = seat.rolled.at(-1);
   if (latest) {
@@ -151,7 +162,7 @@ function submit(rules, seat, receipt) {
       seat: claim,
     };
     insist(
-      !bought && same(origin, { ...rolled, formula: method?.formula }),
+      !bought && budget == null && same(origin, { ...rolled, rules: setRulesOf(method) }),
       "its character does not come from the seat's latest roll",
     );
   } else {
@@ -166,19 +177,21 @@ function submit(rules, seat, receipt) {
     );
     insist(isAllowedBuild(method, bought), "its scores are not ones that the room's method gives");
   }
-  seat.scores = arranged(latest?.scores ?? bought, steps);
+  seat.scores = arranged(latest?.scores ?? bought ?? [], steps);
+  const forged = rolling(() => forgedDice(character));
+  insist(!forged.length, `its character's ${forged.join(", ")} does not follow from its seed`);
   return { seat: seat.number, receipt };
 }
 
-/** @param {number[]} totals @param {[number, any][]} steps */
+/** @param {number[]} totals @param {import("./receipts.js").Step[]} steps */
 function arranged(totals, steps) {
   let scores = totals;
-  for (const [tag, content] of steps) {
+  for (const step of steps) {
     insist(
-      [ARRANGED, DETAILS, SKILLS].includes(tag),
+      CREATION_STEPS.includes(step.step),
       "its character has a re-roll, bonus or drop of its own",
     );
-    if (tag === ARRANGED) scores = content;
+    if (step.step === "arrange") scores = step.scores;
   }
   insist(
     isRearranged(scores, totals),

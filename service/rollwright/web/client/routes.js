@@ -10,18 +10,24 @@ export const ROUTES = {
   rollCheck: { method: "POST", path: "v1/checks", drawn: "seed" },
   systems: { method: "GET", path: "v1/systems" },
   system: { method: "GET", path: "v1/systems/{id}" },
-  methodOdds: { method: "GET", path: "v1/systems/{system}/odds" },
+  methodOdds: { method: "POST", path: "v1/systems/{system}/odds" },
   odds: { method: "POST", path: "v1/odds" },
   replay: { method: "POST", path: "v1/replays" },
+  choiceMenus: { method: "POST", path: "v1/choice-menus" },
   rollParty: { method: "POST", path: "v1/parties", drawn: "seed" },
   previewBuild: { method: "POST", path: "v1/build-previews" },
   buildCharacter: { method: "POST", path: "v1/builds", drawn: "requestKey" },
   restoreSession: { method: "POST", path: "v1/restorations", drawn: "requestKey" },
   rerollScores: { method: "POST", path: "v1/sessions/{session}/reroll", drawn: "requestKey" },
   arrangeScores: { method: "POST", path: "v1/sessions/{session}/arrangement", drawn: "requestKey" },
+  choose: { method: "POST", path: "v1/sessions/{session}/choices", drawn: "requestKey" },
+  rollFor: { method: "POST", path: "v1/sessions/{session}/rolls", drawn: "requestKey" },
+  completeCharacter: { method: "POST", path: "v1/sessions/{session}/completion", drawn: "requestKey" },
+  undoStep: { method: "POST", path: "v1/sessions/{session}/undo", drawn: "requestKey" },
   writeDetails: { method: "POST", path: "v1/sessions/{session}/details", drawn: "requestKey" },
   chooseSkills: { method: "POST", path: "v1/sessions/{session}/skills", drawn: "requestKey" },
   raiseScore: { method: "POST", path: "v1/sessions/{session}/bonuses", drawn: "requestKey" },
+  lowerScore: { method: "POST", path: "v1/sessions/{session}/falls", drawn: "requestKey" },
   dropRank: { method: "POST", path: "v1/sessions/{session}/drops", drawn: "requestKey" },
   recoverScores: { method: "POST", path: "v1/sessions/{session}/recoveries", drawn: "requestKey" },
   deleteSession: { method: "POST", path: "v1/sessions/{session}/deletion", drawn: "requestKey" },
@@ -40,22 +46,40 @@ export const ROUTES = {
 export const FEED = `
 subscription($room: ID! $after: Int) { roomEvents(room: $room after: $after) { cursor event { number
 kind hash rules { room commitment system revision attributes methods { key kind formula budget
-houseRule costs { score points } scores } options hasReroll seats } seat attempt method entropy seed
-faces scores receipt secret } seat { id number name entropy rerollAllowed character { system seed
-rolls { formula total dice { sides face value status exploded } caption terms { kind depth text
-operator function number sides modifiers label total dice { sides face value status exploded }}}
-receipt sheet { attributes { attribute score rank modifiers { key name kind text number dice chance
-note }} derived { key name value note } scores { attribute base current }} departures method options
-houseRule seat { room seat attempt } unspentPoints total percentile percentileFraction canReroll
-rerollSuggested details { key name values } skills { name level levelName } missing notes history {
-number kind summary scores rolls { formula total dice { sides face value status exploded } caption
-terms { kind depth text operator function number sides modifiers label total dice { sides face value
-status exploded }}}}} attempts { system seed rolls { formula total dice { sides face value status
-exploded } caption terms { kind depth text operator function number sides modifiers label total dice
-{ sides face value status exploded }}} receipt sheet { attributes { attribute score rank modifiers {
-key name kind text number dice chance note }} derived { key name value note } scores { attribute
-base current }} departures method options houseRule seat { room seat attempt } unspentPoints total
-percentile percentileFraction canReroll rerollSuggested details { key name values } skills { name
-level levelName } missing notes history { number kind summary scores rolls { formula total dice {
-sides face value status exploded } caption terms { kind depth text operator function number sides
-modifiers label total dice { sides face value status exploded }}}}} isSubmitted }} }`;
+houseRule costs { score points } scores setRules { formula formulas { attribute formula } rolls
+minTotal maxTotal swaps }} options hasReroll seats } seat attempt method entropy seed faces scores
+receipt secret } seat { id number name entropy rerollAllowed character { system seed rolls { formula
+total dice { sides face value status exploded } caption terms { kind depth text operator function
+number sides modifiers label total dice { sides face value status exploded }}} receipt sheet {
+attributes { attribute score rank modifiers { key name kind text number dice chance note }} derived
+{ key name value note } texts { key name text } scores { attribute assigned base current }}
+departures method options setRules { formula formulas { attribute formula } rolls minTotal maxTotal
+swaps } discardedRolls { formula total dice { sides face value status exploded } caption terms {
+kind depth text operator function number sides modifiers label total dice { sides face value status
+exploded }}} houseRule seat { room seat attempt } unspentPoints total percentile percentileFraction
+canReroll rerollSuggested canArrange swaps canUndo choices { key name values list names rolls {
+formula total dice { sides face value status exploded } caption terms { kind depth text operator
+function number sides modifiers label total dice { sides face value status exploded }}}} lists { key
+name values names } rolledValues { key name total roll { formula total dice { sides face value
+status exploded } caption terms { kind depth text operator function number sides modifiers label
+total dice { sides face value status exploded }}}} details { key name values } skills { name level
+levelName } missing notes history { number kind summary scores rolls { formula total dice { sides
+face value status exploded } caption terms { kind depth text operator function number sides
+modifiers label total dice { sides face value status exploded }}}}} attempts { system seed rolls {
+formula total dice { sides face value status exploded } caption terms { kind depth text operator
+function number sides modifiers label total dice { sides face value status exploded }}} receipt
+sheet { attributes { attribute score rank modifiers { key name kind text number dice chance note }}
+derived { key name value note } texts { key name text } scores { attribute assigned base current }}
+departures method options setRules { formula formulas { attribute formula } rolls minTotal maxTotal
+swaps } discardedRolls { formula total dice { sides face value status exploded } caption terms {
+kind depth text operator function number sides modifiers label total dice { sides face value status
+exploded }}} houseRule seat { room seat attempt } unspentPoints total percentile percentileFraction
+canReroll rerollSuggested canArrange swaps canUndo choices { key name values list names rolls {
+formula total dice { sides face value status exploded } caption terms { kind depth text operator
+function number sides modifiers label total dice { sides face value status exploded }}}} lists { key
+name values names } rolledValues { key name total roll { formula total dice { sides face value
+status exploded } caption terms { kind depth text operator function number sides modifiers label
+total dice { sides face value status exploded }}}} details { key name values } skills { name level
+levelName } missing notes history { number kind summary scores rolls { formula total dice { sides
+face value status exploded } caption terms { kind depth text operator function number sides
+modifiers label total dice { sides face value status exploded }}}}} isSubmitted rerollSuggested }} }`;

@@ -11,6 +11,10 @@ export interface Addition {
   formula: string;
   penaltyNeeds: string | null;
 }
+export interface Adjustment {
+  attribute: string;
+  amount: number;
+}
 export interface Attribute {
   key: string;
   name: string;
@@ -21,11 +25,25 @@ export interface Attribute {
   table: Array<AttributeScore>;
   optionalTable: Array<AttributeScore>;
 }
+export interface AttributeDice {
+  attribute: string;
+  formula: string;
+}
+export interface AttributeDiceInput {
+  attribute: string;
+  formula: string;
+}
 export interface AttributeScore {
   attribute: string;
   score: number;
   rank: string | null;
   modifiers: Array<ModifierValue>;
+}
+export interface Band {
+  key: string;
+  name: string;
+  when: string | null;
+  success: boolean;
 }
 export interface BonusRule {
   name: string;
@@ -57,6 +75,8 @@ export interface Character {
   departures: Array<string>;
   method: string;
   options: Array<string>;
+  setRules: SetRules | null;
+  discardedRolls: Array<Roll>;
   houseRule: string | null;
   seat: SeatClaim | null;
   unspentPoints: number | null;
@@ -65,11 +85,22 @@ export interface Character {
   percentileFraction: string | null;
   canReroll: boolean;
   rerollSuggested: boolean;
+  canArrange: boolean;
+  swaps: number | null;
+  canUndo: boolean;
+  choices: Array<Choice>;
+  lists: Array<HeldList>;
+  rolledValues: Array<RolledValue>;
   details: Array<Detail>;
   skills: Array<Skill>;
   missing: Array<string>;
   notes: Array<string>;
   history: Array<HistoryEntry>;
+}
+export interface CharacterPart {
+  key: string;
+  name: string;
+  kind: PartKind;
 }
 export interface Check {
   key: string;
@@ -87,6 +118,8 @@ export interface CheckInput {
   max: number;
   default: number | null;
   choices: Array<string>;
+  otherwise: string | null;
+  optional: boolean;
 }
 export interface CheckResult {
   check: string;
@@ -96,10 +129,55 @@ export interface CheckResult {
   chance: number;
   fraction: string;
   stages: Array<StageResult>;
+  outcome: string | null;
 }
 export interface CheckValueInput {
   key: string;
   value: string;
+}
+export interface Choice {
+  key: string;
+  name: string;
+  values: Array<string>;
+  list: string | null;
+  names: Array<string>;
+  rolls: Array<Roll>;
+}
+export interface ChoiceInput {
+  key: string;
+  values: Array<string>;
+}
+export interface ChoiceMenu {
+  key: string;
+  name: string;
+  count: number | null;
+  values: Array<string>;
+  repeats: number;
+  roll: string | null;
+  mustRoll: boolean;
+  items: Array<MenuItem>;
+}
+export interface ChoiceOption {
+  key: string;
+  name: string;
+  note: string | null;
+  requires: string | null;
+  primary: Array<string>;
+  adjustments: Array<Adjustment>;
+  values: Array<OptionValue>;
+  grants: Array<Grant>;
+}
+export interface ChoiceRule {
+  key: string;
+  name: string;
+  note: string | null;
+  list: string | null;
+  count: string;
+  when: string | null;
+  repeats: number;
+  roll: string | null;
+  mustRoll: boolean;
+  options: Array<ChoiceOption>;
 }
 export interface Column {
   key: string;
@@ -108,8 +186,9 @@ export interface Column {
   kind: ColumnKind;
   isBonus: boolean;
   lowerIsBetter: boolean;
+  overriddenBy: string | null;
 }
-export type ColumnKind = "NUMBER" | "CHANCE" | "PERCENT_CHANGE";
+export type ColumnKind = "NUMBER" | "CHANCE" | "PERCENT_CHANGE" | "TEXT";
 export interface Contribution {
   name: string;
   value: number;
@@ -128,6 +207,8 @@ export interface DerivedRule {
   name: string;
   formula: string;
   note: string | null;
+  when: string | null;
+  otherwise: string | null;
 }
 export interface DerivedValue {
   key: string;
@@ -153,6 +234,7 @@ export interface DetailRule {
   skillLevel: number | null;
   suggestions: Array<string>;
   note: string | null;
+  endings: Array<string>;
 }
 export interface Die {
   sides: number;
@@ -163,6 +245,11 @@ export interface Die {
 }
 export type DieStatus = "KEPT" | "DROPPED" | "REROLLED" | "COMPOUNDED";
 export interface DropRule {
+  note: string | null;
+}
+export interface FallRule {
+  name: string;
+  floor: number | null;
   note: string | null;
 }
 export interface GameSystem {
@@ -182,6 +269,23 @@ export interface GameSystem {
   details: Array<DetailRule>;
   skills: SkillRule | null;
   checks: Array<Check>;
+  choices: Array<ChoiceRule>;
+  rolledValues: Array<RolledRule>;
+  texts: Array<TextRule>;
+  tables: Array<LookupTable>;
+  falls: FallRule | null;
+  parts: Array<CharacterPart>;
+}
+export interface Grant {
+  list: string;
+  name: string;
+  names: Array<string>;
+}
+export interface HeldList {
+  key: string;
+  name: string;
+  values: Array<string>;
+  names: Array<string>;
 }
 export interface HistoryEntry {
   number: number;
@@ -191,6 +295,18 @@ export interface HistoryEntry {
   rolls: Array<Roll>;
 }
 export type InputKind = "NUMBER" | "FLAG" | "DICE" | "ATTRIBUTE" | "DERIVED" | "SKILL";
+export interface LookupTable {
+  key: string;
+  by: string;
+  columns: Array<Column>;
+  rows: Array<TableRow>;
+}
+export interface MenuItem {
+  option: ChoiceOption;
+  isChosen: boolean;
+  isOpen: boolean;
+  reasons: Array<string>;
+}
 export interface Method {
   key: string;
   name: string;
@@ -203,6 +319,11 @@ export interface Method {
   maxBudget: number | null;
   costs: Array<ScoreCost>;
   scores: Array<number>;
+  formulas: Array<AttributeDice>;
+  rolls: number | null;
+  minTotal: number | null;
+  maxTotal: number | null;
+  swaps: number | null;
 }
 export type MethodKind = "ROLL" | "POINT_BUY" | "ARRAY";
 export interface MethodOdds {
@@ -221,8 +342,9 @@ export interface MethodOddsInput {
   formula?: string | null;
   budget?: number | null;
   options?: Array<string> | null;
+  setRules?: SetRulesInput | null;
 }
-export type ModifierKind = "NUMBER" | "DICE" | "CHANCE" | "PERCENT_CHANGE" | "ONLY_ON_CRITICAL_SUCCESS" | "UNLESS_CRITICAL_FAILURE" | "NOT_AVAILABLE";
+export type ModifierKind = "NUMBER" | "DICE" | "CHANCE" | "PERCENT_CHANGE" | "ONLY_ON_CRITICAL_SUCCESS" | "UNLESS_CRITICAL_FAILURE" | "NOT_AVAILABLE" | "TEXT";
 export interface ModifierValue {
   key: string;
   name: string;
@@ -252,6 +374,7 @@ export interface OpenRoomInput {
   formula?: string | null;
   budget?: number | null;
   options?: Array<string> | null;
+  setRules?: SetRulesInput | null;
 }
 export interface OpenedRoom {
   room: Room;
@@ -264,6 +387,11 @@ export interface Option {
   description: string;
   maxScore: number | null;
   allowsArranging: boolean;
+  swaps: number | null;
+}
+export interface OptionValue {
+  key: string;
+  text: string;
 }
 export interface Outcome {
   total: number;
@@ -271,6 +399,14 @@ export interface Outcome {
   atLeast: number;
   fraction: string;
 }
+export interface OutcomeChance {
+  key: string;
+  name: string;
+  success: boolean;
+  chance: number;
+  fraction: string;
+}
+export type PartKind = "CHOICE" | "ROLLED_VALUE" | "DETAIL" | "SKILLS";
 export interface Percentile {
   percent: number;
   total: number;
@@ -288,6 +424,8 @@ export interface RankOdds {
 export interface RerollRule {
   note: string | null;
   suggestedBelowAverage: number | null;
+  when: string | null;
+  suggestedWhen: string | null;
 }
 export interface Roll {
   formula: string;
@@ -302,6 +440,22 @@ export interface RollCharacterInput {
   method?: string | null;
   formula?: string | null;
   options?: Array<string> | null;
+  setRules?: SetRulesInput | null;
+  choices?: Array<ChoiceInput> | null;
+  complete?: boolean | null;
+}
+export interface RolledRule {
+  key: string;
+  name: string;
+  formula: string;
+  when: string | null;
+  note: string | null;
+}
+export interface RolledValue {
+  key: string;
+  name: string;
+  total: number;
+  roll: Roll;
 }
 export interface Room {
   id: string;
@@ -338,6 +492,7 @@ export interface RoomMethod {
   houseRule: string | null;
   costs: Array<ScoreCost> | null;
   scores: Array<number> | null;
+  setRules: SetRules | null;
 }
 export interface RoomRules {
   room: string;
@@ -372,6 +527,7 @@ export interface Seat {
   character: Character | null;
   attempts: Array<Character>;
   isSubmitted: boolean;
+  rerollSuggested: boolean;
 }
 export interface SeatClaim {
   room: string;
@@ -394,13 +550,30 @@ export interface SessionEdit {
   ifVersion?: number | null;
   requestKey?: string | null;
 }
+export interface SetRules {
+  formula: string;
+  formulas: Array<AttributeDice> | null;
+  rolls: number | null;
+  minTotal: number | null;
+  maxTotal: number | null;
+  swaps: number | null;
+}
+export interface SetRulesInput {
+  rolls?: number | null;
+  minTotal?: number | null;
+  maxTotal?: number | null;
+  formulas?: Array<AttributeDiceInput> | null;
+  swaps?: number | null;
+}
 export interface Sheet {
   attributes: Array<AttributeScore>;
   derived: Array<DerivedValue>;
+  texts: Array<TextValue>;
   scores: Array<SheetScore>;
 }
 export interface SheetScore {
   attribute: string;
+  assigned: number;
   base: number;
   current: number;
 }
@@ -437,6 +610,7 @@ export interface Stage {
   succeedsOn: Array<number>;
   failsOn: Array<number>;
   minimum: number | null;
+  outcomes: Array<Band>;
 }
 export interface StageResult {
   name: string;
@@ -447,12 +621,18 @@ export interface StageResult {
   total: number | null;
   target: number | null;
   critical: Critical | null;
+  outcome: string | null;
+  outcomes: Array<OutcomeChance>;
 }
 export interface StartedSession {
   session: Session;
   editKey: string;
 }
-export type StepKind = "ROLLED" | "BUILT" | "REROLLED" | "ARRANGED" | "BONUS" | "DROP" | "RECOVERY" | "DETAILS" | "SKILLS";
+export type StepKind = "ROLLED" | "BUILT" | "REROLLED" | "ARRANGED" | "CHOICES" | "SEEDED" | "BONUS" | "FALL" | "DROP" | "RECOVERY" | "DETAILS" | "SKILLS";
+export interface TableRow {
+  label: string;
+  cells: Array<string>;
+}
 export interface Term {
   kind: TermKind;
   depth: number;
@@ -467,6 +647,17 @@ export interface Term {
   dice: Array<Die>;
 }
 export type TermKind = "DICE" | "FATE_DICE" | "NUMBER" | "OPERATOR" | "PARENTHESES" | "FUNCTION" | "COMMA" | "GROUP";
+export interface TextRule {
+  key: string;
+  name: string;
+  text: string;
+  when: string | null;
+}
+export interface TextValue {
+  key: string;
+  name: string;
+  text: string;
+}
 export interface Transcript {
   format: number;
   events: Array<RoomEvent>;
@@ -478,28 +669,34 @@ export interface CallOptions {
 export interface Calls {
   lookup(values: { system: string; attribute: string; score: number; options?: Array<string> | null; }, options?: CallOptions): Promise<AttributeScore>;
   sheet(values: { system: string; scores: Array<ScoreInput>; options?: Array<string> | null; }, options?: CallOptions): Promise<Sheet>;
-  rollCharacter(values: { system: string; seed?: string | number | null; method?: string | null; formula?: string | null; options?: Array<string> | null; requestKey?: string | null; }, options?: CallOptions): Promise<StartedSession>;
+  rollCharacter(values: { system: string; seed?: string | number | null; method?: string | null; formula?: string | null; options?: Array<string> | null; setRules?: SetRulesInput | null; choices?: Array<ChoiceInput> | null; complete?: boolean | null; requestKey?: string | null; }, options?: CallOptions): Promise<StartedSession>;
   session(values: { id: string; }, options?: CallOptions): Promise<Session>;
   rollDice(values: { formula: string; seed?: string | number | null; actor?: ActorInput | null; }, options?: CallOptions): Promise<SeededRoll>;
   rollCheck(values: { check: string; actor: ActorInput; inputs?: Array<CheckValueInput> | null; seed?: string | number | null; }, options?: CallOptions): Promise<CheckResult>;
   systems(values?: {}, options?: CallOptions): Promise<Array<Pick<GameSystem, "id" | "name" | "revision" | "description" | "credit">>>;
   system(values: { id: string; }, options?: CallOptions): Promise<GameSystem>;
-  methodOdds(values: { system: string; method?: string | null; formula?: string | null; budget?: number | null; options?: Array<string> | null; }, options?: CallOptions): Promise<MethodOdds>;
+  methodOdds(values: { system: string; method?: string | null; formula?: string | null; budget?: number | null; options?: Array<string> | null; setRules?: SetRulesInput | null; }, options?: CallOptions): Promise<MethodOdds>;
   odds(values: { formula: string; actor?: ActorInput | null; }, options?: CallOptions): Promise<Odds>;
   replay(values: { receipt: string; }, options?: CallOptions): Promise<Character>;
-  rollParty(values: { system: string; seed?: string | number | null; method?: string | null; formula?: string | null; options?: Array<string> | null; size: number; }, options?: CallOptions): Promise<Array<Character>>;
+  choiceMenus(values: { receipt: string; }, options?: CallOptions): Promise<Array<ChoiceMenu>>;
+  rollParty(values: { system: string; seed?: string | number | null; method?: string | null; formula?: string | null; options?: Array<string> | null; setRules?: SetRulesInput | null; choices?: Array<ChoiceInput> | null; complete?: boolean | null; size: number; }, options?: CallOptions): Promise<Array<Character>>;
   previewBuild(values: { system: string; scores: Array<ScoreInput>; method?: string | null; budget?: number | null; options?: Array<string> | null; }, options?: CallOptions): Promise<BuildPreview>;
   buildCharacter(values: { system: string; scores: Array<ScoreInput>; method?: string | null; budget?: number | null; options?: Array<string> | null; requestKey?: string | null; }, options?: CallOptions): Promise<StartedSession>;
   restoreSession(values: { receipt: string; requestKey?: string | null; }, options?: CallOptions): Promise<StartedSession>;
   rerollScores(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; }, options?: CallOptions): Promise<Session>;
   arrangeScores(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; scores: Array<ScoreInput>; }, options?: CallOptions): Promise<Session>;
+  choose(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; choices: Array<ChoiceInput>; }, options?: CallOptions): Promise<Session>;
+  rollFor(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; keys: Array<string>; }, options?: CallOptions): Promise<Session>;
+  completeCharacter(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; }, options?: CallOptions): Promise<Session>;
+  undoStep(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; }, options?: CallOptions): Promise<Session>;
   writeDetails(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; details: Array<DetailInput>; }, options?: CallOptions): Promise<Session>;
   chooseSkills(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; skills: Array<SkillInput>; }, options?: CallOptions): Promise<Session>;
   raiseScore(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; attribute: string; amount: number; }, options?: CallOptions): Promise<Session>;
+  lowerScore(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; attribute: string; amount: number; }, options?: CallOptions): Promise<Session>;
   dropRank(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; attribute: string; ranks?: number | null; }, options?: CallOptions): Promise<Session>;
   recoverScores(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; attribute?: string | null; }, options?: CallOptions): Promise<Session>;
   deleteSession(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; }, options?: CallOptions): Promise<string>;
-  openRoom(values: { system: string; seats: Array<string>; methods?: Array<string> | null; formula?: string | null; budget?: number | null; options?: Array<string> | null; requestKey?: string | null; }, options?: CallOptions): Promise<OpenedRoom>;
+  openRoom(values: { system: string; seats: Array<string>; methods?: Array<string> | null; formula?: string | null; budget?: number | null; options?: Array<string> | null; setRules?: SetRulesInput | null; requestKey?: string | null; }, options?: CallOptions): Promise<OpenedRoom>;
   room(values: { id: string; }, options?: CallOptions): Promise<Room>;
   roomEvents(values: { room: string; after?: number | null; }, options?: CallOptions): Promise<Array<RoomUpdate>>;
   roomTranscript(values: { room: string; }, options?: CallOptions): Promise<Transcript>;

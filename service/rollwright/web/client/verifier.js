@@ -1,6 +1,7 @@
 // Checks a room's transcript. It makes no call, and takes the server's word for nothing.
 
 import { chainFaults, hashOf, same } from "./chain.js";
+import { RollwrightError } from "./errors.js";
 import { Fault, makeAgain } from "./moves.js";
 
 /** @import { RoomEvent, RoomRules, Transcript } from "./types.js" */
@@ -10,7 +11,7 @@ import { Fault, makeAgain } from "./moves.js";
  * @typedef {Pick<SeatState, "number" | "name" | "attempts" | "scores"> & {status: SeatStatus}} SeatVerdict
  *
  * @typedef {object} Verdict
- * @property {"consistent" | "verified" | "failed"} status
+ * @property {"consistent" | "verified" | "failed" | "newer"} status
  * @property {string[]} faults
  * @property {string | null} head The last event's hash.
  * @property {SeatVerdict[]} seats
@@ -28,6 +29,7 @@ export function verifyTranscript(transcript, known = {}) {
   try {
     return verify(transcript, known);
   } catch (error) {
+    if (error instanceof RollwrightError) return { ...refused(error.message), status: "newer" };
     // A transcript is a stranger's JSON, so any member may have the wrong type.
     if (!(error instanceof TypeError)) throw error;
     return refused("This is not a room's transcript.");

@@ -34,7 +34,7 @@ export function detailsTool(game, draft) {
   return fold(
     "Details",
     savingForm("Save details", save, fields),
-    draft.character.missing.some((key) => key !== "skills"),
+    game.details.some(({ key }) => draft.character.missing.includes(key)),
   );
 }
 

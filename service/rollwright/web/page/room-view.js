@@ -16,7 +16,7 @@ const VERDICTS = {
   consistent: "Consistent so far. Seeds can be checked once the host reveals the secret.",
   verified:
     "Verified in this browser: the commitment, the chain of events, and every rolled seat's seed, dice and scores.",
-  unchecked: "The chain of events is consistent, but this browser could not check every roll.",
+  newer: "This room needs a newer version of this page. Reload it.",
   failed: "This room fails verification. Do not trust its rolls.",
 };
 

@@ -7,17 +7,13 @@ import { scoreGrid, scoreInputs, swappingSelects } from "./scores.js";
 const quiet = { isQuiet: true };
 
 export function arrangeTool(game, draft) {
-  const { method, options, rolls, sheet } = draft.character;
-  const isInOrder = game.methods.find(({ key }) => key === method)?.inOrder;
-  const isFreed = game.options.some(
-    ({ key, allowsArranging }) => allowsArranging && options.includes(key),
-  );
+  const { rolls, sheet, swaps } = draft.character;
   const isWhole = game.attributes.length > 0 && sheet.scores.length === game.attributes.length;
-  if (!rolls.length || !isWhole || (isInOrder && !isFreed)) return null;
+  if (!rolls.length || !isWhole || swaps === 0) return null;
   const holder = html.div();
   let controls, shown;
   draft.watch((character) => {
-    const scores = character.sheet.scores.map(({ base }) => base);
+    const scores = character.sheet.scores.map(({ assigned }) => assigned);
     if (String(scores) === shown) return;
     shown = String(scores);
     controls = swappingSelects(scores);

@@ -14,26 +14,25 @@ const BADGES = {
   built: "Built by the room's rules",
   consistent: "Rolled, awaiting the reveal",
   verified: "Verified in this browser",
-  unchecked: "Not verified",
   failed: "Failed",
 };
 
 /** `seat` is what the server says of it, which is not verified. */
 export function seatItem(game, rules, verdict, seat, { hostKey, isClosed }) {
-  const { number, name, status, attempts, scores, unchecked } = verdict;
+  const { number, name, status, attempts, scores } = verdict;
   const names = rules.attributes.map((key) => nameOf(game.attributes, key));
   const character = seat?.character;
   const mayGrant =
     hostKey && rules.hasReroll && !isClosed && seat?.attempts.length === 1 && !seat.rerollAllowed;
   const grant = () => client.allowReroll({ room: rules.room, hostKey, seat: number });
   const isMisreported = character?.sheet.scores.some(
-    ({ attribute, base }) => base !== scores[rules.attributes.indexOf(attribute)],
+    ({ attribute, assigned }) => assigned !== scores[rules.attributes.indexOf(attribute)],
   );
   const remarks = [
     attempts.length > 0 && `Rolled with ${attempts[0][0]?.formula}.`,
     seat?.isSubmitted && "Handed in.",
     seat?.rerollAllowed && attempts.length === 1 && "A re-roll is granted.",
-    character?.rerollSuggested && "The game suggests a re-roll for a set this low.",
+    seat?.rerollSuggested && "The game suggests a re-roll for a set this low.",
     scores.length > 0 && `Total ${scores.reduce((sum, score) => sum + score, 0)}.`,
   ];
   return li(
@@ -59,7 +58,6 @@ export function seatItem(game, rules, verdict, seat, { hostKey, isClosed }) {
       "derived",
       scores.map((score, index) => [names[index], score]),
     ),
-    note(unchecked),
     character &&
       note(
         remarks.filter(Boolean).join(" "),

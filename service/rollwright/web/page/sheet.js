@@ -25,9 +25,7 @@ function history(entries) {
 
 export function sheetOf(game, character) {
   const sheet = summarise(game, character);
-  const missing = character.missing.map((key) =>
-    key === "skills" ? "Skills" : nameOf(game.details, key),
-  );
+  const missing = character.missing.map((key) => nameOf(game.parts ?? [], key));
   return article(
     { class: "card sheet", "aria-label": "Character sheet" },
     header(p({ class: "eyebrow" }, sheet.origin), h2(sheet.title)),

@@ -1,0 +1,85 @@
+"""All that a character draws from its seed after its scores. docs/seeds.md has the labels."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from rollwright import limits
+from rollwright.characters.state import RolledTotal
+from rollwright.dice import Formula, Roll, Stream, parse, roll
+from rollwright.meter import spend
+from rollwright.rules.choices import ChoiceOption, ChoiceRule, Options
+from rollwright.rules.scope import Scope
+
+Item = TypeVar("Item")
+
+
+def value_roll(key: str, formula: Formula, seed: str) -> Roll:
+    spend(5 + formula.expected_draws)
+    return roll(formula, Stream(seed, f"value/{key}"))
+
+
+def rolled_total(key: str, formula: Formula, seed: str) -> RolledTotal:
+    return RolledTotal(formula.text, value_roll(key, formula, seed).total)
+
+
+def choice_rolls(key: str, formula_text: str, seed: str, most: int) -> Iterator[Roll]:
+    formula, stream = parse(formula_text), Stream(seed, f"choice/{key}")
+    for _ in range(most):
+        spend(5 + formula.expected_draws)
+        yield roll(formula, stream)
+
+
+def shuffled(items: Sequence[Item], seed: str, key: str) -> list[Item]:
+    """For picks that the game leaves to the player. Unlike dice, they may change with a pack."""
+    if len(items) < 2:
+        return list(items)
+    noise = bytes(Stream(seed, f"pick/{key}").draw(256, 2 * len(items)))
+    order = sorted(range(len(items)), key=lambda at: noise[2 * at : 2 * at + 2])
+    return [items[at] for at in order]
+
+
+def rolled_results(
+    choice: ChoiceRule, scope: Scope, seed: str, kept: Options, count: int
+) -> tuple[list[list[ChoiceOption]], tuple[int, ...]]:
+    """Up to `count` results, each with its open options, and every total that was rolled.
+
+    A total that gives no open option is rolled again. The first option of a result is the one to
+    take, where the player has no say.
+    """
+    taken, results, totals = list(kept), [], []
+    for total in _totals(choice, seed):
+        totals.append(total)
+        if found := shuffled(_open(choice, total, taken, scope), seed, choice.key):
+            results.append(found)
+            taken.append(found[0])
+            if len(results) == count:
+                break
+    return results, tuple(totals)
+
+
+def follows_the_dice(choice: ChoiceRule, options: Options, scope: Scope, seed: str) -> bool:
+    """Whether rolling could have given these options."""
+    left: list[ChoiceOption] = list(options)
+    taken: list[ChoiceOption] = []
+    totals = _totals(choice, seed)
+    while left:
+        found = next(filter(None, (_open(choice, total, taken, scope) for total in totals)), [])
+        if not (match := next((option for option in found if option in left), None)):
+            return False
+        left.remove(match)
+        taken.append(match)
+    return True
+
+
+def _totals(choice: ChoiceRule, seed: str) -> Iterator[int]:
+    rolls = choice_rolls(choice.key, choice.roll or "", seed, limits.CHOICE_ROLLS)
+    return (each.total for each in rolls)
+
+
+def _open(
+    choice: ChoiceRule, total: int, taken: list[ChoiceOption], scope: Scope
+) -> list[ChoiceOption]:
+    options = choice.results[total]
+    if len(options) > 1:
+        spend(len(options))
+    return [option for option in options if taken.count(option) < choice.room_for(option, scope)]

@@ -1,0 +1,209 @@
+"""Compiles a pack's choices and rolled values, and puts each after those that it needs."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from rollwright import limits
+from rollwright.dice import distribution, odds_cost, parse_condition, parse_typed
+from rollwright.errors import invalid_input
+from rollwright.rules.cells import check_cover, read_range
+from rollwright.rules.choice_format import PackChoice, PackList, RolledRule
+from rollwright.rules.choices import (
+    ChoiceOption,
+    ChoiceRule,
+    Decision,
+    Requirement,
+    RolledValueRule,
+)
+from rollwright.rules.names import Namespace
+from rollwright.rules.option_loading import OptionIndex
+from rollwright.rules.problems import Problems
+from rollwright.rules.scope import Source, lacking
+
+Results = Mapping[int, tuple[ChoiceOption, ...]]
+
+
+def define_rolled(names: Namespace, rule: RolledRule) -> None:
+    names.define(rule.key, f"rolled.{rule.key}", partial(_rolled_source, names, rule))
+
+
+def _rolled_source(names: Namespace, rule: RolledRule) -> Source:
+    dice = names.dice(rule.formula)
+    assert dice.span
+    if dice.marks:
+        raise invalid_input("It names a cell that is not a number or dice at every score.")
+    if dice.span.draws > limits.DICE_PER_SCORE:
+        raise invalid_input(f"It can draw more than {limits.DICE_PER_SCORE} dice.")
+    span = replace(dice.span, has_dice=False, draws=0)
+    read = lacking(f"a roll of {rule.name}")
+    return Source(read, rule.name, span, decisions=frozenset([rule.key]), waits=True)
+
+
+def build_decisions(
+    choices: Sequence[PackChoice],
+    rolled: Sequence[RolledRule],
+    options: OptionIndex,
+    names: Namespace,
+    problems: Problems,
+) -> list[Decision]:
+    decisions: dict[str, Decision] = {}
+    for choice in choices:
+        with problems.at(options.place(choice)):
+            decisions[choice.key] = _choice(choice, options, names, problems)
+    for rule in rolled:
+        with problems.at(f"rolled.{rule.key}"):
+            condition, dice = names.condition(rule.when), names.dice(rule.formula)
+            decisions[rule.key] = RolledValueRule(rule.key, rule.name, rule.when, condition, dice)
+    problems.raise_any()
+    needs = {key: _needs(decision, options) for key, decision in decisions.items()}
+    ordered: dict[str, Decision] = {}
+    with problems.at("choices"):
+        for key in decisions:
+            _place(key, decisions, needs, ordered, ())
+    problems.raise_any()
+    return [
+        replace(
+            each, condition_needs=_with_needs(_needed_by([each.condition], options, key), ordered)
+        )
+        if isinstance(each, ChoiceRule)
+        else each
+        for key, each in ordered.items()
+    ]
+
+
+def _choice(
+    choice: PackChoice, options: OptionIndex, names: Namespace, problems: Problems
+) -> Decision:
+    owner, named = options.owners[choice.key], options.holders[choice.key].option_named
+    requirements = {}
+    for option in named.values():
+        if option.requires is not None:
+            with problems.at(f"{options.place(owner)}.options.{option.key}.requires"):
+                source = names.condition(option.requires)
+                requirements[option] = Requirement(parse_condition(option.requires), source)
+    counter = names.number(choice.count)
+    if counter.span and counter.span.highest > limits.PICKS:
+        raise invalid_input(f"Its count can pass {limits.PICKS}. Use min(..., {limits.PICKS}).")
+    roll = None if choice.among_held else owner.roll
+    if choice.must_roll and roll is None:
+        raise invalid_input("must_roll needs a `roll`.")
+    return ChoiceRule(
+        key=choice.key,
+        name=choice.name,
+        note=choice.note,
+        list=None if choice.among_held else choice.list,
+        count=choice.count,
+        when=choice.when,
+        repeats=owner.repeats,
+        roll=roll and parse_typed(roll).text,
+        must_roll=choice.must_roll,
+        options=list(named.values()),
+        option_named=named,
+        among=choice.list if choice.among_held else None,
+        condition=names.condition(choice.when),
+        counter=counter,
+        requirements=requirements,
+        results=_results(owner, options, problems),
+        names_primaries=any(option.primary for option in named.values()),
+        adjusts_scores=any(option.adjustments for option in named.values()),
+        limited_by=[
+            key
+            for key, holder in options.holders.items()
+            if not holder.list
+            and any(choice.key in option.offers for option in holder.option_named.values())
+        ],
+    )
+
+
+def _results(owner: PackList, options: OptionIndex, problems: Problems) -> Results:
+    """Options with the same `on` share that result, and the player picks among them."""
+    place, named = options.place(owner), options.holders[owner.key].option_named
+    labels = {
+        key: str(option.on)
+        for key, option in options.written[owner.key].items()
+        if option.on is not None
+    }
+    if owner.roll is None:
+        if labels:
+            problems.add(place, "Its options have an `on`, so it needs a `roll`.")
+        return {}
+    totals = _totals(owner.roll)
+    whole = range(totals[0], totals[-1] + 1)
+    by_band: dict[range, list[ChoiceOption]] = {}
+    if not labels:
+        if len(named) != len(totals):
+            problems.add(place, f"{owner.roll} has {len(totals)} totals for {len(named)} options.")
+        return {total: (option,) for total, option in zip(totals, named.values(), strict=False)}
+    for key, label in labels.items():
+        with problems.at(f"{place}.options.{key}.on"):
+            by_band.setdefault(band := read_range(label, whole), []).append(named[key])
+            if not any(total in band for total in totals):
+                raise invalid_input(f"{owner.roll} never gives {label}.")
+    never = [range(total, total + 1) for total in sorted(set(whole) - set(totals))]
+    never = [gap for gap in never if not any(gap.start in band for band in by_band)]
+    check_cover([*by_band, *never], whole, f"{place}.options", problems)
+    return {t: tuple(found) for band, found in by_band.items() for t in totals if t in band}
+
+
+def _totals(text: str) -> list[int]:
+    formula = parse_typed(text)
+    if formula.names or not formula.highest - formula.lowest < limits.PACK_ROWS:
+        raise invalid_input(f"A `roll` has no names, and at most {limits.PACK_ROWS:,} totals.")
+    if (
+        formula.expected_draws > limits.DICE_PER_SCORE
+        or odds_cost(formula) > limits.QUICK_ODDS_COST
+    ):
+        raise invalid_input("Its `roll` has too many dice.")
+    return list(distribution(formula).weights)
+
+
+def _needs(decision: Decision, options: OptionIndex) -> set[str]:
+    if isinstance(decision, RolledValueRule):
+        return _needed_by([decision.condition, decision.dice], options, decision.key)
+    sources = [each.source for each in decision.requirements.values()]
+    needs = _needed_by([decision.condition, decision.counter, *sources], options, decision.key)
+    for key in (*decision.limited_by, *filter(None, [decision.among])):
+        needs |= options.holders[key].decisions
+    return needs | (options.granters(decision.list) - {decision.key} if decision.list else set())
+
+
+def _needed_by(sources: Iterable[Source], options: OptionIndex, own_key: str) -> set[str]:
+    """A score rests on the choices that adjust it. A choice sees it without its own options."""
+    sources = list(sources)
+    scores = {name.partition(".")[0] for source in sources for name in source.scores}
+    adjusters = {
+        key
+        for key, holder in options.holders.items()
+        if key in holder.decisions
+        and key != own_key
+        and not scores.isdisjoint(holder.adjusted_attributes)
+    }
+    return adjusters.union(*(source.decisions for source in sources))
+
+
+def _place(
+    key: str,
+    decisions: Mapping[str, Decision],
+    needs: Mapping[str, set[str]],
+    ordered: dict[str, Decision],
+    path: tuple[str, ...],
+) -> None:
+    """Keeps the pack's own order, as far as their needs allow."""
+    if key in path:
+        cycle = " needs ".join([*path[path.index(key) :], key])
+        raise invalid_input(f"There is a cycle: {cycle}.")
+    if key in ordered:
+        return
+    for other in decisions:
+        if other in needs[key]:
+            _place(other, decisions, needs, ordered, (*path, key))
+    decision = decisions[key]
+    shared = decision.list if isinstance(decision, ChoiceRule) else None
+    rivals = [k for k, d in ordered.items() if shared and getattr(d, "list", None) == shared]
+    ordered[key] = replace(decision, needs=_with_needs(needs[key].union(rivals), ordered))
+
+
+def _with_needs(keys: set[str], ordered: Mapping[str, Decision]) -> frozenset[str]:
+    return frozenset(keys).union(*(ordered[key].needs for key in keys))
