@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations, product
+from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from rollwright import limits
@@ -52,7 +52,12 @@ class Search:
             self._claims.update(options if choice.list else ())
             self._claims.subtract(options if choice.among else ())
         self._found = Solution(assigned, {}, {})
-        return None if self._from(0, Walk(self._state, assigned)) is not None else self._found
+        # Several picks can be combined in very many ways, and the first way nearly always does.
+        for most in (1, None):
+            self._most_combinations = most
+            if self._from(0, Walk(self._state, assigned)) is None:
+                return self._found
+        return None
 
     def _use(self, trials: int) -> None:
         spend(_TRIAL_COST + trials)
@@ -129,7 +134,8 @@ class Search:
             pool.sort(key=self._claim_on)
         if self._may_leave_open:
             count = min(count, len(pool))
-        for options in combinations(pool, count) if count else ():
+        most = self._most_combinations if count > 1 else None
+        for options in islice(combinations(pool, count), most) if count else ():
             yield options, ()
 
     def _claim_on(self, option: ChoiceOption) -> int:
