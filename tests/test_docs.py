@@ -55,7 +55,9 @@ def test_an_operation_runs_or_with_variables_is_valid(server, block):
 
 
 def test_the_worked_pack_is_the_one_that_is_tested():
-    assert (ROOT / "tests/fixtures/lantern.toml").read_text("utf-8") in PAGES["docs/packs.md"]
+    assert (ROOT / "tests/fixtures/packs-2/lantern.toml").read_text("utf-8") in PAGES[
+        "docs/packs.md"
+    ]
 
 
 @pytest.mark.parametrize("name", PAGES)
