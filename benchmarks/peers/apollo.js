@@ -20,4 +20,6 @@ const plugins = [
 ];
 
 // The standalone server allows every origin.
-await startStandaloneServer(new ApolloServer({ typeDefs, resolvers, plugins }), { listen: address });
+await startStandaloneServer(new ApolloServer({ typeDefs, resolvers, plugins }), {
+  listen: address,
+});

@@ -29,7 +29,8 @@ export function randomKey() {
     randomFillSync(pool);
     used = 0;
   }
-  return pool.toString("hex", used, (used += KEY_BYTES));
+  used += KEY_BYTES;
+  return pool.toString("hex", used - KEY_BYTES, used);
 }
 
 function session(id, version, expires, character) {

@@ -1,5 +1,5 @@
 // Prints what Apollo's normalised cache, with no type policies, holds after later answers.
-import { ApolloClient, HttpLink, InMemoryCache, gql } from "@apollo/client";
+import { ApolloClient, gql, HttpLink, InMemoryCache } from "@apollo/client";
 
 const link = new HttpLink({ uri: process.argv[2] });
 const client = new ApolloClient({ link, cache: new InMemoryCache() });

@@ -25,7 +25,11 @@ const typeDefs = parse(`
 `);
 const resolvers = {
   Query: {
-    campaign: () => ({ hero: { id: sessionId }, lost: { id: "0".repeat(32) }, game: { id: "gist" } }),
+    campaign: () => ({
+      hero: { id: sessionId },
+      lost: { id: "0".repeat(32) },
+      game: { id: "gist" },
+    }),
   },
   Session: { portrait: ({ id }) => `${id}.png` },
   GameSystem: { banner: ({ name }) => `Play ${name}` },

@@ -1,6 +1,6 @@
 // Sends one query five times, then a mutation, and prints what went over the wire.
 import { createHash, randomUUID } from "node:crypto";
-import { ApolloClient, HttpLink, InMemoryCache, gql } from "@apollo/client";
+import { ApolloClient, gql, HttpLink, InMemoryCache } from "@apollo/client";
 import { PersistedQueryLink } from "@apollo/client/link/persisted-queries";
 
 const [uri, method] = process.argv.slice(2);
@@ -8,7 +8,9 @@ const exchanges = [];
 
 async function recordingFetch(url, options) {
   const response = await fetch(url, options);
-  const sent = options.body ? JSON.parse(options.body).query : new URL(url).searchParams.get("query");
+  const sent = options.body
+    ? JSON.parse(options.body).query
+    : new URL(url).searchParams.get("query");
   exchanges.push({
     method: options.method,
     hasQuery: Boolean(sent),
@@ -38,4 +40,6 @@ const queries = exchanges.splice(0);
 const { data } = await client.mutate({
   mutation: gql(`mutation ${name} { rollDice(formula: "2d1 + 3") { roll { total } } }`),
 });
-console.log(JSON.stringify({ ranks, queries, mutation: exchanges, total: data.rollDice.roll.total }));
+console.log(
+  JSON.stringify({ ranks, queries, mutation: exchanges, total: data.rollDice.roll.total }),
+);

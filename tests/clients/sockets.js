@@ -23,10 +23,13 @@ const next = async (feed) => (await feed.next()).value.data.roomEvents;
 const feed = follow(client, 0);
 const live = [await next(feed)];
 for (const ticket of data.openRoom.tickets) {
-  await once("mutation ($room: ID!, $ticket: String!) { rollSeat(room: $room, ticket: $ticket) { id } }", {
-    room,
-    ticket,
-  });
+  await once(
+    "mutation ($room: ID!, $ticket: String!) { rollSeat(room: $room, ticket: $ticket) { id } }",
+    {
+      room,
+      ticket,
+    },
+  );
   live.push(await next(feed));
 }
 const refusal = await once("{ noSuchField }").catch((errors) => errors[0].extensions.code);

@@ -129,7 +129,7 @@ def test_a_prefix_may_be_stripped_or_not_and_origins_may_be_listed(tmp_path):
 def test_a_prefix_may_be_the_start_of_a_route(tmp_path, prefix):
     with Server(tmp_path, "--path-prefix", prefix) as server:
         for start in ("", prefix):
-            for path in (ROW, "/v1/systems", "/", "/client.js", "/client/calls.js", "/docs"):
+            for path in (ROW, "/v1/systems", "/", "/client.js", "/client/types.d.ts", "/docs"):
                 assert server.http.get(start + path).status_code == 200, start + path
             server.socket_url = f"ws://127.0.0.1:{server.port}{start}/graphql"
             with graphql_socket(server):

@@ -89,7 +89,8 @@ def routes_file():
     )
 
 
-FILES = {WEB / "client/types.d.ts": types_file, WEB / "client/routes.js": routes_file}
+SOURCE = ROOT / "web/client/src"
+FILES = {SOURCE / "types.d.ts": types_file, SOURCE / "routes.js": routes_file}
 
 if __name__ == "__main__":
     for path, make in FILES.items():

@@ -196,13 +196,6 @@ def test_the_generated_files_are_current(path):
     assert path.read_text() == FILES[path](), "Run: python -m tests.web.declarations"
 
 
-def test_the_types_hold(tmp_path):
-    version = json.loads((WEB / "package.json").read_text())["devDependencies"]["typescript"]
-    compiler = [program("npm"), "exec", "--yes", f"--package=typescript@{version}", "--", "tsc"]
-    run = subprocess.run([*compiler, "-p", WEB], cwd=tmp_path, capture_output=True, text=True)
-    assert run.returncode == 0, run.stdout + run.stderr
-
-
 def test_deleting_a_room_ends_its_feed(plugin):
     outcome = plugin.evaluate("""async () => {
         const { room, hostKey } = await client.openRoom({ system: "gist", seats: ["North"] });

@@ -14,8 +14,8 @@ from rollwright.shapes import plain
 from tests.dice.support import random_expression, random_pool
 
 ROLL_ALL = """async ([url, json]) => {
-    const { rollFormula } = await import(`${url}/client/formulas.js`);
-    const { openStream } = await import(`${url}/client/stream.js`);
+    const { rollFormula } = await import(`${url}/client.js`);
+    const { openStream } = await import(`${url}/client.js`);
     const roll = ([formula, seed]) => rollFormula(formula, openStream(seed, "scores/0"));
     return JSON.stringify(JSON.parse(json).map(roll));
 }"""

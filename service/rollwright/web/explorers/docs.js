@@ -1,9 +1,1 @@
-SwaggerUIBundle({
-  url: "openapi.json",
-  dom_id: "#docs",
-  deepLinking: true,
-  tryItOutEnabled: true,
-  defaultModelsExpandDepth: 0,
-  // By default it sends the document's address to a validator on the internet.
-  validatorUrl: null,
-});
+SwaggerUIBundle({url:"openapi.json",dom_id:"#docs",deepLinking:!0,tryItOutEnabled:!0,defaultModelsExpandDepth:0,validatorUrl:null});

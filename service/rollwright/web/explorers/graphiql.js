@@ -1,15 +1,63 @@
-import { createClient } from "../client.js";
-import { examples } from "./examples.js";
-
-const url = new URL("graphql", location.href).href;
-const wsClient = graphqlWs.createClient({ url: url.replace(/^http/, "ws") });
-const { systems } = await createClient().graphql(
-  "{ systems { id attributes { key minScore maxScore } methods { kind } } }",
-);
-
-ReactDOM.createRoot(document.getElementById("graphiql")).render(
-  React.createElement(GraphiQL, {
-    fetcher: GraphiQL.createFetcher({ url, wsClient, enableIncrementalDelivery: false }),
-    defaultTabs: examples(systems).map((query) => ({ query })),
-  }),
-);
+import{createClient as l}from"../client.js";function o(e){let t=e.find(({methods:m})=>m.some(({kind:c})=>c==="ROLL")),{key:s,minScore:i,maxScore:n}=e[0].attributes[0],r=[`# Run this with Ctrl+Enter.
+# The other tabs hold more examples.
+query Lookup {
+  lookup(
+    system: "${e[0].id}"
+    attribute: "${s}"
+    score: ${Math.ceil((i+3*n)/4)}
+  ) {
+    score
+    rank
+    modifiers { name text number }
+  }
+}
+`,`query Games {
+  systems {
+    id
+    name
+    attributes { key minScore maxScore }
+    methods { key kind formula budget }
+    credit { attribution }
+  }
+}
+`,`query Odds {
+  odds(formula: "4d6kh3") {
+    mean
+    outcomes { total fraction atLeast }
+  }
+}
+`,`mutation Dice {
+  rollDice(formula: "2d20kh1 + 5") {
+    seed
+    roll { total dice { face status } }
+  }
+}
+`];return t?[...r,`# The same seed gives the same dice. Leave it out for a random one.
+mutation Character {
+  rollCharacter(input: { system: "${t.id}", seed: "tavern" }) {
+    editKey
+    session {
+      id
+      character {
+        receipt
+        rolls { total dice { face status } }
+        sheet {
+          attributes { attribute score modifiers { name text } }
+          derived { name value }
+        }
+      }
+    }
+  }
+}
+`,`# Then follow it in a new tab:
+#   subscription Feed {
+#     roomEvents(room: "…") { event { kind seat scores } }
+#   }
+mutation Room {
+  openRoom(input: { system: "${t.id}", seats: ["North", "South"] }) {
+    room { id commitment }
+    hostKey
+    tickets
+  }
+}
+`]:r}var a=new URL("graphql",location.href).href,d=graphqlWs.createClient({url:a.replace(/^http/,"ws")}),{systems:u}=await l().graphql("{ systems { id attributes { key minScore maxScore } methods { kind } } }");ReactDOM.createRoot(document.getElementById("graphiql")).render(React.createElement(GraphiQL,{fetcher:GraphiQL.createFetcher({url:a,wsClient:d,enableIncrementalDelivery:!1}),defaultTabs:o(u).map(e=>({query:e}))}));

@@ -1,8 +1,13 @@
 // What a browser keeps of a seat. Tabs share it, so it is read afresh each time.
 
-import { same } from "../client/chain.js";
-import { readReceipt } from "../client/receipts.js";
+import { readReceipt } from "../client.js";
 import { recall, remember } from "./memory.js";
+
+const sorted = (_, value) =>
+  value?.constructor === Object
+    ? Object.fromEntries(Object.entries(value).filter(([, member]) => member != null).sort())
+    : value;
+const same = (one, other) => JSON.stringify(one, sorted) === JSON.stringify(other, sorted);
 
 function contentOf(receipt) {
   try {

@@ -1,6 +1,6 @@
 // One method for each of the API's fields. Every one is safe to retry.
 
-import { RollwrightError, fromGraphQL } from "./errors.js";
+import { fromGraphQL, RollwrightError } from "./errors.js";
 import { randomKey } from "./random.js";
 import { retrying } from "./retries.js";
 import { ROUTES } from "./routes.js";

@@ -1,7 +1,8 @@
 // Checks a room's transcript. It makes no call, and takes the server's word for nothing.
 
-import { chainFaults, hashOf, same } from "./chain.js";
+import { chainFaults, same } from "./chain.js";
 import { RollwrightError } from "./errors.js";
+import { hashOf } from "./hashes.js";
 import { Fault, makeAgain } from "./moves.js";
 
 /** @import { RoomEvent, RoomRules, Transcript } from "./types.js" */

@@ -1,6 +1,6 @@
 // Rolls a formula without names, so that the verifier needs no total from the server.
 
-import { MODIFIERS, applyToGroup, rollPool } from "./pools.js";
+import { applyToGroup, MODIFIERS, rollPool } from "./pools.js";
 
 /** @import { Die } from "./types.js" */
 /** @typedef {[numerator: bigint, positiveDenominator: bigint]} Exact */
@@ -95,7 +95,8 @@ export function rollFormula(formula, drawFace) {
     const first = operand();
     /** @type {[string, Part][]} */
     const links = [];
-    for (let match; (match = take(operator));) links.push([match[1], operand()]);
+    for (let match = take(operator); match; match = take(operator))
+      links.push([match[1], operand()]);
     return () => links.reduce((value, [sign, next]) => OPERATORS[sign](value, next()), first());
   }
 

@@ -1,12 +1,8 @@
 // The hash chain of a room's events.
 
-import { sha256, utf8 } from "./hashes.js";
-import { hex } from "./random.js";
+import { hashOf } from "./hashes.js";
 
 /** @import { RoomEvent } from "./types.js" */
-
-/** @param {string} text */
-export const hashOf = (text) => hex(sha256(utf8(text)));
 
 /** Compact JSON with sorted keys and no null members. @param {unknown} value @returns {string} */
 export function canonical(value) {

@@ -27,7 +27,9 @@ export function rollSet({ formula, formulas, rolls, minTotal, maxTotal }, attrib
   for (let set = 0; set < MOST_SETS; set++) {
     const rolled = dice.map((each) => rollFormula(each, drawFace));
     // The sort is stable, so of equal totals the later is dropped.
-    const dropped = [...rolled].sort((one, other) => other.total - one.total).slice(attributes.length);
+    const dropped = [...rolled]
+      .sort((one, other) => other.total - one.total)
+      .slice(attributes.length);
     const kept = rolled.filter((each) => !dropped.includes(each));
     const total = kept.reduce((sum, each) => sum + each.total, 0);
     if (total >= (minTotal ?? total) && total <= (maxTotal ?? total)) return kept;
@@ -49,7 +51,11 @@ export function forgedDice({ seed, steps }) {
     return totals.every((total) => rollFormula(formula, drawFace).total === total);
   }
   return [
-    ...latest("values").filter(([key, it]) => it && !follows(`value/${key}`, it.formula, [it.total])),
-    ...latest("picks").filter(([key, it]) => it?.formula && !follows(`choice/${key}`, it.formula, it.totals)),
+    ...latest("values").filter(
+      ([key, it]) => it && !follows(`value/${key}`, it.formula, [it.total]),
+    ),
+    ...latest("picks").filter(
+      ([key, it]) => it?.formula && !follows(`choice/${key}`, it.formula, it.totals),
+    ),
   ].map(([key]) => key);
 }

@@ -2,8 +2,7 @@
 
 import { same } from "./chain.js";
 import { RollwrightError } from "./errors.js";
-import { hmac } from "./hashes.js";
-import { hex } from "./random.js";
+import { hexHmac } from "./hashes.js";
 import { readReceipt } from "./receipts.js";
 import { forgedDice, rollSet } from "./sets.js";
 
@@ -88,7 +87,7 @@ function roll({ rules, secret }, seat, event) {
     "it lacks its seed or its entropy",
   );
   insist(
-    secret === null || seed === hex(hmac(secret, `rw1-seat:${seat.number}:${attempt}:${entropy}`)),
+    secret === null || seed === hexHmac(secret, `rw1-seat:${seat.number}:${attempt}:${entropy}`),
     "its seed does not follow from the secret, the seat and the entropy",
   );
   seat.rolled.push(event);

@@ -1,7 +1,8 @@
 // Reads a receipt: `r1` or `r2`, then base64url of MessagePack and a CRC-32.
 
+import { decode } from "@msgpack/msgpack";
+import { utf8ToBytes } from "@noble/hashes/utils.js";
 import { RollwrightError } from "./errors.js";
-import { utf8 } from "./hashes.js";
 
 /**
  * @typedef {{step: string} & Record<string, any>} Step
@@ -32,7 +33,8 @@ const STEP_FIELDS = {
   choose: ["picks", "values"],
   seed: ["seed"],
 };
-const ORIGIN_FIELDS = "system revision attributes method options rules seed seat bought budget".split(" ");
+const ORIGIN_FIELDS =
+  "system revision attributes method options rules seed seat bought budget".split(" ");
 const RULE_FIELDS = ["formula", "formulas", "rolls", "minTotal", "maxTotal", "swaps"];
 const PICK_FIELDS = ["options", "adjusts", "bounds", "formula", "totals"];
 
@@ -54,14 +56,15 @@ export function readReceipt(receipt) {
   const bytes = Uint8Array.from(text, (character) => character.charCodeAt(0));
   const payload = bytes.slice(0, -4);
   const isFirst = receipt.startsWith("r1");
-  const covered = isFirst ? payload : Uint8Array.from([...utf8("r2"), ...payload]);
+  const covered = isFirst ? payload : Uint8Array.from([...utf8ToBytes("r2"), ...payload]);
   if (crc32(covered) !== new DataView(bytes.buffer).getUint32(payload.length))
     throw new RangeError("damaged");
-  return (isFirst ? fromFormat1 : fromFormat2)(unpack(payload));
+  return (isFirst ? fromFormat1 : fromFormat2)(/** @type {any} */ (decode(payload)));
 }
 
 /** @param {string[]} fields @param {any[]} values @returns {any} */
-const keyed = (fields, values) => Object.fromEntries(values.map((value, at) => [fields[at], value]));
+const keyed = (fields, values) =>
+  Object.fromEntries(values.map((value, at) => [fields[at], value]));
 
 /** @param {[any[], any[][]]} content @returns {Receipt} */
 function fromFormat1([values, steps]) {
@@ -103,46 +106,4 @@ function crc32(bytes) {
     for (let bit = 0; bit < 8; bit++) sum = (sum >>> 1) ^ (sum & 1 ? 0xedb88320 : 0);
   }
   return ~sum >>> 0;
-}
-
-/**
- * The part of MessagePack that receipts use.
- * @param {Uint8Array} bytes
- */
-function unpack(bytes) {
-  let index = 0;
-
-  /** @param {number} count */
-  function take(count) {
-    if (index + count > bytes.length) throw new RangeError("cut short");
-    return bytes.subarray(index, (index += count));
-  }
-  const unsigned = (/** @type {number} */ width) =>
-    take(width).reduce((sum, byte) => 256 * sum + byte, 0);
-  const signed = (/** @type {number} */ width) =>
-    Number(BigInt.asIntN(8 * width, BigInt(unsigned(width))));
-  const text = (/** @type {number} */ length) => new TextDecoder().decode(take(length));
-  const list = (/** @type {number} */ length) => Array.from({ length }, value);
-  const map = (/** @type {number} */ length) =>
-    Object.fromEntries(Array.from({ length }, () => [value(), value()]));
-
-  /** @returns {any} */
-  function value() {
-    const tag = unsigned(1);
-    if (tag < 0x80) return tag;
-    if (tag < 0x90) return map(tag - 0x80);
-    if (tag < 0xa0) return list(tag - 0x90);
-    if (tag < 0xc0) return text(tag - 0xa0);
-    if (tag >= 0xe0) return tag - 0x100;
-    if (tag === 0xc0) return null;
-    if (tag === 0xc2 || tag === 0xc3) return tag === 0xc3;
-    if (tag >= 0xcc && tag <= 0xce) return unsigned(2 ** (tag - 0xcc));
-    if (tag >= 0xd0 && tag <= 0xd2) return signed(2 ** (tag - 0xd0));
-    if (tag === 0xd9 || tag === 0xda) return text(unsigned(tag - 0xd8));
-    if (tag === 0xdc) return list(unsigned(2));
-    if (tag === 0xde) return map(unsigned(2));
-    throw new RangeError("unknown type");
-  }
-
-  return value();
 }
