@@ -121,3 +121,24 @@ def test_formulas_name_an_actors_scores_and_cells(api):
     assert rolled["roll"]["formula"] == "1d8 + 1d4 + 14"
     assert api.odds(formula="1d20 + @strength", actor=actor)["mean"] == 27.5
     assert refusal(api.rollDice, formula="@strength").code == "INVALID_FORMULA"
+
+
+@pytest.mark.parametrize(
+    ("system", "value", "key"),
+    [
+        ("gist", "mind", "check"),
+        ("gaianar", "strength.force_door", "force_door"),
+        ("gaianar", "poison_save_target", "poison_save"),
+        ("srd-5.2", "stealth", "skill"),
+        ("basic-fantasy", "attack_bonus", "attack"),
+        ("cairn", "willpower", "save"),
+        ("knave", "wisdom", "save"),
+    ],
+)
+def test_every_shortcut_can_be_rolled_as_it_stands(server, system, value, key):
+    api = server.rest
+    shortcuts = {each.pop("value"): each for each in api.system(id=system)["shortcuts"]}
+    assert shortcuts[value]["check"] == key
+    [character] = api.rollParty(system=system, seed="tavern", size=1, complete=True)
+    for shortcut in shortcuts.values():
+        assert api.rollCheck(**shortcut, actor={"receipt": character["receipt"]})["stages"]

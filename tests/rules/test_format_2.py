@@ -227,3 +227,12 @@ def test_trying_a_pack_reports_who_cannot_be_finished_and_what_is_never_reached(
     assert "could not get calling, coins, such as the seed try/" in lines[1]
     assert lines[-1] == "Never reached, and could not be chosen, in calling: ghost."
     assert run_command("packs", "try", PACKS / "tide.toml", "--count", 50).returncode == 0
+
+
+def test_formulas_read_as_words(own):
+    game = own.system(id="lantern")
+    assert [rule["words"] for rule in game["derived"]] == [
+        "(Grit + Élan) / 2, rounded up",
+        "Nerve + (2 with Shield (Gear), otherwise 0)",
+    ]
+    assert game["rolledValues"][0]["words"] == "a die of Calling's purse sides + Élan"

@@ -157,6 +157,11 @@ class Character(Value, frozen=True, dict=True):
         return not any(Reroll().violations(self.state))
 
     @published
+    def reroll_refusal(self) -> str | None:
+        """Why `rerollScores` would be refused, in a game that has the re-roll."""
+        return " ".join(Reroll().violations(self.state)) or None if self.state.game.reroll else None
+
+    @published
     def reroll_suggested(self) -> bool:
         """Whether the re-roll is allowed, and the pack suggests it. The GM decides."""
         return is_low_set(self.state) and self.can_reroll

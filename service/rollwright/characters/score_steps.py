@@ -11,11 +11,11 @@ from rollwright.characters.walk import Walk
 from rollwright.dice import parse_condition
 from rollwright.errors import rule_violation
 from rollwright.meter import spend
-from rollwright.rules.conditions import unmet
 from rollwright.rules.format import Score
 from rollwright.rules.sets import swaps_in_words
 from rollwright.rules.sheets import ScoreInput
 from rollwright.rules.system import scores_in_order
+from rollwright.rules.wording import unmet
 from rollwright.text import listed
 
 # A forged receipt may show a few re-rolls as departures, but not make the server roll for ever.

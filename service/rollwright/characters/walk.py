@@ -17,8 +17,8 @@ from rollwright.rules.choices import (
     hold,
     net_adjustments,
 )
-from rollwright.rules.conditions import unmet
 from rollwright.rules.scope import UnknownError
+from rollwright.rules.wording import unmet
 
 _DECISION_COST = 5
 

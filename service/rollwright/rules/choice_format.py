@@ -15,6 +15,7 @@ from rollwright.rules.format import (
     Key,
     Keyed,
     Name,
+    NumberRule,
     Part,
     Prose,
 )
@@ -58,6 +59,9 @@ class PackList(Keyed, frozen=True):
     defaults: Annotated[Values, "Values for the options that do not give them."] = field(
         default_factory=dict
     )
+    labels: Annotated[dict[Key, Name], FEW, "Names for the values that players should see."] = (
+        field(default_factory=dict)
+    )
     roll: Annotated[FormulaText | None, "The dice that pick an option."] = None
     repeats: Annotated[Count, "How often a character may have one option."] = 1
 
@@ -73,7 +77,7 @@ class PackChoice(PackList, frozen=True):
     note: Annotated[Prose | None, "Shown on the sheet once it is made."] = None
 
 
-class RolledRule(Keyed, frozen=True):
+class RolledRule(NumberRule, frozen=True):
     """Dice that are rolled once from a character's seed, such as its gold."""
 
     formula: Annotated[FormulaText, "The dice. They may name scores, choices and other values."]

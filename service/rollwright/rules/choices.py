@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from rollwright import limits
 from rollwright.dice import Formula
-from rollwright.rules.conditions import unmet
 from rollwright.rules.scope import Scope, Source
+from rollwright.rules.wording import unmet
 from rollwright.shapes import Id, Value
 from rollwright.text import Names, listed
 
@@ -24,6 +24,7 @@ class OptionValue(Value, frozen=True):
     """A value that comes with an option."""
 
     key: Annotated[Id, "Formulas name it as `@choice.key`."]
+    name: Annotated[str | None, "The name to show; null if it is not meant for players."]
     text: Annotated[str, "A number, dice, words, or `=` and a formula."]
 
 

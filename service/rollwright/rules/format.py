@@ -200,7 +200,15 @@ class Method(Keyed, frozen=True):
     swaps: Annotated[Swaps | None, "If set, arranging may only swap this many pairs."] = None
 
 
-class DerivedRule(Keyed, frozen=True):
+class NumberRule(Keyed, frozen=True, kw_only=True):
+    group: Annotated[Name | None, "Its heading on a sheet. Those with none are the main ones."] = (
+        None
+    )
+    is_bonus: Annotated[bool, "True if it is added to a roll, and shown with its sign."] = False
+    words: Annotated[Prose, "Its formula as a player reads it; by default made from that."] = ""
+
+
+class DerivedRule(NumberRule, frozen=True):
     """A number worked out from scores, choices and other values."""
 
     formula: Annotated[FormulaText, "A formula without dice."]

@@ -14,7 +14,7 @@ from rollwright.rules.choice_format import RolledRule
 from rollwright.rules.choices import ChoiceRule
 from rollwright.rules.decision_loading import build_decisions, define_rolled
 from rollwright.rules.derived import define_derived, define_text, only_when
-from rollwright.rules.format import Credit, Method
+from rollwright.rules.format import Credit, DerivedRule, Method
 from rollwright.rules.holders import YES_OR_NO
 from rollwright.rules.lookup_tables import define_table, lookup_table, own_roll
 from rollwright.rules.names import Namespace
@@ -28,6 +28,7 @@ from rollwright.rules.sheets import SheetMaker
 from rollwright.rules.system import GameSystem
 from rollwright.rules.tables import attribute_sources, build_attributes, tidy_table
 from rollwright.rules.validation import check_keys, check_rules
+from rollwright.rules.wording import in_words
 from rollwright.text import Names
 
 
@@ -39,6 +40,7 @@ class _HasKeyAndName(Protocol):
 
 
 Named = TypeVar("Named", bound=_HasKeyAndName)
+Number = TypeVar("Number", DerivedRule, RolledRule)
 
 
 def load_system(content: bytes) -> GameSystem:
@@ -108,6 +110,11 @@ def _namespace(
     return names
 
 
+def _with_words(rule: Number, names: Namespace) -> Number:
+    root = parse(rule.formula, fractional=True).root
+    return rule if rule.words else replace(rule, words=in_words(root, names))
+
+
 def _switch_source(key: str) -> Source:
     label, inputs = f"the option {key}", frozenset([OPTIONS])
     return Source(lambda scope: int(key in scope[OPTIONS]), label, YES_OR_NO, inputs)
@@ -148,7 +155,7 @@ def _system(pack: Pack, attributes: list[Attribute], problems: Problems) -> Game
         methods=pack.methods,
         options=pack.options,
         ranks=sorted(pack.ranks, key=lambda rank: rank.min_score),
-        derived=pack.derived,
+        derived=[_with_words(rule, names) for rule in pack.derived],
         reroll=pack.reroll,
         bonuses=pack.bonuses,
         drops=pack.drops,
@@ -156,7 +163,7 @@ def _system(pack: Pack, attributes: list[Attribute], problems: Problems) -> Game
         skills=pack.skills,
         checks=pack.checks,
         choices=choices,
-        rolled_values=rolled,
+        rolled_values=[_with_words(rule, names) for rule in rolled],
         texts=pack.texts,
         tables=[lookup_table(table) for table in pack.tables if table.by is not None],
         falls=pack.falls,

@@ -98,7 +98,7 @@ class _OptionRows:
         if lacking := [key for key in options if key not in rows]:
             raise invalid_input(f"There is a gap: no row is for {listed(lacking)}.")
         filled = {key: cells[label] for key, label in rows.items() if label in cells}
-        return self._holder.value_source(column.name, filled)
+        return self._holder.value_source(f"{self._holder.name}'s {column.name}", filled)
 
 
 class _NumberedRows:

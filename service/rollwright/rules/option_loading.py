@@ -58,8 +58,8 @@ class OptionIndex:
             if choice.among_held:
                 raise invalid_input("among_held needs a `list`.")
             return choice
-        if choice.options or choice.defaults or choice.roll or choice.repeats > 1:
-            raise invalid_input("Its list gives its options, defaults, roll and repeats.")
+        if choice.options or choice.defaults or choice.labels or choice.roll or choice.repeats > 1:
+            raise invalid_input("Its list gives its options, defaults, labels, roll and repeats.")
         if choice.list not in self._lists:
             raise invalid_input(f"There is no list {choice.list} in `lists`.")
         return self._lists[choice.list]
@@ -106,7 +106,10 @@ class OptionIndex:
             written.requires,
             tuple(dict.fromkeys(written.primary)),
             [Adjustment(each, amounts[each]) for each in attributes if amounts[each]],
-            [OptionValue(name, str(value)) for name, value in values.items()],
+            [
+                OptionValue(name, owner.labels.get(name), str(value))
+                for name, value in values.items()
+            ],
             grants,
             dict(self._offers(written)),
         )
@@ -157,12 +160,12 @@ class OptionIndex:
                 for value in option.values:
                     texts.setdefault(value.key, {})[option.key] = value.text
             for value_key, by_option in texts.items():
-                make = partial(_value, names, holder, value_key, by_option)
+                label = self.owners[key].labels.get(value_key, value_key.replace("_", " "))
+                make = partial(_value, names, holder, f"{holder.name}'s {label}", by_option)
                 place = f"{self.place(self.owners[key])}.values.{value_key}"
                 names.define(f"{key}.{value_key}", place, make)
 
 
-def _value(names: Namespace, holder: Holder, key: str, texts: Mapping[str, str]) -> Source:
+def _value(names: Namespace, holder: Holder, label: str, texts: Mapping[str, str]) -> Source:
     sources = {text: value_source(text, names) for text in set(texts.values())}
-    label = f"{holder.name}'s {key.replace('_', ' ')}"
     return holder.value_source(label, {option: sources[text] for option, text in texts.items()})

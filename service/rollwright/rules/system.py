@@ -33,6 +33,7 @@ from rollwright.rules.scope import Scope, Source
 from rollwright.rules.set_odds import expected_sets
 from rollwright.rules.sets import SetRules
 from rollwright.rules.sheets import ScoreInput, Sheet, SheetMaker
+from rollwright.rules.shortcuts import Shortcut, shortcuts
 from rollwright.shapes import Id, Value, published
 from rollwright.text import Names
 
@@ -125,6 +126,13 @@ class GameSystem(Value, frozen=True, eq=False):
         if self.skills:
             parts.append(CharacterPart(self.skills.key, self.skills.name, PartKind.SKILLS))
         return parts
+
+    @published
+    def shortcuts(self) -> Sequence[Shortcut]:
+        """The check that each value on a sheet stands for, if any."""
+        cells = [f"{each.key}.{column.key}" for each in self.attributes for column in each.columns]
+        numbers = [rule.key for rule in (*self.derived, *self.rolled_values)]
+        return shortcuts(self.checks, self.attribute_keys, {*self.attribute_keys, *cells, *numbers})
 
     def chosen_options(self, names: Sequence[str] | None) -> Options:
         if not names:

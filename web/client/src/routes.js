@@ -57,29 +57,30 @@ departures method options setRules { formula formulas { attribute formula } roll
 swaps } discardedRolls { formula total dice { sides face value status exploded } caption terms {
 kind depth text operator function number sides modifiers label total dice { sides face value status
 exploded }}} houseRule seat { room seat attempt } unspentPoints total percentile percentileFraction
-canReroll rerollSuggested canArrange swaps canUndo choices { key name values list names rolls {
-formula total dice { sides face value status exploded } caption terms { kind depth text operator
-function number sides modifiers label total dice { sides face value status exploded }}}} lists { key
-name values names } rolledValues { key name total roll { formula total dice { sides face value
-status exploded } caption terms { kind depth text operator function number sides modifiers label
-total dice { sides face value status exploded }}}} details { key name values } skills { name level
-levelName } missing notes history { number kind summary scores rolls { formula total dice { sides
+canReroll rerollRefusal rerollSuggested canArrange swaps canUndo choices { key name values list
+names rolls { formula total dice { sides face value status exploded } caption terms { kind depth
+text operator function number sides modifiers label total dice { sides face value status exploded
+}}}} lists { key name values names } rolledValues { key name total roll { formula total dice { sides
 face value status exploded } caption terms { kind depth text operator function number sides
-modifiers label total dice { sides face value status exploded }}}}} attempts { system seed rolls {
+modifiers label total dice { sides face value status exploded }}}} details { key name values }
+skills { name level levelName } missing notes history { number kind summary scores rolls { formula
+total dice { sides face value status exploded } caption terms { kind depth text operator function
+number sides modifiers label total dice { sides face value status exploded }}}}} attempts { system
+seed rolls { formula total dice { sides face value status exploded } caption terms { kind depth text
+operator function number sides modifiers label total dice { sides face value status exploded }}}
+receipt sheet { attributes { attribute score rank modifiers { key name kind text number dice chance
+note }} derived { key name value note } texts { key name text } scores { attribute assigned base
+current }} departures method options setRules { formula formulas { attribute formula } rolls
+minTotal maxTotal swaps } discardedRolls { formula total dice { sides face value status exploded }
+caption terms { kind depth text operator function number sides modifiers label total dice { sides
+face value status exploded }}} houseRule seat { room seat attempt } unspentPoints total percentile
+percentileFraction canReroll rerollRefusal rerollSuggested canArrange swaps canUndo choices { key
+name values list names rolls { formula total dice { sides face value status exploded } caption terms
+{ kind depth text operator function number sides modifiers label total dice { sides face value
+status exploded }}}} lists { key name values names } rolledValues { key name total roll { formula
+total dice { sides face value status exploded } caption terms { kind depth text operator function
+number sides modifiers label total dice { sides face value status exploded }}}} details { key name
+values } skills { name level levelName } missing notes history { number kind summary scores rolls {
 formula total dice { sides face value status exploded } caption terms { kind depth text operator
-function number sides modifiers label total dice { sides face value status exploded }}} receipt
-sheet { attributes { attribute score rank modifiers { key name kind text number dice chance note }}
-derived { key name value note } texts { key name text } scores { attribute assigned base current }}
-departures method options setRules { formula formulas { attribute formula } rolls minTotal maxTotal
-swaps } discardedRolls { formula total dice { sides face value status exploded } caption terms {
-kind depth text operator function number sides modifiers label total dice { sides face value status
-exploded }}} houseRule seat { room seat attempt } unspentPoints total percentile percentileFraction
-canReroll rerollSuggested canArrange swaps canUndo choices { key name values list names rolls {
-formula total dice { sides face value status exploded } caption terms { kind depth text operator
-function number sides modifiers label total dice { sides face value status exploded }}}} lists { key
-name values names } rolledValues { key name total roll { formula total dice { sides face value
-status exploded } caption terms { kind depth text operator function number sides modifiers label
-total dice { sides face value status exploded }}}} details { key name values } skills { name level
-levelName } missing notes history { number kind summary scores rolls { formula total dice { sides
-face value status exploded } caption terms { kind depth text operator function number sides
-modifiers label total dice { sides face value status exploded }}}}} isSubmitted rerollSuggested }} }`;
+function number sides modifiers label total dice { sides face value status exploded }}}}}
+isSubmitted rerollSuggested }} }`;

@@ -84,6 +84,7 @@ export interface Character {
   percentile: number | null;
   percentileFraction: string | null;
   canReroll: boolean;
+  rerollRefusal: string | null;
   rerollSuggested: boolean;
   canArrange: boolean;
   swaps: number | null;
@@ -205,6 +206,9 @@ export type Critical = "SUCCESS" | "FAILURE";
 export interface DerivedRule {
   key: string;
   name: string;
+  group: string | null;
+  isBonus: boolean;
+  words: string;
   formula: string;
   note: string | null;
   when: string | null;
@@ -275,6 +279,7 @@ export interface GameSystem {
   tables: Array<LookupTable>;
   falls: FallRule | null;
   parts: Array<CharacterPart>;
+  shortcuts: Array<Shortcut>;
 }
 export interface Grant {
   list: string;
@@ -391,6 +396,7 @@ export interface Option {
 }
 export interface OptionValue {
   key: string;
+  name: string | null;
   text: string;
 }
 export interface Outcome {
@@ -447,6 +453,9 @@ export interface RollCharacterInput {
 export interface RolledRule {
   key: string;
   name: string;
+  group: string | null;
+  isBonus: boolean;
+  words: string;
   formula: string;
   when: string | null;
   note: string | null;
@@ -576,6 +585,15 @@ export interface SheetScore {
   assigned: number;
   base: number;
   current: number;
+}
+export interface Shortcut {
+  value: string;
+  check: string;
+  inputs: Array<ShortcutInput>;
+}
+export interface ShortcutInput {
+  key: string;
+  value: string;
 }
 export interface Skill {
   name: string;
