@@ -33,12 +33,8 @@ Seed = Annotated[str | int, Scalar("Seed")]
 Int = Annotated[int, msgspec.Meta(ge=-(2**31), le=2**31 - 1)]
 
 
-class Value(msgspec.Struct, frozen=True):
-    """What a use case returns. Its docstring describes it.
-
-    A subclass with `eq=False` and a true `is_shared` is one of a bounded set of instances that
-    many answers hold, such as a table's row, so its JSON is worth keeping.
-    """
+class Value(msgspec.Struct, frozen=True, weakref=True):
+    """What a use case returns. Its docstring describes it."""
 
 
 class Input(

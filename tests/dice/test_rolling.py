@@ -96,9 +96,8 @@ def test_a_freak_run_of_explosions_cannot_overflow_the_total():
 
 def test_small_dice_are_shared_and_large_ones_are_not():
     assert rolled("1d6", 4).dice[0] is rolled("2d6kh", 4, 1).dice[0]
-    assert rolled("1d6", 4).dice[0].is_shared
-    assert not rolled("1d1000", 4).dice[0].is_shared
-    assert not rolled("1d6min77", 4).dice[0].is_shared
+    for text in ("1d1000", "1d6min77"):
+        assert rolled(text, 4).dice[0] is not rolled(text, 4).dice[0]
 
 
 def test_terms_describe_each_part():
@@ -182,11 +181,11 @@ def test_a_roller_shares_only_the_bounded_set_of_rolls_that_it_keeps():
     roller = Roller(formula, remember=True)
     first, again = (roller.roll_set("many", "scores/0", 20_000) for _ in range(2))
     assert record(first) == record(Roller(formula, False).roll_set("many", "scores/0", 20_000))
-    assert all((one is two) == one.is_shared for one, two in zip(first, again, strict=True))
-    assert MOST_ENTRIES / 2 < len({each for each in first if each.is_shared}) < MOST_ENTRIES
-    assert not all(each.is_shared for each in first)
+    assert MOST_ENTRIES / 2 < len(set(first) & set(again)) < MOST_ENTRIES
+    assert set(first) != set(again)
 
 
 @pytest.mark.parametrize(("text", "remember"), [("2d6", False), ("10d6", True), ("d6+d8", True)])
 def test_other_rollers_share_nothing(text, remember):
-    assert not any(each.is_shared for each in Roller(parse(text), remember).roll_set("a", "b", 9))
+    roller = Roller(parse(text), remember)
+    assert set(roller.roll_set("a", "b", 9)).isdisjoint(roller.roll_set("a", "b", 9))

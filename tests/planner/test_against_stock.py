@@ -51,7 +51,6 @@ class Twig:
     twigs: "list[Twig]"
     gappy: "list[Twig | None] | None"
     either: "Annotated[Leaf | Twig, strawberry.union('Either')] | None"
-    is_shared = True
 
 
 Leaf.__hash__ = Twig.__hash__ = object.__hash__
@@ -95,16 +94,16 @@ def grow(path):
 
 
 @strawberry.input
-class Wish:
+class Spec:
     size: int = 3
     names: list[str] | None = None
     mood: Mood | None = None
 
 
-def find(self, wish: Wish | None = None, at: int = 1, also: list[int | None] | None = None) -> Twig:
+def find(self, spec: Spec | None = None, at: int = 1, also: list[int | None] | None = None) -> Twig:
     if at == 0:
         raise invalid_input("No twig")
-    return grow(f"{wish} {at} {also}")
+    return grow(f"{spec} {at} {also}")
 
 
 def many(self) -> list[Twig | None]:
@@ -310,7 +309,7 @@ def capacity():
 async def test_nulls_errors_defaults_and_serial_mutations(capacity):
     schema = strawberry.Schema(Query, Mutation)
     our_source, their_source = {}, {}
-    planner = Planner(schema, our_source, Prices({}, {}, 2), capacity, {})
+    planner = Planner(schema, our_source, Prices({}, {}, 2), capacity, {}, {"Twig"})
     outcomes = []
     for seed in range(500):
         author = Author(seed, schema, TOY_VALUES, skipped={"many"})

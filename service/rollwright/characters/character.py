@@ -271,7 +271,7 @@ def _rows_under_edited_pack(state: State) -> Iterator[AttributeScore]:
     for key, score in zip(state.origin.attributes, state.current, strict=True):
         attribute = state.game.attribute_named.get(key)
         row = attribute.rows.get(score) if attribute else None
-        yield row or AttributeScore(key, score, None, (), is_shared=False)
+        yield row or AttributeScore(key, score, None, ())
 
 
 def make_character(game: GameSystem, origin: Origin, steps: Steps = ()) -> Character:

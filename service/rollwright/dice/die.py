@@ -23,7 +23,7 @@ class DieStatus(StrEnum):
     COMPOUNDED = "COMPOUNDED"
 
 
-class Die(Value, frozen=True, eq=False, gc=False):
+class Die(Value, frozen=True, eq=False):
     """One die of a roll, whether or not it counts."""
 
     sides: Annotated[int, "Its number of sides: 3 for a Fate die."]
@@ -35,7 +35,6 @@ class Die(Value, frozen=True, eq=False, gc=False):
     ]
     status: Annotated[DieStatus, "Whether it counts towards the total."]
     exploded: Annotated[bool, "Whether it added another die."]
-    is_shared: bool = False
 
 
 _Fields = tuple[int, int, int, DieStatus, bool]
@@ -48,7 +47,7 @@ class _Dice(dict[_Fields, Die]):
         sides, face, value, _, _ = fields
         if sides not in SHARED_SIDES or value not in (face, -1, 0, 1):
             return Die(*fields)
-        return self.setdefault(fields, Die(*fields, is_shared=True))
+        return self.setdefault(fields, Die(*fields))
 
 
 DICE = _Dice()

@@ -2,8 +2,6 @@
 
 from math import ceil
 
-from msgspec.structs import replace
-
 from rollwright.dice.formula import Formula
 from rollwright.dice.rolling import Roll, roll
 from rollwright.dice.stream import (
@@ -43,7 +41,7 @@ class _Branch(dict[int, "_Branch | Roll"]):
         is_kept = len(drawn) <= memory.depth and memory.entries < MOST_ENTRIES
         following: _Branch | Roll
         try:
-            following = replace(roll(memory.formula, Replay(drawn)), is_shared=is_kept)
+            following = roll(memory.formula, Replay(drawn))
         except OutOfFacesError:
             following = _Branch(memory, drawn)
         if is_kept:

@@ -19,7 +19,6 @@ class Roll(Value, frozen=True, eq=False):
     total: Annotated[int, "The result."]
     dice: Annotated[tuple[Die, ...], "Every die in the order drawn, whether or not it counts."]
     caption: Annotated[str | None, "What followed `#` in the formula."] = None
-    is_shared: bool = False
 
     @published
     def terms(self) -> tuple[Term, ...]:

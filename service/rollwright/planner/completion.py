@@ -16,7 +16,7 @@ from graphql import (
 
 from rollwright.meter import spend
 from rollwright.planner.faults import Failure, failure_at, take_faults
-from rollwright.planner.kept_json import KeptJson, SelectionCache
+from rollwright.planner.json_cache import JsonCache
 from rollwright.planner.selections import BYTES_PER_UNIT, Prices, Selected
 
 Complete = Callable[[Any], Any]
@@ -37,31 +37,28 @@ def _encoded(output: Any) -> Any:
         return output
 
 
-class _SharedValues:
-    """Completes values of a type whose instances may be immutable and shared."""
+class _CachedValues:
+    """Completes the values of a type whose JSON is cached."""
 
-    def __init__(self, complete: Complete, kept: KeptJson, cache: SelectionCache) -> None:
+    def __init__(self, complete: Complete, json_cache: JsonCache, selection: str) -> None:
         self._complete = complete
-        self._kept = kept
-        self._cache = cache
-        self.kept_json_of = cache.entries.get
+        self._json_cache = json_cache
+        self._cache = json_cache.for_selection(selection)
+        self.json_by_id = self._cache.by_id.get
 
     def complete(self, value: Any) -> Any:
-        if json := self.kept_json_of(value):
+        if json := self.json_by_id(id(value)):
             return json
-        output = self._complete(value)
-        if not value.is_shared:
-            return output
-        output = _encoded(output)
+        output = _encoded(self._complete(value))
         if isinstance(output, msgspec.Raw):
-            self._kept.keep(self._cache, value, output)
+            self._json_cache.keep(self._cache, value, output)
         return output
 
 
 class Compiler:
-    def __init__(self, kept: KeptJson, prices: Prices) -> None:
+    def __init__(self, json_cache: JsonCache, prices: Prices) -> None:
         self._prices = prices
-        self._kept = kept
+        self._json_cache = json_cache
 
     def completer(self, selected: Selected, type_: Any = None) -> Complete | None:
         """For a value that is not null. None where the value is its own output."""
@@ -100,10 +97,9 @@ class Compiler:
                 output[key] = value
             return output
 
-        value_class = definition_of(type_).origin
-        if hasattr(value_class, "is_shared"):
-            cache = self._kept.cache_for(f"{type_.name} {_spelled(fields)}", value_class)
-            return _SharedValues(complete_object, self._kept, cache).complete
+        if type_.name in self._json_cache.type_names:
+            selection = f"{type_.name} {_spelled(fields)}"
+            return _CachedValues(complete_object, self._json_cache, selection).complete
         return complete_object
 
     def _list(self, selected: Selected, item_type: Any) -> Complete:
@@ -127,20 +123,20 @@ class Compiler:
                 output.append(item)
             return output
 
-        shared = getattr(complete, "__self__", None)
-        if not isinstance(shared, _SharedValues) or not isinstance(item_type, GraphQLNonNull):
+        cached = getattr(complete, "__self__", None)
+        if not isinstance(cached, _CachedValues) or not isinstance(item_type, GraphQLNonNull):
             return complete_each
-        kept = shared.kept_json_of
+        json_by_id = cached.json_by_id
 
-        def complete_shared(items: Sequence[Any]) -> list[Any]:
-            output = list(map(kept, items))
+        def complete_cached(items: Sequence[Any]) -> list[Any]:
+            output = list(map(json_by_id, map(id, items)))
             if all(output):
                 spend(sum(map(len, output)) / BYTES_PER_UNIT)  # type: ignore[arg-type]
                 return output
             spend(sum(map(len, filter(None, output))) / BYTES_PER_UNIT)
             return complete_each(items)
 
-        return complete_shared
+        return complete_cached
 
 
 def _spelled(fields: list[Selected]) -> str:

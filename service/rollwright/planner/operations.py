@@ -22,7 +22,7 @@ from rollwright.planner.arguments import Values
 from rollwright.planner.capacity import Capacity
 from rollwright.planner.completion import Compiler
 from rollwright.planner.faults import RequestError, core_fault
-from rollwright.planner.kept_json import KeptJson
+from rollwright.planner.json_cache import JsonCache
 from rollwright.planner.plans import Plan
 from rollwright.planner.roots import Root
 from rollwright.planner.selections import Expansion, Prices, Selected, condition_names
@@ -42,7 +42,7 @@ class Environment(NamedTuple):
     prices: Prices
     scalars: Mapping[str, Any]
     capacity: Capacity
-    kept: KeptJson
+    json_cache: JsonCache
     charge_cache: Callable[[int], None]
 
 
@@ -97,7 +97,7 @@ class Operation:
             raise RequestError.of(Code.INVALID_INPUT, f"The schema has no {self.kind}s.")
         expansion = Expansion(schema, self._fragments, conditions)
         fields = expansion.select(root_type, [self._node.selection_set])
-        compiler = Compiler(environment.kept, environment.prices)
+        compiler = Compiler(environment.json_cache, environment.prices)
         roots = [self._root(selected, compiler) for selected in fields]
         plan = Plan(roots, environment.source, environment.capacity, writes=self.kind == "mutation")
         return plan, _BYTES_PER_FIELD * (1 + expansion.fields)

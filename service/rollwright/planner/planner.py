@@ -1,6 +1,6 @@
 """Compiles operations, and keeps them."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from functools import partial
 from typing import Any
 
@@ -13,19 +13,23 @@ from rollwright.errors import Code
 from rollwright.planner.capacity import Capacity
 from rollwright.planner.documents import valid_document
 from rollwright.planner.faults import RequestError
-from rollwright.planner.kept_json import KeptJson
+from rollwright.planner.json_cache import JsonCache
 from rollwright.planner.operations import Environment, Operation
 from rollwright.planner.selections import Prices
 from rollwright.shapes import Int
 
 _OPERATIONS_BYTES = 8 * 1024 * 1024
-_KEPT_JSON_BYTES = 12 * 1024 * 1024
+_JSON_CACHE_BYTES = 12 * 1024 * 1024
 _COST_PER_CHARACTER = 12
 _EXACT_SCALARS = {"Int": Int, "String": str, "ID": str, "Boolean": bool}
 
 
 class Planner:
-    """`scalars` gives the Python types of those custom scalars that parse to their JSON value."""
+    """Compiles a schema's operations, whose resolvers are given `source`.
+
+    `scalars` gives the Python types of those custom scalars that parse to their JSON value.
+    `shared_types` names the types whose values recur in many answers, so that their JSON is cached.
+    """
 
     def __init__(
         self,
@@ -34,6 +38,7 @@ class Planner:
         prices: Prices,
         capacity: Capacity,
         scalars: Mapping[str, Any],
+        shared_types: Container[str] = (),
     ) -> None:
         self.operations: ByteCache[tuple[str, str | None], Operation] = ByteCache(_OPERATIONS_BYTES)
         self._environment = Environment(
@@ -42,7 +47,7 @@ class Planner:
             prices,
             {**_EXACT_SCALARS, **scalars},
             capacity,
-            KeptJson(_KEPT_JSON_BYTES),
+            JsonCache(_JSON_CACHE_BYTES, shared_types),
             self.operations.charge,
         )
 

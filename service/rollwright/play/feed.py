@@ -58,7 +58,7 @@ class _Channel:
         if rules := log[0].event.rules:
             size += sum(_SEAT_BYTES + getsizeof(name) for name in rules.seats)
         self.charge.resize(self.charge.size + size)
-        for update, room in updates_after(self._catalog, self._room, log, is_shared=True):
+        for update, room in updates_after(self._catalog, self._room, log):
             self.updates.append(update)
             self._room = room
         grown, self.grown = self.grown, asyncio.Event()

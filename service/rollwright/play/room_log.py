@@ -15,13 +15,12 @@ from rollwright.shapes import Value
 from rollwright.store import OPERATION_BYTES, Entry
 
 
-class RoomUpdate(Value, frozen=True, eq=False, weakref=True):
+class RoomUpdate(Value, frozen=True, eq=False):
     """One item of a room's feed."""
 
     cursor: Annotated[int, "Send this as `after` to go on from here."]
     event: Annotated[RoomEvent, "What happened."]
     seat: Annotated[Seat | None, "The seat that it concerns, as the event left it."]
-    is_shared: bool
 
 
 class Sealed(msgspec.Struct, frozen=True, array_like=True):
@@ -68,11 +67,11 @@ def room_after(catalog: Catalog, room: Room | None, log: list[Logged]) -> Room:
 
 
 def updates_after(
-    catalog: Catalog, room: Room | None, log: list[Logged], *, is_shared: bool
+    catalog: Catalog, room: Room | None, log: list[Logged]
 ) -> Iterator[tuple[RoomUpdate, Room]]:
     for event, later in _rooms(catalog, room, log):
         seat = None if event.seat is None else later.seat(event.seat)
-        yield RoomUpdate(event.number, event, seat, is_shared), later
+        yield RoomUpdate(event.number, event, seat), later
 
 
 def _rooms(

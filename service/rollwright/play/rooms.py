@@ -61,7 +61,7 @@ class Rooms:
         def later_updates(log: list[Logged]) -> list[RoomUpdate]:
             check_cursor(after, len(log))
             log = log[: after + limits.EVENTS_PER_POLL]
-            updates = updates_after(self._catalog, None, log, is_shared=False)
+            updates = updates_after(self._catalog, None, log)
             return [update for update, _ in updates][after:]
 
         return await self._view(room, later_updates)

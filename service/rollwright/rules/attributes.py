@@ -1,7 +1,7 @@
 """An attribute and the rows of its table."""
 
 from collections.abc import Sequence
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from rollwright.rules.format import Column, ModifierKind
 from rollwright.shapes import Id, Value, published
@@ -37,7 +37,6 @@ class AttributeScore(Value, frozen=True, eq=False):
     score: Annotated[int, "The score."]
     rank: Annotated[str | None, "The name of the score's band, in a game with ranks."]
     modifiers: Annotated[Sequence[ModifierValue], "In the order of the columns."]
-    is_shared: bool = True
 
     def cell(self, column: str) -> ModifierValue:
         return next(cell for cell in self.modifiers if cell.key == column)
@@ -54,7 +53,6 @@ class Attribute(Value, frozen=True, eq=False):
     columns: Annotated[Sequence[Column], "The table's columns, left to right."]
     position: int
     rows: dict[int, AttributeScore]
-    is_shared: ClassVar[bool] = True
 
     @published
     def table(self) -> Sequence[AttributeScore]:

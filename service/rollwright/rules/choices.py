@@ -1,7 +1,7 @@
 """A game's choices and rolled values, and what they allow a character."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from msgspec import Struct
 
@@ -49,7 +49,6 @@ class ChoiceOption(Value, frozen=True, eq=False):
     values: Annotated[Sequence[OptionValue], "What formulas can name."]
     grants: Annotated[Sequence[Grant], "What comes with it."]
     offers: Mapping[str, frozenset[str]]
-    is_shared: ClassVar[bool] = True
 
 
 Options = tuple[ChoiceOption, ...]
@@ -89,7 +88,6 @@ class ChoiceRule(Value, frozen=True, eq=False):
     """The earlier choices and rolled values that bear on it, directly or not."""
     condition_needs: frozenset[str] = frozenset()
     """Those of them that decide whether it applies."""
-    is_shared: ClassVar[bool] = True
 
     def wanted(self, scope: Scope) -> int:
         """How many picks it takes: none if it does not apply. Raises UnknownError."""

@@ -28,7 +28,6 @@ class DerivedValue(Value, frozen=True, eq=False):
     value: Annotated[float, "The value; it may have a fraction."]
     note: Annotated[str | None, "Remarks and rulings."]
     exact: Exact
-    is_shared: bool
 
 
 class TextValue(Value, frozen=True):
@@ -75,9 +74,8 @@ class Derivation(dict[tuple[Any, ...], DerivedValue | None]):
 
     def _new_value(self, exact: Exact) -> DerivedValue:
         rule = self.rule
-        is_shared = len(self._by_value) < _MOST_REMEMBERED
-        derived = DerivedValue(rule.key, rule.name, float(exact), rule.note, exact, is_shared)
-        if is_shared:
+        derived = DerivedValue(rule.key, rule.name, float(exact), rule.note, exact)
+        if len(self._by_value) < _MOST_REMEMBERED:
             self._by_value[exact] = derived
         return derived
 

@@ -19,9 +19,7 @@ class RolledSet(NamedTuple):
     discarded: tuple[Roll, ...] = ()
 
 
-class SetRules(
-    Value, frozen=True, rename="camel", omit_defaults=True, forbid_unknown_fields=True, gc=False
-):
+class SetRules(Value, frozen=True, rename="camel", omit_defaults=True, forbid_unknown_fields=True):
     """How a set of scores is rolled. Receipts, sessions and rooms store it."""
 
     formula: Annotated[str, "The dice of one score."]

@@ -118,6 +118,4 @@ class SheetMaker:
             if value and value.exact != cell.number:
                 number, kind = int(value.exact), ModifierKind.NUMBER
                 cells[at] = ModifierValue(cell.key, cell.name, kind, as_text(number), number)
-        return (
-            row if cells == list(row.modifiers) else replace(row, modifiers=cells, is_shared=False)
-        )
+        return row if cells == list(row.modifiers) else replace(row, modifiers=cells)

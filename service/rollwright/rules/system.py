@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 from rollwright import limits
 from rollwright.dice import Formula, Roller, parse
@@ -109,7 +109,6 @@ class GameSystem(Value, frozen=True, eq=False):
     should_reroll: Source
     advised_skill_total: Source | None
     notes: Sequence[Source]
-    is_shared: ClassVar[bool] = True
 
     @published
     def parts(self) -> Sequence[CharacterPart]:

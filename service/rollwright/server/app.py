@@ -16,6 +16,7 @@ from rollwright.api.costs import PRICES
 from rollwright.api.graphql.http import GraphQLOverHttp
 from rollwright.api.graphql.schema import schema
 from rollwright.api.graphql.sockets import GraphQLOverWebSocket
+from rollwright.api.graphql.types import SHARED_TYPES
 from rollwright.api.messages import Endpoint, Request, Response, encode
 from rollwright.api.rest.endpoints import rest_endpoints
 from rollwright.api.rest.examples import examples
@@ -41,7 +42,7 @@ _MEGABYTE = 1024 * 1024
 
 
 def make_planner(service: Service, capacity: Capacity) -> Planner:
-    return Planner(schema, service, PRICES, capacity, {"Seed": str | int})
+    return Planner(schema, service, PRICES, capacity, {"Seed": str | int}, SHARED_TYPES)
 
 
 def create_app(settings: Settings, metrics_folder: Path | None = None) -> ASGIApp:

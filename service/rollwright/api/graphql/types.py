@@ -19,6 +19,11 @@ from rollwright.shapes import Input, Scalar, Value, public_fields
 
 SeedScalar = NewType("SeedScalar", str)
 ENTITIES = (GameSystem, Session)
+SHARED_TYPES = {
+    *("GameSystem", "Attribute", "AttributeScore", "DerivedValue", "ChoiceRule", "ChoiceOption"),
+    *("Roll", "Die", "RoomUpdate"),
+}
+"""The same instances of these recur in many answers, so the planner caches their JSON."""
 
 
 def _seed(value: Any) -> Any:

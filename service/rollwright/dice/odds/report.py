@@ -14,7 +14,7 @@ from rollwright.shapes import Value, published
 PERCENTS = (1, 5, 10, 25, 50, 75, 90, 95, 99)
 
 
-class Outcome(Value, frozen=True, gc=False):
+class Outcome(Value, frozen=True):
     """One possible total."""
 
     total: Annotated[int, "The total."]
