@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from sys import getsizeof
 from typing import Generic, TypeVar
@@ -60,6 +60,15 @@ def quoted(text: str) -> str:
 
 def listed(items: Iterable[object]) -> str:
     return ", ".join(map(str, items))
+
+
+def misspelt(what: str, name: str, known: Collection[str]) -> str:
+    """The message for a name that a program got wrong."""
+    close = get_close_matches(name[:_QUOTED_LENGTH], known, n=1)
+    # The name is not echoed unless it looks like one: it might be a misplaced key.
+    shown = f" {quoted(name)}" if re.fullmatch(r"\D{1,19}", name) else ""
+    hint = f"Did you mean {close[0]}?" if close else f"Known: {listed(known) or 'none'}."
+    return f"Unknown {what}{shown}. {hint}"
 
 
 def whole_number(text: str) -> int | None:

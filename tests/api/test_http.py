@@ -187,11 +187,11 @@ def test_small_courtesies(server):
 
 @pytest.mark.parametrize("encoding", ["gzip", "identity"])
 def test_a_very_large_answer_is_whole(server, encoding):
-    wish = {"system": "gaianar", "seed": "tavern"}
+    request = {"system": "gaianar", "seed": "tavern"}
     response = server.http.post(
-        "/v1/parties", json=wish | {"size": 1000}, headers={"accept-encoding": encoding}
+        "/v1/parties", json=request | {"size": 1000}, headers={"accept-encoding": encoding}
     )
     assert response.headers.get("content-encoding", "identity") == encoding
     assert response.headers["access-control-allow-origin"] == "*"
-    assert response.json()[:99] == server.rest.rollParty(**wish, size=99)
-    assert response.json() == server.graphql.rollParty(**wish, size=1000)
+    assert response.json()[:99] == server.rest.rollParty(**request, size=99)
+    assert response.json() == server.graphql.rollParty(**request, size=1000)

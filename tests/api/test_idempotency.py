@@ -57,3 +57,18 @@ def test_openapi_lists_the_header_for_every_post(server):
         parameters = paths[f"/v1{route.path}"][route.method.lower()]["parameters"]
         headers = [each["name"] for each in parameters if each["in"] == "header"]
         assert headers == ["Idempotency-Key"] * (route.method == "POST")
+
+
+def test_graphql_refuses_a_write_that_has_only_the_header(server):
+    def answer(query, **variables):
+        body, key = {"query": query, "variables": variables}, {"idempotency-key": "k" * 20}
+        return server.http.post("/graphql", json=body, headers=key).json()
+
+    roll = """mutation($key: String) {
+      rollCharacter(input: {system: "gist"}, requestKey: $key) { editKey session { id } } }"""
+    reroll = "mutation($edit: SessionEdit!) { rerollScores(edit: $edit) { version } }"
+    started = answer(roll, key="a key of the roll, in its body")["data"]["rollCharacter"]
+    edit = {"session": started["session"]["id"], "editKey": started["editKey"]}
+    for refused in (answer(roll), answer(reroll, edit=edit)):
+        assert "data" not in refused and "`requestKey`" in refused["errors"][0]["message"]
+    assert list(answer('mutation { rollDice(formula: "1d6") { seed } }')) == ["data"]

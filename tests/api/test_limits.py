@@ -119,8 +119,8 @@ def test_stored_steps_count_against_the_budget(server, catalog):
     [error] = server.query(f"{{ {aliases(read, 220)} }}")["errors"]
     assert error["extensions"]["code"] == "LIMIT_EXCEEDED"
     assert refusal(server.rest.edit, "rerollScores", started).code == "RULE_VIOLATION"
-    wish = {"attribute": "mind", "amount": 1}
-    assert refusal(server.rest.edit, "raiseScore", started, **wish).code == "LIMIT_EXCEEDED"
+    request = {"attribute": "mind", "amount": 1}
+    assert refusal(server.rest.edit, "raiseScore", started, **request).code == "LIMIT_EXCEEDED"
 
 
 def test_a_large_pack_changes_no_other_games_limits(tmp_path):

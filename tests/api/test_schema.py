@@ -63,9 +63,11 @@ def test_each_route_is_documented_and_its_example_works(server, route):
         each["name"]: each["example"] for each in operation["parameters"] if "example" in each
     }
     body = operation.get("requestBody", {}).get("content", {}).get("application/json", {})
-    if samples or "example" in body:
-        query = {name: value for name, value in samples.items() if f"{{{name}}}" not in path}
-        response = server.http.request(
-            route.method, path.format(**samples), params=query, json=body.get("example")
-        )
-        assert response.status_code == route.status, response.text
+    assert ("example" in body) == (route.method == "POST")
+    query = {name: value for name, value in samples.items() if f"{{{name}}}" not in path}
+    response = server.http.request(
+        route.method, path.format(**samples), params=query, json=body.get("example")
+    )
+    # Such a request is well-formed, but only an earlier answer can give its id.
+    needs_an_id = "<" in path.format(**samples)
+    assert response.status_code == (404 if needs_an_id else route.status), response.text

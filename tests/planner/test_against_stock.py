@@ -23,7 +23,7 @@ from graphql import (
 
 from rollwright.api.graphql.schema import schema as real_schema
 from rollwright.errors import RollwrightError, invalid_input
-from rollwright.planner import Capacity, Planner, Prices, RequestError
+from rollwright.planner import Planner, Prices, RequestError, Scheduler
 from rollwright.play.service import Service
 from rollwright.server.app import make_planner
 
@@ -266,11 +266,11 @@ async def planned(planner, text, variables):
     try:
         operation = await planner.operation(text, None)
         values = operation.variables.read(json.dumps(variables).encode())
-        answer = await (await operation.plan(values)).run(values)
+        answer = await operation.execute(values)
     except RequestError:
         return "refused"
-    faults = [(fault.path, fault.error.message, fault.locations) for fault in answer.faults]
-    return msgspec.json.encode(answer.data), faults
+    errors = [(located.path, located.error.message, located.locations) for located in answer.errors]
+    return msgspec.json.encode(answer.data), errors
 
 
 async def stock(schema, source, text, variables):
@@ -301,15 +301,15 @@ def quiet():
 
 
 @pytest.fixture
-def capacity():
-    yield (made := Capacity(8))
+def scheduler():
+    yield (made := Scheduler(8))
     made.close()
 
 
-async def test_nulls_errors_defaults_and_serial_mutations(capacity):
+async def test_nulls_errors_defaults_and_serial_mutations(scheduler):
     schema = strawberry.Schema(Query, Mutation)
     our_source, their_source = {}, {}
-    planner = Planner(schema, our_source, Prices({}, {}, 2), capacity, {}, {"Twig"})
+    planner = Planner(schema, our_source, Prices({}, {}, 2), scheduler, {}, {"Twig"})
     outcomes = []
     for seed in range(500):
         author = Author(seed, schema, TOY_VALUES, skipped={"many"})
@@ -322,9 +322,9 @@ async def test_nulls_errors_defaults_and_serial_mutations(capacity):
     assert min(map(outcomes.count, ("refused", "faulty", "clean"))) > 100
 
 
-async def test_the_real_schema(catalog, capacity):
+async def test_the_real_schema(catalog, scheduler):
     service = Service(catalog, store=None, ttl=1)
-    planner = make_planner(service, capacity)
+    planner = make_planner(service, scheduler)
     outcomes = []
     for seed in range(500):
         author = Author(seed, real_schema, REAL_VALUES, REAL_ROOTS)
@@ -334,10 +334,10 @@ async def test_the_real_schema(catalog, capacity):
     assert min(map(outcomes.count, ("refused", "faulty", "clean"))) > 30
 
 
-async def test_a_long_list_with_failures_in_it(capacity):
+async def test_a_long_list_with_failures_in_it(scheduler):
     schema = strawberry.Schema(Query, Mutation)
     text = "{ many { sure maybe leaf { mood } } }"
-    ours = await planned(Planner(schema, {}, Prices({}, {}, 2), capacity, {}), text, {})
+    ours = await planned(Planner(schema, {}, Prices({}, {}, 2), scheduler, {}), text, {})
     theirs = await stock(schema, {}, text, {})
     assert assert_same(ours, theirs, Author(0, schema, TOY_VALUES)) == "faulty"
 
@@ -352,7 +352,7 @@ async def test_a_long_list_with_failures_in_it(capacity):
     ],
     ids=["whole", "mixed"],
 )
-async def test_introspection(catalog, capacity, text):
+async def test_introspection(catalog, scheduler, text):
     service = Service(catalog, store=None, ttl=1)
-    ours = await planned(make_planner(service, capacity), text, {})
+    ours = await planned(make_planner(service, scheduler), text, {})
     assert ours == await stock(real_schema, service, text, {}) != "refused"

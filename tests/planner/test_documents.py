@@ -2,7 +2,7 @@ import gc
 
 import strawberry
 
-from rollwright.planner import Capacity, Planner, Prices
+from rollwright.planner import Planner, Prices, Scheduler
 from rollwright.play.service import Service
 from rollwright.server.app import make_planner
 from tests.support.bombs import aliases
@@ -15,14 +15,14 @@ def test_only_a_variable_that_a_directive_uses_makes_further_plans():
         def echo(self, flag: bool) -> bool:
             return flag
 
-    planner = Planner(strawberry.Schema(Query), None, Prices({}, {}, 1), Capacity(1), {})
+    planner = Planner(strawberry.Schema(Query), None, Prices({}, {}, 1), Scheduler(1), {})
     assert planner.compile("query($a: Boolean!) { echo(flag: $a) }").only_plan
     fragment = "fragment F on Query { ... { echo(flag: true) @skip(if: $a) } }"
     assert not planner.compile(f"query($a: Boolean!) {{ ...F }} {fragment}").only_plan
 
 
 def test_a_forgotten_operation_leaves_little_for_the_collector(catalog):
-    planner = make_planner(Service(catalog, store=None, ttl=1), Capacity(1))
+    planner = make_planner(Service(catalog, store=None, ttl=1), Scheduler(1))
     lookups = aliases('lookup(system: "gist", attribute: "mind", score: 9) { rank }', 400)
     gc.collect()
     gc.disable()

@@ -44,6 +44,8 @@ class Request(msgspec.Struct):
     path_values: dict[str, str]
     query: bytes
     body: bytes
+    root_path: str = ""
+    """Where the app is mounted, if it is part of another."""
 
     def query_values(self) -> dict[str, list[str]]:
         try:
@@ -68,6 +70,8 @@ class Response(msgspec.Struct):
     headers: Sequence[tuple[bytes, bytes]] = ()
     pieces: Sequence[bytes | msgspec.Raw] = ()
     """In place of the body."""
+    is_constant: bool = False
+    """Whether this same `bytes` object is sent again and again, so its ETag and gzip are cached."""
 
 
 Handler = Callable[[Request], Awaitable[Response]]
@@ -97,7 +101,7 @@ class Endpoint(msgspec.Struct, frozen=True):
 
 
 def takes_gzip(headers: Mapping[bytes, bytes]) -> bool:
-    return b"accept-encoding" in headers and bool(_GZIP.search(headers[b"accept-encoding"]))
+    return b"accept-encoding" in headers and _GZIP.search(headers[b"accept-encoding"]) is not None
 
 
 def not_json() -> RollwrightError:

@@ -5,22 +5,20 @@ fields have resolvers, and a field of a built-in scalar type holds a value of th
 """
 
 from rollwright.planner.answers import Answer
-from rollwright.planner.capacity import Capacity, overloaded
-from rollwright.planner.faults import Fault, RequestError, masked
+from rollwright.planner.errors import LocatedError, RequestError, masked
 from rollwright.planner.operations import Operation
 from rollwright.planner.planner import Planner
-from rollwright.planner.plans import Plan
+from rollwright.planner.scheduler import Scheduler, overloaded
 from rollwright.planner.selections import Prices
 
 __all__ = [
     "Answer",
-    "Capacity",
-    "Fault",
+    "LocatedError",
     "Operation",
-    "Plan",
     "Planner",
     "Prices",
     "RequestError",
+    "Scheduler",
     "masked",
     "overloaded",
 ]

@@ -8,19 +8,28 @@ import msgspec
 from graphql import GraphQLNonNull
 
 from rollwright.meter import Exhausted, meter
-from rollwright.planner.faults import Fault, failure_at
-from rollwright.planner.roots import Root
+from rollwright.planner.errors import LocatedError, field_error_at
+from rollwright.planner.roots import RootField
+
+LARGE_ANSWER_COST = 100_000
+"""The cost of an answer of about a megabyte."""
 
 
 class Answer(msgspec.Struct):
     """`data` is None once a non-null root field has failed."""
 
     data: dict[str, Any] | None
-    faults: list[Fault]
+    errors: list[LocatedError]
     cost: float = 0
+    operation: str | None = None
+    """For metrics: the name of its root fields, if they all have one name."""
+    is_cacheable: bool = False
+    """Whether it has no errors, and the same request gives it to anyone."""
+    bodies: dict[str | None, bytes] | None = None
+    """Set once the planner gives this same answer again, for callers to keep its encodings in."""
 
-    def fail(self, root: Root, error: Exception) -> None:
-        self.faults += failure_at(root.key, error, root.selected.nodes).faults
+    def fail(self, root: RootField, error: Exception) -> None:
+        self.errors += field_error_at(root.key, error, root.selected.nodes).errors
         if self.data is None or isinstance(root.selected.field.type, GraphQLNonNull):
             self.data = None
         else:
@@ -28,11 +37,11 @@ class Answer(msgspec.Struct):
 
     def joined(self, later: "Answer") -> "Answer":
         data = None if self.data is None or later.data is None else self.data | later.data
-        return Answer(data, self.faults + later.faults, self.cost + later.cost)
+        return Answer(data, self.errors + later.errors, self.cost + later.cost)
 
 
 def answer_within(
-    roots: list[Root], find: Callable[[Root], Any], allowance: float
+    roots: list[RootField], find: Callable[[RootField], Any], allowance: float
 ) -> Answer | None:
     """None if the allowance runs out. This changes nothing, so it can be done again with more."""
     data: dict[str, Any] = {}
@@ -41,7 +50,7 @@ def answer_within(
     try:
         for root in roots:
             try:
-                data[root.key] = root.finish(find(root), answer.faults)
+                data[root.key] = root.finish(find(root), answer.errors)
             except Exception as error:
                 answer.fail(root, error)
                 if answer.data is None:

@@ -15,9 +15,9 @@ from graphql import (
 )
 
 from rollwright.meter import spend
-from rollwright.planner.faults import Failure, failure_at, take_faults
+from rollwright.planner.errors import FieldError, field_error_at, take_errors
 from rollwright.planner.json_cache import JsonCache
-from rollwright.planner.selections import BYTES_PER_UNIT, Prices, Selected
+from rollwright.planner.selections import BYTES_PER_UNIT, Prices, SelectedField
 
 Complete = Callable[[Any], Any]
 
@@ -60,7 +60,7 @@ class Compiler:
         self._prices = prices
         self._json_cache = json_cache
 
-    def completer(self, selected: Selected, type_: Any = None) -> Complete | None:
+    def completer(self, selected: SelectedField, type_: Any = None) -> Complete | None:
         """For a value that is not null. None where the value is its own output."""
         type_ = get_nullable_type(type_ or selected.field.type)
         if isinstance(type_, GraphQLList):
@@ -80,7 +80,7 @@ class Compiler:
 
         return complete_member
 
-    def _object(self, type_: GraphQLObjectType, fields: list[Selected]) -> Complete:
+    def _object(self, type_: GraphQLObjectType, fields: list[SelectedField]) -> Complete:
         steps = [(each.key, _getter(each), self.completer(each), each) for each in fields]
 
         def complete_object(source: Any) -> dict[str, Any]:
@@ -102,7 +102,7 @@ class Compiler:
             return _CachedValues(complete_object, self._json_cache, selection).complete
         return complete_object
 
-    def _list(self, selected: Selected, item_type: Any) -> Complete:
+    def _list(self, selected: SelectedField, item_type: Any) -> Complete:
         complete = self.completer(selected, item_type)
         text_cost = self._prices.texts.get(f"{selected.parent.name}.{selected.name}", 0)
         item_cost = 1 + text_cost + selected.item_cost(self._prices, with_lists=False)
@@ -139,7 +139,7 @@ class Compiler:
         return complete_cached
 
 
-def _spelled(fields: list[Selected]) -> str:
+def _spelled(fields: list[SelectedField]) -> str:
     """Equal for two selections exactly when they give the same JSON."""
     return " ".join(
         f"{each.key}:{each.name}"
@@ -148,7 +148,7 @@ def _spelled(fields: list[Selected]) -> str:
     )
 
 
-def _getter(selected: Selected) -> Complete:
+def _getter(selected: SelectedField) -> Complete:
     if selected.name == "__typename":
         return lambda _: selected.parent.name
     definition = definition_of(selected.field)
@@ -157,16 +157,16 @@ def _getter(selected: Selected) -> Complete:
     return attrgetter(definition.python_name)
 
 
-def check_nullable(type_: Any, selected: Selected) -> None:
+def check_nullable(type_: Any, selected: SelectedField) -> None:
     if type_.__class__ is GraphQLNonNull:
         raise TypeError(f"{selected.parent.name}.{selected.name} is null where it must not be")
 
 
 def contain(
-    error: Exception, key: str | int, type_: Any, selected: Selected, output: Any
-) -> Failure:
+    error: Exception, key: str | int, type_: Any, selected: SelectedField, output: Any
+) -> FieldError:
     """What stands at a failed position. A non-null one takes its whole object or list with it."""
-    failure = failure_at(key, error, selected.nodes)
+    failure = field_error_at(key, error, selected.nodes)
     if isinstance(type_, GraphQLNonNull):
-        raise Failure(take_faults(output) + failure.faults) from None
+        raise FieldError(take_errors(output) + failure.errors) from None
     return failure

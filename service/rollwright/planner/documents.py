@@ -22,7 +22,7 @@ from graphql.validation.rules import overlapping_fields_can_be_merged
 
 from rollwright import limits
 from rollwright.errors import Code
-from rollwright.planner.faults import MOST_ERRORS, RequestError
+from rollwright.planner.errors import MOST_ERRORS, RequestError
 
 # The default lets one field, repeated 999 times, take most of a second to validate.
 overlapping_fields_can_be_merged.MAX_COMPLEXITY_BUDGET = 40_000

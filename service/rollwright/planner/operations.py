@@ -1,6 +1,7 @@
 """A validated operation, with a plan for each way in which its conditions fall."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import AsyncGenerator, Callable, Mapping
+from contextlib import aclosing
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -16,41 +17,48 @@ from graphql import (
     is_specified_scalar_type,
 )
 
+from rollwright.caches import ByteCache
 from rollwright.errors import Code
-from rollwright.memory import Charge
+from rollwright.memory import Charge, holding
+from rollwright.planner.answers import LARGE_ANSWER_COST, Answer
 from rollwright.planner.arguments import Values
-from rollwright.planner.capacity import Capacity
-from rollwright.planner.completion import Compiler
-from rollwright.planner.faults import RequestError, core_fault
+from rollwright.planner.completion import Compiler, encode
+from rollwright.planner.errors import RequestError, from_core_error
 from rollwright.planner.json_cache import JsonCache
 from rollwright.planner.plans import Plan
-from rollwright.planner.roots import Root
-from rollwright.planner.selections import Expansion, Prices, Selected, condition_names
+from rollwright.planner.roots import RootField
+from rollwright.planner.scheduler import Scheduler
+from rollwright.planner.selections import FieldCollector, Prices, SelectedField, condition_names
 from rollwright.planner.variables import Variables
 
 _BYTES_PER_FIELD = 1000
 _BYTES_PER_MICROSECOND = 10
 """Roughly what a plan takes to compile, going by the size of its operation."""
 _BYTES_PER_TOKEN = 700
+_LARGE_OPERATION_BYTES = 128 * 1024
+_COPIES_OF_AN_ANSWER = 3
+"""Its data, and a body each for GraphQL and REST."""
 
 
-class Environment(NamedTuple):
+class Context(NamedTuple):
     """What all of a planner's operations share."""
 
     schema: strawberry.Schema
     source: Any
     prices: Prices
     scalars: Mapping[str, Any]
-    capacity: Capacity
+    scheduler: Scheduler
     json_cache: JsonCache
+    answers: ByteCache[tuple[object, bytes], Answer]
+    """Costly answers that never change, by their plan and variables."""
     charge_cache: Callable[[int], None]
 
 
 class Operation:
     def __init__(
-        self, environment: Environment, document: DocumentNode, node: OperationDefinitionNode
+        self, context: Context, document: DocumentNode, node: OperationDefinitionNode
     ) -> None:
-        self._environment = environment
+        self._context = context
         self._node = node
         self._fragments = {
             each.name.value: each
@@ -58,9 +66,7 @@ class Operation:
             if isinstance(each, FragmentDefinitionNode)
         }
         self.kind: str = node.operation.value
-        self.variables = Variables(
-            environment.schema, node.variable_definitions or (), environment.scalars
-        )
+        self.variables = Variables(context.schema, node.variable_definitions or (), context.scalars)
         selection_sets = [each.selection_set for each in (node, *self._fragments.values())]
         self._conditions = sorted(condition_names(selection_sets) & self.variables.types.keys())
         self._plans: dict[tuple[Any, ...], Plan] = {}
@@ -71,45 +77,78 @@ class Operation:
         if not self._conditions:
             self.only_plan, plan_size = self._compile({})
             self.size += plan_size
-        self.charge = Charge(self.size)
-        """For callers to hold while they use it, since the cache may forget it meanwhile."""
+        self._charge = Charge(self.size)
+        """Callers hold this while they use the operation, since the cache may forget it."""
 
-    async def plan(self, variables: Values) -> Plan:
+    async def execute(self, variables: Values) -> Answer:
+        """Runs a query or a mutation. Raises RequestError if it is refused as a whole."""
+        plan = self.only_plan or await self.plan_for(variables)
+        key = (plan.cache_token, encode(variables)) if plan.cache_token else None
+        if key and (answer := self._context.answers.get(key)):
+            answer.bodies = answer.bodies or {}
+            return answer
+        if self._charge.size < _LARGE_OPERATION_BYTES:
+            answer = plan.run_if_quick(variables) or await plan.run(variables)
+        else:
+            with holding(self._charge):
+                answer = await plan.run(variables)
+        answer.operation = plan.only_field
+        answer.is_cacheable = plan.is_cacheable and not answer.errors
+        if key and answer.is_cacheable and answer.cost < LARGE_ANSWER_COST:
+            size = len(key[1]) + _COPIES_OF_AN_ANSWER * len(encode(answer.data)) + 1024
+            self._context.answers.keep(key, answer, size)
+        return answer
+
+    async def subscribe(self, variables: Values) -> AsyncGenerator[Answer, None]:
+        """Gives a subscription's answers, or the one answer of any other operation."""
+        with holding(self._charge):
+            if self.kind != "subscription":
+                yield await self.execute(variables)
+                return
+            plan = await self.plan_for(variables)
+            async with aclosing(plan.stream(variables)) as answers:
+                async for answer in answers:
+                    answer.operation = plan.only_field
+                    yield answer
+                    if answer.data:  # It has been sent, but the caller may still refer to it.
+                        answer.data.clear()
+
+    async def plan_for(self, variables: Values) -> Plan:
         if self.only_plan:
             return self.only_plan
         conditions = {name: variables.get(name) for name in self._conditions}
         key = tuple(conditions.values())
         if key not in self._plans:
-            capacity, cost = self._environment.capacity, self.size // _BYTES_PER_MICROSECOND
-            capacity.admit(cost)
-            self._plans[key], size = await capacity.run(cost, partial(self._compile, conditions))
+            scheduler, cost = self._context.scheduler, self.size // _BYTES_PER_MICROSECOND
+            scheduler.admit(cost)
+            self._plans[key], size = await scheduler.run(cost, partial(self._compile, conditions))
             size += 8 * len(key)
-            self._environment.charge_cache(size)
-            self.charge.resize(self.charge.size + size)
+            self._context.charge_cache(size)
+            self._charge.resize(self._charge.size + size)
         return self._plans[key]
 
     def _compile(self, conditions: Values) -> tuple[Plan, int]:
         """A plan, and the bytes that it holds."""
-        environment = self._environment
-        schema = environment.schema._schema
+        context = self._context
+        schema = context.schema._schema
         root_type = schema.get_root_type(self._node.operation)
         if root_type is None:
             raise RequestError.of(Code.INVALID_INPUT, f"The schema has no {self.kind}s.")
-        expansion = Expansion(schema, self._fragments, conditions)
-        fields = expansion.select(root_type, [self._node.selection_set])
-        compiler = Compiler(environment.json_cache, environment.prices)
+        collector = FieldCollector(schema, self._fragments, conditions)
+        fields = collector.select(root_type, [self._node.selection_set])
+        compiler = Compiler(context.json_cache, context.prices)
         roots = [self._root(selected, compiler) for selected in fields]
-        plan = Plan(roots, environment.source, environment.capacity, writes=self.kind == "mutation")
-        return plan, _BYTES_PER_FIELD * (1 + expansion.fields)
+        plan = Plan(roots, context.source, context.scheduler, writes=self.kind == "mutation")
+        return plan, _BYTES_PER_FIELD * (1 + collector.fields)
 
-    def _root(self, selected: Selected, compiler: Compiler) -> Root:
-        root = Root(selected, compiler, self._environment.prices, self.variables.types)
+    def _root(self, selected: SelectedField, compiler: Compiler) -> RootField:
+        root = RootField(selected, compiler, self._context.prices, self.variables.types)
         if selected.name in ("__schema", "__type"):
             root.arguments = lambda variables: {"variables": variables}
             root.resolve = partial(self._introspect, selected)
         return root
 
-    def _introspect(self, selected: Selected, _source: Any, variables: Values) -> Any:
+    def _introspect(self, selected: SelectedField, _source: Any, variables: Values) -> Any:
         """Hands one field to the stock executor, with the only variables that it can use."""
         plain = tuple(
             each
@@ -121,7 +160,7 @@ class Operation:
         selection_set = SelectionSetNode(selections=tuple(selected.nodes))
         node = replace(self._node, selection_set=selection_set, variable_definitions=plain)
         document = DocumentNode(definitions=(node, *self._fragments.values()))
-        result = execute_sync(self._environment.schema._schema, document, variable_values=variables)
+        result = execute_sync(self._context.schema._schema, document, variable_values=variables)
         if result.errors or result.data is None:
-            raise core_fault((result.errors or [])[0]).error
+            raise from_core_error((result.errors or [])[0]).error
         return result.data[selected.key]

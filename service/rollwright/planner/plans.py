@@ -8,19 +8,23 @@ from math import inf
 from time import monotonic
 from typing import Any
 
+from graphql import GraphQLField
+
 from rollwright import limits
 from rollwright.errors import Code, RollwrightError, invalid_input
 from rollwright.memory import Charge, caller_is_gone, holding
 from rollwright.meter import work_runner
 from rollwright.planner.answers import Answer, answer_within
 from rollwright.planner.arguments import Values
-from rollwright.planner.capacity import HEAVY_COST, Capacity
-from rollwright.planner.faults import Fault, RequestError, masked
-from rollwright.planner.roots import Root
+from rollwright.planner.errors import LocatedError, RequestError, masked
+from rollwright.planner.roots import RootField
+from rollwright.planner.scheduler import HEAVY_COST, Scheduler
 from rollwright.planner.selections import BYTES_PER_UNIT
 from rollwright.planner.work import LARGE_VALUE_BYTES, SURPRISE_COST, RequestWork, over_budget
 
 _SLOW_FAILURE_SECONDS = 0.1
+_WORTH_CACHING = 2_000
+"""The cost from which answers are cached: odds and whole packs, but not lookups or sheets."""
 
 
 class Plan:
@@ -30,21 +34,29 @@ class Plan:
     stored values and of an operator's tables known.
     """
 
-    def __init__(self, roots: list[Root], source: Any, capacity: Capacity, *, writes: bool) -> None:
+    def __init__(
+        self, roots: list[RootField], source: Any, scheduler: Scheduler, *, writes: bool
+    ) -> None:
         self._roots = roots
         self._source = source
-        self._capacity = capacity
+        self._scheduler = scheduler
         self._cost = _within_budget(sum(root.cost for root in roots))
         self._estimated = [root for root in roots if root.estimate]
         self._waits = any(root.waits for root in roots)
         self._writes = writes and self._waits
         self._is_quick = not (self._waits or self._estimated or self._cost > HEAVY_COST)
         self.is_cacheable = all(root.is_cacheable for root in roots)
+        self.cache_token = object() if self.is_cacheable and self._cost >= _WORTH_CACHING else None
+        """Stands for this plan in the cache of answers, which must not keep plans alive."""
         names = {root.selected.name for root in roots} - {"__typename"}
         self.only_field = names.pop() if len(names) == 1 else None
 
-    def _resolve(self, variables: Values, root: Root) -> Any:
+    def _resolve(self, variables: Values, root: RootField) -> Any:
         return root.resolve(self._source, **root.arguments(variables))
+
+    def calls(self, variables: Values) -> list[tuple[GraphQLField, Values]]:
+        """Each root field, with the keywords that its resolver would get."""
+        return [(root.selected.field, root.arguments(variables)) for root in self._roots]
 
     def run_if_quick(self, variables: Values) -> Answer | None:
         """Spares a lookup the cost of a coroutine. Call `run` if it gives None."""
@@ -54,33 +66,33 @@ class Plan:
 
     async def run(self, variables: Values) -> Answer:
         """Raises RequestError if the work is over budget, or the server too busy for it."""
-        capacity, cost = self._capacity, self._cost
+        scheduler, cost = self._scheduler, self._cost
         if len(self._estimated) == 1 and cost <= HEAVY_COST:
             cost = self._full_cost(variables)
         elif self._estimated:
             cost = await self._metered_full_cost(variables)
         if not self._waits:
             return await self._compute(self._roots, partial(self._resolve, variables), cost)
-        capacity.admit(cost, waits=True)
-        capacity.waiting += 1
-        work_runner.set((work := RequestWork(capacity)).run)
+        scheduler.admit(cost, waits=True)
+        scheduler.waiting += 1
+        work_runner.set((work := RequestWork(scheduler)).run)
         try:
             if len(self._roots) == 1:
                 return await self._run_field(self._roots[0], variables, cost, work)
             return await self._run_in_turn(variables, cost, work)
         finally:
-            capacity.waiting -= 1
+            scheduler.waiting -= 1
 
     async def _metered_full_cost(self, variables: Values) -> int:
         """Estimates parse formulas and match names, which aliases can make heavy in itself."""
-        cost, work = self._cost, RequestWork(self._capacity)
+        cost, work = self._cost, RequestWork(self._scheduler)
         try:
             if cost <= HEAVY_COST:
                 return await work.run(partial(self._full_cost, variables))
-            self._capacity.admit(cost)
+            self._scheduler.admit(cost)
             return await work.run_on_thread(cost, partial(self._full_cost, variables))
         except RollwrightError as error:
-            raise RequestError(Fault(error)) from None
+            raise RequestError(LocatedError(error)) from None
 
     def _full_cost(self, variables: Values) -> int:
         cost = self._cost
@@ -89,14 +101,18 @@ class Plan:
         return cost
 
     async def _compute(
-        self, roots: list[Root], find: Callable[[Root], Any], expected: int, spent: float = 0
+        self,
+        roots: list[RootField],
+        find: Callable[[RootField], Any],
+        expected: int,
+        spent: float = 0,
     ) -> Answer:
         if expected <= HEAVY_COST and (answer := _answer_on_loop(roots, find, spent)):
             return answer
         return await self._compute_on_thread(roots, find, expected, spent)
 
     async def _compute_on_thread(
-        self, roots: list[Root], find: Callable[[Root], Any], expected: int, spent: float
+        self, roots: list[RootField], find: Callable[[RootField], Any], expected: int, spent: float
     ) -> Answer:
         def work() -> Answer | None:
             if caller_is_gone():
@@ -106,16 +122,16 @@ class Plan:
         if expected <= HEAVY_COST:
             expected = SURPRISE_COST
         if not self._writes:
-            self._capacity.admit(expected)
-        if answer := await self._capacity.run(expected, work):
+            self._scheduler.admit(expected)
+        if answer := await self._scheduler.run(expected, work):
             return answer
         if not self._writes:
-            raise RequestError(Fault(over_budget("more than that")))
+            raise RequestError(LocatedError(over_budget("more than that")))
         # A write has been stored, so the request cannot be refused as a whole.
         return _failed(roots[0], over_budget("more than that; it may have been stored"), inf)
 
     async def _run_field(
-        self, root: Root, variables: Values, cost: int, work: RequestWork
+        self, root: RootField, variables: Values, cost: int, work: RequestWork
     ) -> Answer:
         try:
             if not root.waits:
@@ -128,10 +144,10 @@ class Plan:
             if self._writes:
                 with holding(Charge(LARGE_VALUE_BYTES)):
                     return await self._compute_on_thread([root], find, 0, work.spent)
-            must_wait = self._capacity.large_reads.locked()
+            must_wait = self._scheduler.large_reads.locked()
             if must_wait:
                 del find  # Reading it again is better than a queue of large values.
-            async with self._capacity.large_reads:
+            async with self._scheduler.large_reads:
                 if caller_is_gone():
                     raise _caller_gone()
                 if must_wait:
@@ -161,8 +177,8 @@ class Plan:
                 else:
                     part = await self._run_field(root, variables, cost, work)
                     work.spent += part.cost
-                if part.faults and not refusal:
-                    refusal = _after_timeout(part.faults[0].error, monotonic() - started)
+                if part.errors and not refusal:
+                    refusal = _after_timeout(part.errors[0].error, monotonic() - started)
                 answer = answer.joined(part)
                 if answer.data is None:
                     break
@@ -183,20 +199,22 @@ class Plan:
         except RequestError:
             raise
         except Exception as error:
-            raise RequestError(Fault(masked(error), root.selected.nodes)) from None
+            raise RequestError(LocatedError(masked(error), root.selected.nodes)) from None
 
 
-def _answer_on_loop(roots: list[Root], find: Callable[[Root], Any], spent: float) -> Answer | None:
+def _answer_on_loop(
+    roots: list[RootField], find: Callable[[RootField], Any], spent: float
+) -> Answer | None:
     return answer_within(roots, find, min(HEAVY_COST, limits.REQUEST_BUDGET - spent))
 
 
-def _failed(root: Root, error: Exception, cost: float = 0) -> Answer:
+def _failed(root: RootField, error: Exception, cost: float = 0) -> Answer:
     answer = Answer({}, [], cost)
     answer.fail(root, error)
     return answer
 
 
-def _given(value: Any, _: Root) -> Any:
+def _given(value: Any, _: RootField) -> Any:
     return value
 
 
@@ -214,5 +232,5 @@ def _caller_gone() -> RollwrightError:
 
 def _within_budget(cost: int) -> int:
     if cost > limits.REQUEST_BUDGET:
-        raise RequestError(Fault(over_budget(f"at least {cost:,}")))
+        raise RequestError(LocatedError(over_budget(f"at least {cost:,}")))
     return cost

@@ -10,11 +10,11 @@ from rollwright.errors import RollwrightError
 from rollwright.meter import spend
 from rollwright.planner.arguments import Values, keywords_builder
 from rollwright.planner.completion import Compiler, check_nullable, definition_of, encode
-from rollwright.planner.faults import Fault, take_faults
-from rollwright.planner.selections import BYTES_PER_UNIT, Prices, Selected
+from rollwright.planner.errors import LocatedError, take_errors
+from rollwright.planner.selections import BYTES_PER_UNIT, Prices, SelectedField
 
 
-class Root:
+class RootField:
     """Reads three optional keys of a Strawberry field's metadata.
 
     `work` is the cost of resolving it, `estimate(root, **arguments)` gives further work and the
@@ -22,7 +22,7 @@ class Root:
     """
 
     def __init__(
-        self, selected: Selected, compiler: Compiler, prices: Prices, types: Mapping[str, Any]
+        self, selected: SelectedField, compiler: Compiler, prices: Prices, types: Mapping[str, Any]
     ) -> None:
         self.selected = selected
         self.key = selected.key
@@ -31,7 +31,7 @@ class Root:
         self._complete: Callable[[Any], Any] | None = None
         self.resolve: Callable[..., Any] = lambda _: selected.parent.name
         self.arguments: Callable[[Values], Values] = lambda _: {}
-        metadata: Mapping[str, Any] = {"is_cacheable": selected.name == "__typename"}
+        metadata: Mapping[str, Any] = {"is_cacheable": True}
         if not selected.name.startswith("__"):
             definition = definition_of(selected.field)
             metadata = definition.metadata
@@ -54,8 +54,8 @@ class Root:
             return 0
         return work * self._repeats + max(values - 1, 0) * self._value_cost
 
-    def finish(self, value: Any, faults: list[Fault]) -> Any:
-        """The field's JSON. Errors inside it are added to `faults`."""
+    def finish(self, value: Any, errors: list[LocatedError]) -> Any:
+        """The field's JSON. Errors inside it are added to `errors`."""
         if value is None:
             return check_nullable(self.selected.field.type, self.selected)
         output = self._complete(value) if self._complete else value
@@ -67,5 +67,5 @@ class Root:
         try:
             return msgspec.Raw(encode(output))
         except TypeError:  # It holds failures.
-            faults += take_faults({self.key: output})
+            errors += take_errors({self.key: output})
         return msgspec.Raw(encode(output))

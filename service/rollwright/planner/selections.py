@@ -23,7 +23,7 @@ from graphql import (
 
 from rollwright import limits
 from rollwright.errors import Code
-from rollwright.planner.faults import RequestError
+from rollwright.planner.errors import RequestError
 
 BYTES_PER_UNIT = 16
 _INTROSPECTION_WEIGHT = 8
@@ -39,7 +39,7 @@ class Prices(NamedTuple):
     usual_length: int
 
 
-class Selected(NamedTuple):
+class SelectedField(NamedTuple):
     """One key of an answer."""
 
     key: str
@@ -47,7 +47,7 @@ class Selected(NamedTuple):
     parent: GraphQLObjectType
     field: GraphQLField
     nodes: list[FieldNode]
-    children: dict[GraphQLObjectType, list["Selected"]]
+    children: dict[GraphQLObjectType, list["SelectedField"]]
     """By the object types that its value may have; empty for a leaf."""
 
     def cost(self, prices: Prices, *, with_lists: bool = True) -> int:
@@ -81,7 +81,7 @@ class Selected(NamedTuple):
                 yield from child._paths(path)
 
 
-class Expansion:
+class FieldCollector:
     def __init__(
         self,
         schema: GraphQLSchema,
@@ -96,7 +96,7 @@ class Expansion:
 
     def select(
         self, parent: GraphQLObjectType, sets: Iterable[SelectionSetNode], depth: int = 1
-    ) -> list[Selected]:
+    ) -> list[SelectedField]:
         grouped: dict[str, list[FieldNode]] = {}
         spread: set[str] = set()
         for selection_set in sets:
@@ -109,7 +109,7 @@ class Expansion:
 
     def _selected(
         self, parent: GraphQLObjectType, key: str, nodes: list[FieldNode], depth: int
-    ) -> Selected:
+    ) -> SelectedField:
         name = nodes[0].name.value
         field = self._schema.get_field(parent, name)
         assert field is not None
@@ -117,7 +117,7 @@ class Expansion:
         named: Any = get_named_type(field.type)
         types = self._schema.get_possible_types(named) if is_abstract_type(named) else [named]
         children = {each: self.select(each, sets, depth + 1) for each in types} if sets else {}
-        return Selected(key, name, parent, field, nodes, children)
+        return SelectedField(key, name, parent, field, nodes, children)
 
     def _field_nodes(
         self, parent: GraphQLObjectType, selection_set: SelectionSetNode, spread: set[str]

@@ -23,7 +23,7 @@ from graphql.utilities import coerce_input_literal
 from rollwright import limits
 from rollwright.errors import Code
 from rollwright.planner.completion import definition_of
-from rollwright.planner.faults import MOST_ERRORS, RequestError
+from rollwright.planner.errors import MOST_ERRORS, RequestError
 
 MALFORMED_JSON = (msgspec.DecodeError, UnicodeError, RecursionError)
 
@@ -123,7 +123,7 @@ class MalformedVariablesError(RequestError):
     """The request itself is ill-formed, which HTTP tells apart from a bad value."""
 
     def __init__(self, message: str) -> None:
-        super().__init__(*RequestError.of(Code.INVALID_INPUT, message).faults)
+        super().__init__(*RequestError.of(Code.INVALID_INPUT, message).errors)
 
 
 def _check_size(pending: list[Any]) -> None:

@@ -10,8 +10,8 @@ from rollwright import limits
 from rollwright.errors import RollwrightError, limit_exceeded
 from rollwright.memory import Charge, holding
 from rollwright.meter import Exhausted, meter
-from rollwright.planner.capacity import HEAVY_COST, Capacity, overloaded
-from rollwright.planner.faults import RequestError
+from rollwright.planner.errors import RequestError
+from rollwright.planner.scheduler import HEAVY_COST, Scheduler, overloaded
 
 Result = TypeVar("Result")
 
@@ -32,26 +32,26 @@ def over_budget(cost: str) -> RollwrightError:
 class RequestWork:
     """One request's runner for `meter.run_metered`. Work that ends in a refusal counts too."""
 
-    __slots__ = ("_capacity", "spent")
+    __slots__ = ("_scheduler", "spent")
 
-    def __init__(self, capacity: Capacity) -> None:
-        self._capacity = capacity
+    def __init__(self, scheduler: Scheduler) -> None:
+        self._scheduler = scheduler
         self.spent: float = 0
 
     async def run(self, work: Callable[[], Result]) -> Result:
-        capacity = self._capacity
-        if capacity.owes_a_turn:
-            await capacity.take_turn()
+        scheduler = self._scheduler
+        if scheduler.owes_a_turn:
+            await scheduler.take_turn()
         before = self.spent
         try:
             return self._within(HEAVY_COST, work)
         except Exhausted:
             pass
         finally:
-            capacity.owes_a_turn |= self.spent - before > _NOTICEABLE_COST
+            scheduler.owes_a_turn |= self.spent - before > _NOTICEABLE_COST
         self.spent = before  # The first try is thrown away.
         try:
-            capacity.admit(SURPRISE_COST)
+            scheduler.admit(SURPRISE_COST)
         except RequestError:
             raise overloaded() from None  # For this field only: earlier ones may have been stored.
         with holding(Charge(LARGE_VALUE_BYTES)):
@@ -60,7 +60,7 @@ class RequestWork:
     async def run_on_thread(self, expected: int, work: Callable[[], Result]) -> Result:
         if self.spent < limits.REQUEST_BUDGET:
             with suppress(Exhausted):
-                return await self._capacity.run(expected, partial(self._within, inf, work))
+                return await self._scheduler.run(expected, partial(self._within, inf, work))
         self.spent = inf
         raise over_budget("more than that")
 

@@ -3,7 +3,8 @@
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import cache, partial
+from functools import lru_cache, partial
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -19,37 +20,58 @@ from rollwright.api.graphql.sockets import GraphQLOverWebSocket
 from rollwright.api.graphql.types import SHARED_TYPES
 from rollwright.api.messages import Endpoint, Request, Response, encode
 from rollwright.api.rest.endpoints import rest_endpoints
-from rollwright.api.rest.examples import examples
+from rollwright.api.rest.examples import Examples
 from rollwright.api.rest.openapi import openapi_document
 from rollwright.api.rest.routes import ROUTES
-from rollwright.memory import Budget, current_account
-from rollwright.planner import Capacity, Planner
+from rollwright.memory import Budget
+from rollwright.planner import Planner, Scheduler
 from rollwright.play.clients import client_address
 from rollwright.play.service import Service
 from rollwright.rules.catalog import Catalog, load_catalog
-from rollwright.server.connections import Connection
+from rollwright.server.connections import Connection, enter_connection
 from rollwright.server.endpoint_app import EndpointApp
 from rollwright.server.health import Health
 from rollwright.server.metrics import Metrics
 from rollwright.server.pages import page_endpoints
 from rollwright.server.proxies import Proxies
+from rollwright.server.responses import ConstantBodies
 from rollwright.server.routing import routed
 from rollwright.server.runtime import stop_with_parent, tune_runtime
-from rollwright.server.settings import HANDOVER_VARIABLE, Settings
+from rollwright.server.serving import with_checked_store
+from rollwright.server.settings import HANDOVER_VARIABLE, SettingError, Settings, read_settings
+from rollwright.shapes import public_fields
 from rollwright.store import open_store
+from rollwright.text import misspelt
 
 _MEGABYTE = 1024 * 1024
+_CONSTANT_BODIES_BYTES = 8 * _MEGABYTE
 
 
-def make_planner(service: Service, capacity: Capacity) -> Planner:
-    return Planner(schema, service, PRICES, capacity, {"Seed": str | int}, SHARED_TYPES)
+def make_planner(service: Service, scheduler: Scheduler) -> Planner:
+    return Planner(schema, service, PRICES, scheduler, {"Seed": str | int}, SHARED_TYPES)
 
 
-def create_app(settings: Settings, metrics_folder: Path | None = None) -> ASGIApp:
+def create_app(**settings: str | int | bool | PathLike[str]) -> ASGIApp:
+    """The service, for another server or application to run. See `rollwright.create_app`."""
+    known = [field.name for field in public_fields(Settings)]
+    for name in settings:
+        if name not in known:
+            raise SettingError(misspelt("setting", name, known))
+    texts = {name: str(value) for name, value in settings.items()}
+    assembled = _assemble(with_checked_store(read_settings(texts, {})), None, is_worker=False)
+
+    # Servers take an `async def` for ASGI 3, and any other function for ASGI 2.
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        await assembled(scope, receive, send)
+
+    return app
+
+
+def _assemble(settings: Settings, metrics_folder: Path | None, *, is_worker: bool) -> ASGIApp:
     catalog = load_catalog(settings.packs_folder)
     store = open_store(settings.store, max_bytes=settings.sqlite_megabytes * _MEGABYTE)
-    capacity = Capacity(settings.max_waiting)
-    planner = make_planner(Service(catalog, store, settings.ttl_seconds), capacity)
+    scheduler = Scheduler(settings.max_waiting)
+    planner = make_planner(Service(catalog, store, settings.ttl_seconds), scheduler)
     metrics = Metrics(dict.fromkeys(route.field for route in ROUTES), metrics_folder)
     health = Health(store, metrics)
     cache_control = b"public, max-age=%d" % settings.cache_seconds
@@ -60,19 +82,26 @@ def create_app(settings: Settings, metrics_folder: Path | None = None) -> ASGIAp
         _openapi_endpoint(settings, catalog),
         *page_endpoints(),
     ]
-    sockets = GraphQLOverWebSocket(planner, capacity, settings.origins, metrics.count_message)
+    sockets = GraphQLOverWebSocket(planner, scheduler, settings.origins, metrics.count_message)
 
     @asynccontextmanager
     async def lifespan(_: Any) -> AsyncIterator[dict[str, Any]]:
-        health.watch_for_shutdown()
+        if is_worker:
+            health.watch_for_shutdown()
         budget = Budget(settings.max_held_megabytes * _MEGABYTE)
         yield {"open_connection": partial(Connection, budget, settings.stall_seconds)}
         await store.close()
-        capacity.close()
+        scheduler.close()
 
     proxies = Proxies(settings.proxy_networks, settings.proxy_hops)
+    constants = ConstantBodies(_CONSTANT_BODIES_BYTES)
     app_of = partial(
-        EndpointApp, settings=settings, metrics=metrics, proxies=proxies, capacity=capacity
+        EndpointApp,
+        constants=constants,
+        settings=settings,
+        metrics=metrics,
+        proxies=proxies,
+        scheduler=scheduler,
     )
     apps = {each.path: app_of(each) for each in endpoints}
     not_found = app_of(Endpoint("/{unknown:path}", "other", {}))
@@ -84,19 +113,20 @@ def worker_app() -> ASGIApp:
     """What uvicorn calls in each worker process."""
     handover = os.environ[HANDOVER_VARIABLE]
     settings, folder = msgspec.json.decode(handover, type=tuple[Settings, str | None])
-    app = create_app(settings, Path(folder) if folder else None)
+    app = _assemble(settings, Path(folder) if folder else None, is_worker=True)
     tune_runtime()
     stop_with_parent()
     return app
 
 
 def _openapi_endpoint(settings: Settings, catalog: Catalog) -> Endpoint:
-    @cache
-    def document() -> bytes:
-        return encode(openapi_document(settings.prefix, examples(next(iter(catalog.values())))))
+    @lru_cache(maxsize=1)
+    def document(prefix: str) -> bytes:
+        return encode(openapi_document(prefix, Examples(catalog.values())))
 
-    async def answer(_: Request) -> Response:
-        return Response(document(), cache_control=b"no-cache")
+    async def answer(request: Request) -> Response:
+        body = document(settings.prefix or request.root_path)
+        return Response(body, cache_control=b"no-cache", is_constant=True)
 
     return Endpoint("/openapi.json", "other", {"GET": answer})
 
@@ -113,10 +143,9 @@ class _SocketLimit:
         if self._open >= self._most:
             busy = PlainTextResponse(status_code=503, headers={"retry-after": "1"})
             return await WebSocket(scope, receive, send).send_denial_response(busy)
-        connection: Connection = scope["state"]["connection"]
-        connection.address = self._proxies.client_of(scope, dict(scope["headers"]))
-        client_address.set(connection.address)
-        current_account.set(connection)
+        address = self._proxies.client_of(scope, dict(scope["headers"]))
+        client_address.set(address)
+        enter_connection(scope, address)
         self._count(+1)
         try:
             return await self._app(scope, receive, send)

@@ -4,9 +4,13 @@ import asyncio
 from math import inf
 from time import monotonic
 
-from rollwright import limits
-from rollwright.memory import Account, Budget, Charge
+from starlette.types import Scope
 
+from rollwright import limits
+from rollwright.memory import Account, Budget, Charge, current_account
+
+CONNECTION = "rollwright.connection"
+"""Its key in `scope["state"]`."""
 _IDLE_BYTES = 8 * 1024
 """What a connection takes with a small request and no unsent answer."""
 _FULL_READ_BYTES = 250_000
@@ -93,3 +97,12 @@ class Connection(Account):
             self._timer.cancel()
             del self._timer  # Its context may refer to this connection.
             self.release(self._buffers)
+
+
+def enter_connection(scope: Scope, address: str) -> Connection | None:
+    """Charges this request's memory to its connection. Only `rollwright serve` has those."""
+    connection: Connection | None = scope["state"].get(CONNECTION) if "state" in scope else None
+    if connection:
+        connection.address = address
+        current_account.set(connection)
+    return connection

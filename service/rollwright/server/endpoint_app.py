@@ -7,7 +7,6 @@ lookup. Starlette's own middleware still answers preflights.
 import logging
 import re
 from collections.abc import Iterator
-from hashlib import sha256
 from itertools import count
 from secrets import token_hex
 from time import perf_counter
@@ -27,14 +26,14 @@ from rollwright.api.messages import (
     takes_gzip,
 )
 from rollwright.errors import Code, RollwrightError, invalid_input, limit_exceeded
-from rollwright.memory import Charge, current_account, holding, is_overdrawn
-from rollwright.planner import Capacity, masked, overloaded
+from rollwright.memory import Charge, holding, is_overdrawn
+from rollwright.planner import Scheduler, masked, overloaded
 from rollwright.play.clients import client_address
-from rollwright.server.connections import Connection
+from rollwright.server.connections import enter_connection
 from rollwright.server.logs import request_id
 from rollwright.server.metrics import Metrics
 from rollwright.server.proxies import Proxies
-from rollwright.server.responses import Headers, LargeBody, gzipped
+from rollwright.server.responses import ConstantBodies, Headers, LargeBody, digest_of, gzipped
 from rollwright.server.settings import Settings
 from rollwright.text import listed
 
@@ -59,11 +58,13 @@ class EndpointApp:
         settings: Settings,
         metrics: Metrics,
         proxies: Proxies,
-        capacity: Capacity,
+        scheduler: Scheduler,
+        constants: ConstantBodies,
     ) -> None:
+        self._constants = constants
         self._client_of = proxies.client_of
         self._endpoint = endpoint
-        self._capacity = capacity
+        self._scheduler = scheduler
         self._handlers = dict(endpoint.handlers)
         if "GET" in self._handlers:
             self._handlers["HEAD"] = self._handlers["GET"]
@@ -91,17 +92,15 @@ class EndpointApp:
         if identifier is None or not _SAFE_REQUEST_ID.fullmatch(identifier):
             identifier = _id_pattern % next(_request_numbers)
         request_id.set(identifier)
-        connection: Connection = scope["state"]["connection"]
-        connection.address = address = self._client_of(scope, request_headers)
+        address = self._client_of(scope, request_headers)
         client_address.set(address)
-        current_account.set(connection)
+        connection = enter_connection(scope, address)
         try:
             if handler := self._handlers.get(method):
                 body = await _read_body(request_headers, receive) if method == "POST" else b""
                 query = scope["query_string"]
-                request = Request(
-                    method, request_headers, scope.get("path_params", {}), query, body
-                )
+                path_values, root = scope.get("path_params", {}), scope.get("root_path", "")
+                request = Request(method, request_headers, path_values, query, body, root)
                 if len(body) + len(query) < LARGE_REQUEST_BYTES:
                     response = await handler(request)
                 else:
@@ -116,18 +115,25 @@ class EndpointApp:
 
         headers = [(b"x-request-id", identifier), *response.headers]
         headers += _OPEN_CORS if self._origins is None else self._cors_headers(request_headers)
-        body = response.body
-        if response.pieces or len(body) > limits.PIECE_BYTES:
+        body, packed = response.body, None
+        if response.is_constant:
+            digest, packed = self._constants[body]
+        elif response.pieces or len(body) > limits.PIECE_BYTES:
             del body
             return await self._send_large(scope, request_headers, response, headers, started, send)
-        digest = sha256(body).hexdigest() if response.cache_control else ""
+        else:
+            digest = digest_of(body) if response.cache_control else ""
         self._finish(scope, request_headers, response, headers, digest, started)
         if len(body) >= _LEAST_COMPRESSED and _choose_gzip(request_headers, response, headers):
-            body = gzipped(body)
+            body = packed or gzipped(body)
         if response.status == 304:
             body = b""
+        elif len(body) > limits.PIECE_BYTES:
+            return await LargeBody([body]).send(response.status, headers, send)
         else:
             headers.append((b"content-length", b"%d" % len(body)))
+        if connection and scope["state"]["respond"](response.status, headers, body):
+            return None
         await send({"type": "http.response.start", "status": response.status, "headers": headers})
         return await send({"type": "http.response.body", "body": body})
 
@@ -137,7 +143,7 @@ class EndpointApp:
         if is_overdrawn():
             raise overloaded()
         with holding(charge := Charge(size)):
-            await self._capacity.take_turn()
+            await self._scheduler.take_turn()
             charge.resize(DECODED_PER_BYTE * size)
             return await handler(request)
 
@@ -229,7 +235,7 @@ async def _read_body(request_headers: dict[bytes, bytes], receive: Receive) -> b
         message = await receive()
         if message["type"] == "http.disconnect":
             raise invalid_input("The connection closed before the body was whole.")
-        chunk: bytes = message["body"]
+        chunk: bytes = message.get("body", b"")
         body += chunk
         if len(body) > limits.BODY_BYTES:
             raise _TooLargeError

@@ -8,13 +8,14 @@ import asyncio
 from time import monotonic
 from typing import Any
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from rollwright import limits
 from rollwright.api.messages import problem
 from rollwright.errors import limit_exceeded
-from rollwright.server.connections import Connection
+from rollwright.server.connections import CONNECTION, Connection
+from rollwright.server.responses import Headers
 
 _SLICE_BYTES = 4096
 """Input is parsed a slice at a time, so that a flood is found before all of it has been parsed."""
@@ -35,7 +36,7 @@ def _headers_too_large() -> bytes:
 
 
 class HttpProtocol(HttpToolsProtocol):
-    """The application finds the connection in `scope["state"]`.
+    """The application finds the connection and `respond` in `scope["state"]`.
 
     What runs for every request names the base class, which is quicker than `super()`.
     """
@@ -55,7 +56,7 @@ class HttpProtocol(HttpToolsProtocol):
         super().connection_made(transport)
         address = self.client[0] if self.client else ""
         self._connection: Connection = self.app_state["open_connection"](transport, address)
-        self.app_state = {"connection": self._connection}
+        self.app_state = {CONNECTION: self._connection, "respond": self._respond}
         self._received = 0
         """Bytes of the request that is arriving; 0 between requests."""
         self._body_bytes = 0
@@ -78,6 +79,24 @@ class HttpProtocol(HttpToolsProtocol):
         else:
             self.transport.close()
 
+    def _respond(self, status: int, headers: Headers, body: bytes) -> bool:
+        """Writes a whole response, in the usual case. If it gives False, use ASGI's `send`.
+
+        That would check each header, at a tenth of a lookup's cost. So give no caller's text
+        unchecked, and include the `content-length`.
+        """
+        cycle = self.cycle
+        if not cycle or self.pipeline or self.flow.write_paused or cycle.disconnected:
+            return False
+        if not cycle.keep_alive or cycle.scope["method"] == "HEAD":
+            return False
+        lines = b"\r\n".join(map(b": ".join, cycle.default_headers + headers))
+        self.transport.write(b"".join((STATUS_LINE[status], lines, b"\r\n\r\n", body)))
+        cycle.response_started = cycle.response_complete = True
+        cycle.waiting_for_100_continue = False
+        self.on_response_complete()
+        return True
+
     def on_response_complete(self) -> None:
         self._answered_at = monotonic()
         if self.pipeline:
@@ -91,6 +110,7 @@ class HttpProtocol(HttpToolsProtocol):
         self._forget_requests()
 
     def handle_websocket_upgrade(self) -> None:
+        self.app_state = {CONNECTION: self._connection}
         super().handle_websocket_upgrade()
         self._forget_requests()
 
@@ -98,6 +118,7 @@ class HttpProtocol(HttpToolsProtocol):
         """Each of these is in a cycle with the protocol, so they would wait for a collection."""
         self._idle_timer.cancel()
         self.pipeline.clear()
+        self.app_state = self.scope = {}  # type: ignore[assignment, typeddict-item]
         self.parser = self.cycle = None  # type: ignore[assignment]
 
     def data_received(self, data: bytes) -> None:
@@ -167,7 +188,7 @@ class HttpProtocol(HttpToolsProtocol):
 class WebSocketProtocol(WebSocketsSansIOProtocol):
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
-        self._connection: Connection = self.app_state["connection"]
+        self._connection: Connection = self.app_state[CONNECTION]
         self._control_frames = 0
         self._counting_since = monotonic()
 

@@ -33,7 +33,7 @@ class Proxies:
 
     def client_of(self, scope: Scope, headers: dict[bytes, bytes]) -> str:
         """`headers` is the scope's headers as a dict."""
-        peer: str = scope["client"][0] if scope["client"] else ""
+        peer: str = scope["client"][0] if scope.get("client") else ""
         if _FORWARDED_FOR not in headers:
             return peer
         forwarded = headers[_FORWARDED_FOR]

@@ -1,24 +1,43 @@
 """Compresses and sends a response's body, a large one piece by piece."""
 
 import asyncio
-import zlib
 from collections.abc import AsyncIterator, Sequence
 from hashlib import sha256
 
+from isal import isal_zlib
 from msgspec import Raw
 from starlette.types import Send
 
 from rollwright import limits
+from rollwright.caches import ByteCache
 from rollwright.memory import Charge, caller_is_gone
 
 Headers = list[tuple[bytes, bytes]]
 
-_GZIP_LEVEL = 3
 _GZIP_FORMAT = 31
+_GZIP_LEVEL = 1
+_SMALL_BODY_BYTES = 8 * 1024
+"""Up to this size, level 0 takes half the time, and gives a few hundred bytes more."""
 
 
 def gzipped(body: bytes) -> bytes:
-    return zlib.compress(body, _GZIP_LEVEL, _GZIP_FORMAT)
+    level = 0 if len(body) <= _SMALL_BODY_BYTES else _GZIP_LEVEL
+    return isal_zlib.compress(body, level, _GZIP_FORMAT)
+
+
+def digest_of(body: bytes) -> str:
+    return sha256(body).hexdigest()
+
+
+class ConstantBodies(ByteCache[bytes, tuple[str, bytes]]):
+    """The digest and the gzip of each body that never changes.
+
+    A `bytes` object remembers its hash, so looking the same one up again takes no time.
+    """
+
+    def __missing__(self, body: bytes) -> tuple[str, bytes]:
+        packed = gzipped(body)
+        return self.keep(body, (digest_of(body), packed), len(body) + len(packed) + 512)
 
 
 class LargeBody:
@@ -50,7 +69,7 @@ class LargeBody:
 
     async def compress(self) -> None:
         """All of it, before any is sent, so that a slow reader holds only the small form."""
-        compressor = zlib.compressobj(_GZIP_LEVEL, wbits=_GZIP_FORMAT)
+        compressor = isal_zlib.compressobj(_GZIP_LEVEL, wbits=_GZIP_FORMAT)
         parts = [compressor.compress(piece) async for piece in self._pieces()]
         self._parts = [*parts, compressor.flush()]
         self.charge.resize(sum(map(len, self._parts)))

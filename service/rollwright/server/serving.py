@@ -26,11 +26,7 @@ _KERNEL_UNSENT_BYTES = 64 * 1024
 def serve(settings: Settings) -> None:
     """Raises SettingError or PackError before anything listens."""
     load_catalog(settings.packs_folder)
-    settings = replace(settings, store=settings.store or default_store_url())
-    try:
-        check_store_url(settings.store)
-    except ValueError as error:
-        raise SettingError(str(error)) from None
+    settings = with_checked_store(settings)
     config = _config(settings)
     shared = TemporaryDirectory(prefix="rollwright-") if settings.workers > 1 else nullcontext()
     with bind(settings) as listener, shared as metrics_folder:
@@ -43,6 +39,15 @@ def serve(settings: Settings) -> None:
             Multiprocess(config, sockets=[listener]).run()
         else:
             uvicorn.Server(config).run([listener])
+
+
+def with_checked_store(settings: Settings) -> Settings:
+    settings = replace(settings, store=settings.store or default_store_url())
+    try:
+        check_store_url(settings.store)
+    except ValueError as error:
+        raise SettingError(str(error)) from None
+    return settings
 
 
 def bind(settings: Settings) -> socket.socket:

@@ -3,15 +3,16 @@
 from codecs import BOM_UTF8
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import msgspec
+from graphql import GraphQLField
 
+from rollwright.api.bodies import response_for
 from rollwright.api.graphql.persisted import PersistedQueries, PersistedQuery
 from rollwright.api.messages import JSON, Endpoint, Request, Response, encode, not_json
-from rollwright.api.pieces import response_with
 from rollwright.errors import Code, RollwrightError, invalid_input
-from rollwright.memory import holding
-from rollwright.planner import Fault, Planner, RequestError
+from rollwright.planner import LocatedError, Planner, RequestError
 from rollwright.planner.variables import MALFORMED_JSON, MalformedVariablesError
 
 _GRAPHQL_JSON = b"application/graphql-response+json"
@@ -19,7 +20,6 @@ _CONTENT_TYPES = {each: each + b"; charset=utf-8" for each in (JSON, _GRAPHQL_JS
 _PLAIN = _CONTENT_TYPES[JSON]
 _VARY = ((b"vary", b"Accept"),)
 _STATUSES = {Code.OVERLOADED: 503, Code.INTERNAL: 500, Code.PERSISTED_QUERY_NOT_FOUND: 200}
-_LARGE_OPERATION_BYTES = 128 * 1024
 NO_VARIABLES = msgspec.Raw(b"{}")
 
 
@@ -38,14 +38,14 @@ _decode_request = msgspec.json.Decoder(GraphQLRequest).decode
 _decode_extensions = msgspec.json.Decoder(_Extensions | None).decode
 
 
-def _refusal(faults: Sequence[Fault], status: int, content_type: bytes = _PLAIN) -> Response:
-    body = encode({"errors": [fault.formatted for fault in faults]})
-    codes = [fault.error.code for fault in faults]
+def _refusal(errors: Sequence[LocatedError], status: int, content_type: bytes = _PLAIN) -> Response:
+    body = encode({"errors": [located.formatted for located in errors]})
+    codes = [located.error.code for located in errors]
     return Response(body, _STATUSES.get(codes[0], status), content_type, codes=codes)
 
 
 def _refuse(error: RollwrightError, status: int | None = None) -> Response:
-    return _refusal([Fault(error)], status or 400)
+    return _refusal([LocatedError(error)], status or 400)
 
 
 @lru_cache(maxsize=64)
@@ -72,6 +72,17 @@ def _read(request: Request) -> GraphQLRequest:
         )
     except MALFORMED_JSON as error:
         raise invalid_input(f"This is not a GraphQL request in JSON: {error}.") from None
+
+
+def _require_request_keys(calls: Sequence[tuple[GraphQLField, dict[str, Any]]]) -> None:
+    """A caller who sends `Idempotency-Key` will retry, but one header cannot key two writes."""
+    for field, arguments in calls:
+        keys = [each.request_key for each in arguments.values() if hasattr(each, "request_key")]
+        if "requestKey" in field.args:
+            keys.append(arguments.get("request_key"))
+        if None in keys:
+            message = "GraphQL does not read Idempotency-Key. Give each write a `requestKey`."
+            raise RequestError.of(Code.INVALID_INPUT, message)
 
 
 class GraphQLOverHttp:
@@ -107,22 +118,13 @@ class GraphQLOverHttp:
                 response.headers = [(b"allow", b"POST")]
                 return response
             variables = operation.variables.read(params.variables)
-            plan = operation.only_plan or await operation.plan(variables)
-            if operation.charge.size < _LARGE_OPERATION_BYTES:
-                answer = plan.run_if_quick(variables) or await plan.run(variables)
-            else:
-                with holding(operation.charge):
-                    answer = await plan.run(variables)
+            if b"idempotency-key" in request.headers:
+                _require_request_keys((await operation.plan_for(variables)).calls(variables))
+            answer = await operation.execute(variables)
         except RequestError as error:
             is_plain = content_type is _PLAIN and not isinstance(error, MalformedVariablesError)
-            return _refusal(error.faults, 200 if is_plain else 400, content_type)
-        content: dict[str, object] = {"data": answer.data}
-        if faults := answer.faults:
-            content["errors"] = [fault.formatted for fault in faults]
-        response = response_with(content, answer, 200, content_type)
-        response.operation = plan.only_field
-        if faults:
-            response.codes = [fault.error.code for fault in faults]
-        elif plan.is_cacheable and not is_post:
+            return _refusal(error.errors, 200 if is_plain else 400, content_type)
+        response = response_for(answer, None, 200, content_type)
+        if answer.is_cacheable and not is_post:
             response.cache_control, response.headers = self._cache_control, _VARY
         return response

@@ -21,7 +21,7 @@ from rollwright.api.graphql.http import GraphQLRequest
 from rollwright.api.messages import DECODED_PER_BYTE, LARGE_REQUEST_BYTES, encode
 from rollwright.errors import Code
 from rollwright.memory import Charge, holding
-from rollwright.planner import Answer, Capacity, Fault, Planner, RequestError, masked
+from rollwright.planner import LocatedError, Planner, RequestError, Scheduler, masked
 from rollwright.planner.variables import MALFORMED_JSON
 
 Observe = Callable[[str | None, Sequence[Code]], None]
@@ -37,13 +37,13 @@ class _Frame(msgspec.Struct):
 
 
 class _SocketError(GraphQLError):
-    def __init__(self, fault: Fault) -> None:
-        super().__init__(fault.error.message)
-        self._fault = fault
+    def __init__(self, located: LocatedError) -> None:
+        super().__init__(located.error.message)
+        self._located = located
 
     @property
     def formatted(self) -> Any:
-        return self._fault.formatted
+        return self._located.formatted
 
 
 class _Socket:
@@ -82,36 +82,31 @@ class _PlannedSchema:
             size += _OPERATION_BYTES * (socket.operations > 1)
             with holding(Charge(size)):
                 operation = await self._planner.operation(query, name)
-                with holding(operation.charge):
-                    variables = operation.variables.read(json)
-                    plan = await operation.plan(variables)
-                    if operation.kind != "subscription":
-                        yield self._result(plan.only_field, await plan.run(variables))
-                        return
-                    async with aclosing(plan.stream(variables)) as answers:
-                        async for answer in answers:
-                            yield self._result(plan.only_field, answer)
-                            if answer.data:  # It has been sent, but Strawberry still refers to it.
-                                answer.data.clear()
+                answers = operation.subscribe(operation.variables.read(json))
+                async with aclosing(answers):
+                    async for answer in answers:
+                        errors = self._observed(answer.operation, answer.errors)
+                        yield ExecutionResult(answer.data, errors)
         except Exception as error:
-            faults = error.faults if isinstance(error, RequestError) else [Fault(masked(error))]
+            refusal = (
+                error.errors if isinstance(error, RequestError) else [LocatedError(masked(error))]
+            )
         else:
             return
         finally:
             socket.operations -= 1
-        yield PreExecutionError(None, self._observed(None, faults))
+        yield PreExecutionError(None, self._observed(None, refusal))
 
-    def _result(self, operation: str | None, answer: Answer) -> ExecutionResult:
-        return ExecutionResult(answer.data, self._observed(operation, answer.faults))
-
-    def _observed(self, operation: str | None, faults: Sequence[Fault]) -> list[GraphQLError]:
-        self._observe(operation, [fault.error.code for fault in faults])
-        return [_SocketError(fault) for fault in faults]
+    def _observed(
+        self, operation: str | None, errors: Sequence[LocatedError]
+    ) -> list[GraphQLError]:
+        self._observe(operation, [located.error.code for located in errors])
+        return [_SocketError(located) for located in errors]
 
 
 class GraphQLOverWebSocket(GraphQL[_Socket, None]):
     def __init__(
-        self, planner: Planner, capacity: Capacity, origins: Sequence[str], observe: Observe
+        self, planner: Planner, scheduler: Scheduler, origins: Sequence[str], observe: Observe
     ) -> None:
         planned: Any = _PlannedSchema(planner, observe)
         super().__init__(
@@ -122,7 +117,7 @@ class GraphQLOverWebSocket(GraphQL[_Socket, None]):
             max_subscriptions_per_connection=None,
         )
         self._origins = origins
-        self._capacity = capacity
+        self._scheduler = scheduler
 
     def is_websocket_origin_allowed(self, request: Any, origin: str) -> bool:
         return "*" in self._origins or origin in self._origins
@@ -174,7 +169,7 @@ class GraphQLOverWebSocket(GraphQL[_Socket, None]):
                 pass
             message = await receive()
             is_large = len(message.get("text") or "") > LARGE_REQUEST_BYTES // 4
-            await (self._capacity.take_turn() if is_large else asyncio.sleep(0))
+            await (self._scheduler.take_turn() if is_large else asyncio.sleep(0))
             return message
 
         with suppress(WebSocketDisconnect):

@@ -1,12 +1,12 @@
 """Joins a route to its root field: its parameters, and the operation that it runs."""
 
 import re
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from graphql import GraphQLNonNull, GraphQLObjectType, get_named_type
+from graphql import GraphQLNonNull, get_named_type
 
 from rollwright.api.graphql.schema import schema
+from rollwright.api.rest.fields import selection_set
 from rollwright.api.rest.routes import Route
 
 _SPREAD = ("input", "edit")
@@ -52,7 +52,11 @@ class Binding:
 
     @property
     def operation(self) -> str:
-        """Selects every field. Each parameter is a variable of its own name."""
+        """Selects every field."""
+        return self.operation_for("")
+
+    def operation_for(self, fields: str) -> str:
+        """Each parameter is a variable of its own name."""
         parameters = [*self.in_path.values(), *self.others.values()]
         variables = " ".join(f"${each.name}: {each.type}" for each in parameters)
         passed = {
@@ -63,15 +67,7 @@ class Binding:
             f"{argument}: {{{text}}}" if argument in _SPREAD else text
             for argument, text in passed.items()
         )
-        selection = _selection(self.field.type, self.route.only)
+        selection = selection_set(self.field.type, fields, self.route.only)
         if not parameters:
             return f"{self._kind} {{ {self.route.field} {selection} }}"
         return f"{self._kind}({variables}) {{ {self.route.field}({arguments}) {selection} }}"
-
-
-def _selection(type_: Any, only: Iterable[str] = ()) -> str:
-    named = get_named_type(type_)
-    if not isinstance(named, GraphQLObjectType):
-        return ""
-    fields = (f"{name} {_selection(named.fields[name].type)}" for name in only or named.fields)
-    return f"{{ {' '.join(fields)}}}"

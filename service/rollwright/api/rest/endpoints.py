@@ -1,26 +1,28 @@
 """Answers REST requests."""
 
-import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable
-from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
 import msgspec
 from graphql import get_named_type, get_nullable_type, is_list_type
 
+from rollwright.api.bodies import response_for
 from rollwright.api.messages import JSON, Endpoint, Handler, Request, Response, not_json, problem
-from rollwright.api.pieces import response_with
 from rollwright.api.rest.bindings import Binding, Parameter
+from rollwright.api.rest.fields import FIELDS
 from rollwright.api.rest.idempotency import apply_key
 from rollwright.api.rest.routes import ROUTES
+from rollwright.caches import ByteCache
 from rollwright.errors import Code, RollwrightError, invalid_input
 from rollwright.planner import Operation, Planner, RequestError
 from rollwright.planner.variables import MALFORMED_JSON
-from rollwright.text import listed, quoted, whole_number
+from rollwright.text import misspelt, quoted, whole_number
 
 _decode_body = msgspec.json.Decoder(dict[str, Any]).decode
+_queries: ByteCache[tuple[Binding, str], str] = ByteCache(1024 * 1024)
+"""The GraphQL of each route, for each value of `fields` that callers use."""
 
 
 def _integer(name: str, text: str) -> int:
@@ -65,39 +67,47 @@ class _RestHandler:
         self._numbers = [name for name, each in binding.in_path.items() if str(each.type) == "Int!"]
 
     @cached_property
-    def _operation(self) -> Operation:
+    def _whole_operation(self) -> Operation:
         return self._planner.compile(self._binding.operation)
 
+    async def _operation_for(self, fields: str) -> Operation:
+        key = (self._binding, fields)
+        if (query := _queries.get(key)) is None:
+            query = self._binding.operation_for(fields)
+            _queries.keep(key, query, 256 + 4 * len(fields) + len(query))
+        return await self._planner.operation(query, None)
+
     async def answer(self, request: Request) -> Response:
-        route, operation = self._route, self._operation
+        route = self._route
         values: dict[str, Any] = request.path_values
         for name in self._numbers:
             values[name] = _integer(name, values[name])
+        texts = request.query_values() if request.query else {}
+        fields = ",".join(texts.pop(FIELDS, ()))
         if route.method == "POST":
             if request.body and not request.has_json_body():
                 return problem(not_json(), 415)
+            if texts:
+                raise invalid_input(
+                    f"A POST takes its values in the JSON body. Only `{FIELDS}` goes in the URL."
+                )
             values = self._from_body(request) | values
-        elif request.query:
-            texts = request.query_values()
+        elif texts:
             self._refuse_unknown(texts)
             values |= {name: _from_texts(self._binding.others[name], texts[name]) for name in texts}
         try:
-            variables = operation.variables.read_strictly(values)
-            plan = operation.only_plan or await operation.plan(variables)
-            answer = plan.run_if_quick(variables) or await plan.run(variables)
+            operation = await self._operation_for(fields) if fields else self._whole_operation
+            answer = await operation.execute(operation.variables.read_strictly(values))
         except RequestError as error:
-            return self._problem(error.faults[0].error, request)
-        if answer.faults or answer.data is None:
-            return self._problem(answer.faults[0].error, request)
-        response = response_with(answer.data[route.field], answer, route.status, JSON)
-        response.operation = route.field
-        if plan.is_cacheable:
+            return self._problem(error.errors[0].error, request)
+        if answer.errors:
+            return self._problem(answer.errors[0].error, request)
+        response = response_for(answer, route.field, route.status, JSON)
+        if answer.is_cacheable:
             response.cache_control = self._cache_control
         return response
 
     def _from_body(self, request: Request) -> dict[str, Any]:
-        if request.query:
-            raise invalid_input("A POST takes its values in the JSON body, not in the URL's query.")
         try:
             body = _decode_body(request.body.removeprefix(BOM_UTF8) or b"{}")
         except MALFORMED_JSON as error:
@@ -108,19 +118,18 @@ class _RestHandler:
         return body
 
     def _refuse_unknown(self, names: Iterable[str]) -> None:
-        known = self._binding.others
         for name in names:
-            if name not in known:
-                close = get_close_matches(name[:40], known, n=1)
-                # The name is not echoed unless it looks like one: it might be a misplaced key.
-                shown = f" {quoted(name)}" if re.fullmatch(r"\D{1,19}", name) else ""
-                hint = (
-                    f"Did you mean {close[0]}?" if close else f"Known: {listed(known) or 'none'}."
-                )
-                raise invalid_input(f"Unknown parameter{shown}. {hint}")
+            if name == FIELDS:
+                raise invalid_input(f"`{FIELDS}` goes in the URL's query, not in the body.")
+            if name not in self._binding.others:
+                raise invalid_input(misspelt("parameter", name, self._binding.others))
 
     def _problem(self, error: RollwrightError, request: Request) -> Response:
-        if error.code is Code.INVALID_FORMULA and b"+" in request.query:
+        if (
+            error.code is Code.INVALID_FORMULA
+            and request.method != "POST"
+            and b"+" in request.query
+        ):
             hinted = f"{error.message} In a URL, + is a space: write a plus as %2B."
             error = RollwrightError(error.code, hinted, **error.details)
         names = {Code.UNKNOWN_SYSTEM: {"system", "id"}, Code.UNKNOWN_ATTRIBUTE: {"attribute"}}

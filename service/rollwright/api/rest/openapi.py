@@ -17,6 +17,7 @@ from graphql import (
 from rollwright.api.messages import PROBLEM_JSON, STATUSES
 from rollwright.api.rest.bindings import Binding, Parameter
 from rollwright.api.rest.examples import Examples
+from rollwright.api.rest.fields import FIELDS, FIELDS_DESCRIPTION
 from rollwright.api.rest.idempotency import HEADER, header_description
 from rollwright.api.rest.routes import ROUTES
 from rollwright.planner.completion import definition_of
@@ -31,6 +32,13 @@ _SCALARS: dict[str, Json] = {
     "Boolean": {"type": "boolean"},
     "DateTime": {"type": "string", "format": "date-time"},
     "Seed": {"type": ["string", "integer"]},
+}
+_FIELDS_PARAMETER = {
+    "name": FIELDS,
+    "in": "query",
+    "description": FIELDS_DESCRIPTION,
+    "schema": {"type": "string"},
+    "required": False,
 }
 _PROBLEM = {
     "description": "An error, as in RFC 9457. Some codes add members, such as `violations`.",
@@ -103,7 +111,7 @@ class _Document:
     def operation(self, binding: Binding) -> Json:
         route = binding.route
         is_second = any(other.field == route.field for other in ROUTES[: ROUTES.index(route)])
-        example = self._examples.get((route.method, route.field), {})
+        example = self._examples.request(binding)
         content = {"application/json": {"schema": self.answer(binding)}}
         responses: Json = {str(route.status): {"description": "The answer.", "content": content}}
         statuses = {*STATUSES.values(), *((413, 415) if route.method == "POST" else ())}
@@ -117,10 +125,12 @@ class _Document:
             ],
             "responses": responses,
         }
+        if hasattr(get_named_type(binding.field.type), "fields"):
+            operation["parameters"].append(_FIELDS_PARAMETER)
         if route.method == "POST":
             body = self.object(binding.others, is_input=True)
             sample = {name: value for name, value in example.items() if name in binding.others}
-            media = {"schema": body, **({"example": sample} if sample else {})}
+            media = {"schema": body, "example": sample}
             is_required = any(each.is_required for each in binding.others.values())
             operation["requestBody"] = {
                 "required": is_required,

@@ -6,13 +6,13 @@ from functools import reduce
 from rollwright.dice.modifiers import Explode, spanning
 from rollwright.dice.odds import costs
 from rollwright.dice.odds.distribution import Distribution, certain, combined, either
-from rollwright.dice.odds.plans import Plan, planned
+from rollwright.dice.odds.plans import OddsPlan, planned
 
-Split = tuple[Plan, Plan]
+Split = tuple[OddsPlan, OddsPlan]
 """What a die adds if it matches the explosion's target, and if it does not."""
 
 
-def capping(dice: int, first: Split, added: Split, explosion: Explode, totals: range) -> Plan:
+def capping(dice: int, first: Split, added: Split, explosion: Explode, totals: range) -> OddsPlan:
     """Follows the total so far, for each number of dice that are still owed."""
     assert explosion.cap is not None
     cap = min(explosion.cap, dice) if explosion.once else explosion.cap

@@ -16,7 +16,7 @@ from rollwright.dice.modifiers import kept_ranks
 from rollwright.dice.odds import costs
 from rollwright.dice.odds.distribution import Distribution, in_order
 from rollwright.dice.odds.groups import keeping_members
-from rollwright.dice.odds.plans import Plan, choosing, combining, constant, mapping
+from rollwright.dice.odds.plans import OddsPlan, choosing, combining, constant, mapping
 from rollwright.dice.odds.pool_plans import pool_plan
 from rollwright.dice.spans import Spanner
 from rollwright.dice.syntax import (
@@ -38,7 +38,7 @@ from rollwright.dice.syntax import (
     text_of,
 )
 
-_Part = tuple[Plan, Bounds]
+_Part = tuple[OddsPlan, Bounds]
 _TRUTHS = range(2)
 _OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
@@ -72,12 +72,12 @@ def distribution(formula: Formula) -> Distribution:
     return _distributions.keep(formula.text, odds, 400 + 4 * len(formula.text) + size)
 
 
-def _cost(plan: Plan) -> int:
+def _cost(plan: OddsPlan) -> int:
     cost = plan.cost + costs.listing_cost(plan.size, plan.bits)
     return math.ceil(min(cost, costs.BEYOND_COUNTING))
 
 
-def _plan(formula: Formula) -> Plan:
+def _plan(formula: Formula) -> OddsPlan:
     return _part(formula.root)[0]
 
 
@@ -105,7 +105,7 @@ def _part(tree: Tree) -> _Part:
     return _with_bounds(_test(tree))
 
 
-def _with_bounds(plan: Plan) -> _Part:
+def _with_bounds(plan: OddsPlan) -> _Part:
     return plan, (plan.values[0], plan.values[-1])
 
 
@@ -149,7 +149,7 @@ def _choice(choice: If) -> _Part:
     return choosing(test, then, otherwise), (min(one[0], other[0]), max(one[1], other[1]))
 
 
-def _test(condition: Condition) -> Plan:
+def _test(condition: Condition) -> OddsPlan:
     """The odds of 1, that it holds, and of 0. Dice that are never drawn change no odds."""
     first, *others = (_part(child)[0] for child in children(condition))
     if isinstance(condition, Logic):
@@ -162,7 +162,9 @@ def _test(condition: Condition) -> Plan:
     return replace(plan, size=2, is_whole=True)
 
 
-def _combining(node: Node, operation: str, left: Plan, right: Plan, bounds: Bounds) -> Plan:
+def _combining(
+    node: Node, operation: str, left: OddsPlan, right: OddsPlan, bounds: Bounds
+) -> OddsPlan:
     is_whole = left.is_whole and right.is_whole and operation != "/"
     fraction_cost = 0 if is_whole else _fraction_cost(node)
     return combining(left, right, _OPERATIONS[operation], _whole_numbers(bounds), fraction_cost)

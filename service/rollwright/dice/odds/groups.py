@@ -10,13 +10,15 @@ from rollwright.dice.modifiers import spanning
 from rollwright.dice.odds import costs
 from rollwright.dice.odds.distribution import Distribution
 from rollwright.dice.odds.hand_plans import count_hands
-from rollwright.dice.odds.plans import Plan, planned
+from rollwright.dice.odds.plans import OddsPlan, planned
 
 Score = Callable[[int], int]
 _Hand = tuple[int, ...]
 
 
-def keeping_members(members: Sequence[Plan], ranks: range, score: Score, totals: range) -> Plan:
+def keeping_members(
+    members: Sequence[OddsPlan], ranks: range, score: Score, totals: range
+) -> OddsPlan:
     """The sum of the scores of the members at these ranks, where rank 0 is the highest."""
     count, bits = len(members), sum(member.bits for member in members)
     width = len(spanning(*(member.values for member in members)))
@@ -43,7 +45,7 @@ def keeping_members(members: Sequence[Plan], ranks: range, score: Score, totals:
     return planned(totals, size, bits, work + sum(member.cost for member in members), run)
 
 
-def _work(members: Sequence[Plan], held: int, values: float, spread: int) -> float:
+def _work(members: Sequence[OddsPlan], held: int, values: float, spread: int) -> float:
     """To follow each hand of `held` members, and a sum that each other widens by `spread`."""
     states, bits, work = 1.0, 0.0, 0.0
     for number, member in enumerate(members, 1):

@@ -16,7 +16,7 @@ from rollwright.dice.modifiers import (
 from rollwright.dice.odds import costs
 from rollwright.dice.odds.distribution import Distribution
 from rollwright.dice.odds.hands import hands_of, new_hands, totals_after
-from rollwright.dice.odds.plans import Plan, planned
+from rollwright.dice.odds.plans import OddsPlan, planned
 from rollwright.dice.odds.single_die import replacements
 from rollwright.dice.pool_bounds import most_explosions
 from rollwright.dice.syntax import Pool
@@ -25,7 +25,9 @@ _SAMPLES = 8
 _LOG_OF_TOO_MANY = 40
 
 
-def following_hands(pool: Pool, die: Plan, modifiers: Sequence[Modifier], totals: range) -> Plan:
+def following_hands(
+    pool: Pool, die: OddsPlan, modifiers: Sequence[Modifier], totals: range
+) -> OddsPlan:
     """`die` is one of the pool's dice as it is before these, the last of the pool's modifiers."""
     estimate = _Estimate(pool, die)
     first = pool.modifiers[0]
@@ -56,7 +58,7 @@ def count_hands(values: float, fewest: int, most: int) -> float:
 
 
 class _Estimate:
-    def __init__(self, pool: Pool, die: Plan) -> None:
+    def __init__(self, pool: Pool, die: OddsPlan) -> None:
         self.faces = pool.faces
         self.values = die.values
         self.fewest = self.most = pool.count

@@ -5,12 +5,12 @@ from collections.abc import Callable
 
 from rollwright.dice.odds import costs
 from rollwright.dice.odds.distribution import Distribution, in_order
-from rollwright.dice.odds.plans import Plan, planned
+from rollwright.dice.odds.plans import OddsPlan, planned
 
 Score = Callable[[int], int]
 
 
-def keeping(die: Plan, dice: int, ranks: range, score: Score, scores: range) -> Plan:
+def keeping(die: OddsPlan, dice: int, ranks: range, score: Score, scores: range) -> OddsPlan:
     """The sum of the scores of the dice at these ranks, where rank 0 is the highest."""
     from_top = ranks.stop <= dice - ranks.start
     if not from_top:

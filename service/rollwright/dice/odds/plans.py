@@ -14,7 +14,7 @@ from rollwright.dice.odds.distribution import Distribution, certain, combined, e
 _STEP = 2.0
 
 
-class Plan(Struct, frozen=True):
+class OddsPlan(Struct, frozen=True):
     values: range
     """Holds every total."""
     size: float
@@ -33,17 +33,21 @@ def planned(
     work: float,
     run: Callable[[], Distribution],
     is_whole: bool = True,
-) -> Plan:
+) -> OddsPlan:
     """`work` includes that of earlier steps. The price of holding the result is added here."""
     size = min(size, len(values) if is_whole else costs.BEYOND_COUNTING)
-    return Plan(values, size, bits, work + _STEP + costs.holding_cost(size, bits), run, is_whole)
+    return OddsPlan(
+        values, size, bits, work + _STEP + costs.holding_cost(size, bits), run, is_whole
+    )
 
 
-def constant(total: int) -> Plan:
-    return Plan(range(total, total + 1), 1, 0, _STEP, lambda: certain(total))
+def constant(total: int) -> OddsPlan:
+    return OddsPlan(range(total, total + 1), 1, 0, _STEP, lambda: certain(total))
 
 
-def mapping(plan: Plan, function: Callable[[Any], Any], values: range, is_whole: bool) -> Plan:
+def mapping(
+    plan: OddsPlan, function: Callable[[Any], Any], values: range, is_whole: bool
+) -> OddsPlan:
     work = plan.cost + plan.size * (0.5 if plan.is_whole else costs.FRACTION)
     return planned(
         values, plan.size, plan.bits, work, lambda: mapped(plan.run(), function), is_whole
@@ -51,12 +55,12 @@ def mapping(plan: Plan, function: Callable[[Any], Any], values: range, is_whole:
 
 
 def combining(
-    left: Plan,
-    right: Plan,
+    left: OddsPlan,
+    right: OddsPlan,
     operation: Callable[[Any, Any], Any],
     values: range,
     fraction_cost: float = 0,
-) -> Plan:
+) -> OddsPlan:
     """`fraction_cost` is the price of the operation, if its results may be fractions."""
     pairs = left.size * right.size
     each = costs.product_cost(left.bits, right.bits) + fraction_cost
@@ -70,12 +74,12 @@ def combining(
     )
 
 
-def adding(left: Plan, right: Plan) -> Plan:
+def adding(left: OddsPlan, right: OddsPlan) -> OddsPlan:
     values = range(left.values.start + right.values.start, left.values.stop + right.values.stop - 1)
     return combining(left, right, operator.add, values)
 
 
-def joining(one: Plan, other: Plan) -> Plan:
+def joining(one: OddsPlan, other: OddsPlan) -> OddsPlan:
     """For cases where one denominator divides the other."""
     size, bits = one.size + other.size, max(one.bits, other.bits)
     work = one.cost + other.cost + size * costs.product_cost(bits, min(one.bits, other.bits))
@@ -83,7 +87,7 @@ def joining(one: Plan, other: Plan) -> Plan:
     return planned(values, size, bits, work, lambda: either(one.run(), other.run()))
 
 
-def choosing(test: Plan, then: Plan, otherwise: Plan) -> Plan:
+def choosing(test: OddsPlan, then: OddsPlan, otherwise: OddsPlan) -> OddsPlan:
     """`test` gives 1 for `then`, and 0 for `otherwise`."""
 
     def run() -> Distribution:

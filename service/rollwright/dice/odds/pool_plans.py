@@ -24,7 +24,7 @@ from rollwright.dice.odds.capping import capping
 from rollwright.dice.odds.distribution import Distribution
 from rollwright.dice.odds.hand_plans import following_hands
 from rollwright.dice.odds.keeping import keeping
-from rollwright.dice.odds.plans import Plan, constant, planned
+from rollwright.dice.odds.plans import OddsPlan, constant, planned
 from rollwright.dice.odds.single_die import DieModifier, SingleDie, fair_die, replacements
 from rollwright.dice.odds.sums import power
 from rollwright.dice.pool_bounds import NEGLIGIBLE, expected_draws, pool_range
@@ -34,7 +34,7 @@ from rollwright.dice.syntax import Pool
 _TAIL = 10**14
 
 
-def pool_plan(pool: Pool) -> Plan:
+def pool_plan(pool: Pool) -> OddsPlan:
     lowest, highest = pool_range(pool)
     if lowest == highest:
         return constant(lowest)
@@ -46,7 +46,7 @@ def pool_plan(pool: Pool) -> Plan:
     return planned(values, plan.size, plan.bits, plan.cost, lambda: _cut(plan.run(), totals))
 
 
-def _whole_plan(pool: Pool, totals: range) -> Plan:
+def _whole_plan(pool: Pool, totals: range) -> OddsPlan:
     modifiers = pool.modifiers
     if not any(isinstance(modifier, Keep) for modifier in modifiers):
         explosions = [(at, each) for at, each in enumerate(modifiers) if isinstance(each, Explode)]
@@ -73,7 +73,7 @@ def _whole_plan(pool: Pool, totals: range) -> Plan:
     return keeping(die, pool.count, ranks, score, scores)
 
 
-def _one_die(pool: Pool, modifiers: Sequence[Modifier]) -> Plan:
+def _one_die(pool: Pool, modifiers: Sequence[Modifier]) -> OddsPlan:
     steps: list[DieModifier] = [each for each in modifiers if not isinstance(each, Keep)]
     if not steps:
         return fair_die([pool.faces])
@@ -84,7 +84,7 @@ def _one_die(pool: Pool, modifiers: Sequence[Modifier]) -> Plan:
     return SingleDie(pool.faces, NEGLIGIBLE / expected_draws(pool)).through(steps, fair_die(faces))
 
 
-def _capping(pool: Pool, place: int, explosion: Explode, totals: range) -> Plan:
+def _capping(pool: Pool, place: int, explosion: Explode, totals: range) -> OddsPlan:
     rest = [each for each in pool.modifiers[place + 1 :] if not isinstance(each, Keep)]
     single = SingleDie(pool.faces, NEGLIGIBLE)
     first, added = (
@@ -94,7 +94,7 @@ def _capping(pool: Pool, place: int, explosion: Explode, totals: range) -> Plan:
     return capping(pool.count, first, added, explosion, totals)
 
 
-def _summing(pool: Pool, die: Plan, totals: range) -> Plan:
+def _summing(pool: Pool, die: OddsPlan, totals: range) -> OddsPlan:
     dice = pool.count
     if dice == 1:
         return die

@@ -21,7 +21,7 @@ from rollwright.dice.modifiers import (
 )
 from rollwright.dice.odds import costs
 from rollwright.dice.odds.distribution import Distribution, combined, either
-from rollwright.dice.odds.plans import Plan, adding, joining, mapping, planned
+from rollwright.dice.odds.plans import OddsPlan, adding, joining, mapping, planned
 from rollwright.dice.pool_bounds import most_explosions
 
 DieModifier = Reroll | Explode | Compound | Clamp | Count
@@ -32,7 +32,7 @@ def evenly(parts: Sequence[range]) -> Distribution:
     return Distribution(weights, len(weights))
 
 
-def fair_die(parts: Sequence[range]) -> Plan:
+def fair_die(parts: Sequence[range]) -> OddsPlan:
     sides = sum(map(len, parts))
     return planned(spanning(*parts), sides, log2(sides), 0, lambda: evenly(parts))
 
@@ -47,7 +47,7 @@ class SingleDie(Struct, frozen=True):
     risk: float
     """The probability that may be lost in cutting one run of explosions short."""
 
-    def through(self, modifiers: Sequence[DieModifier], die: Plan) -> Plan:
+    def through(self, modifiers: Sequence[DieModifier], die: OddsPlan) -> OddsPlan:
         if not modifiers or not die.values:
             return die
         modifier, rest = modifiers[0], modifiers[1:]
@@ -65,14 +65,16 @@ class SingleDie(Struct, frozen=True):
         matching, clear = self.split(die, modifier.target, rest)
         return joining(clear, adding(matching, self._added_by(modifier, rest)))
 
-    def split(self, die: Plan, target: range, rest: Sequence[DieModifier]) -> tuple[Plan, Plan]:
+    def split(
+        self, die: OddsPlan, target: range, rest: Sequence[DieModifier]
+    ) -> tuple[OddsPlan, OddsPlan]:
         """What the die comes to in the cases where it matches, and in those where it does not."""
         return (
             self.through(rest, _only(die, [inside(die.values, target)])),
             self.through(rest, _only(die, outside(die.values, target))),
         )
 
-    def _added_by(self, explosion: Explode, rest: Sequence[DieModifier]) -> Plan:
+    def _added_by(self, explosion: Explode, rest: Sequence[DieModifier]) -> OddsPlan:
         fresh = fair_die([self.faces])
         chance = share(self.faces, explosion.target)
         if explosion.once or not chance:
@@ -80,7 +82,7 @@ class SingleDie(Struct, frozen=True):
         matching, clear = self.split(fresh, explosion.target, rest)
         return _run_of(matching, clear, most_explosions(1, chance, self.risk))
 
-    def _rerolled(self, die: Plan, reroll: Reroll) -> Plan:
+    def _rerolled(self, die: OddsPlan, reroll: Reroll) -> OddsPlan:
         fresh = fair_die(replacements(reroll, self.faces))
 
         def run() -> Distribution:
@@ -101,7 +103,7 @@ class SingleDie(Struct, frozen=True):
         return planned(values, die.size + fresh.size, die.bits + fresh.bits, work, run)
 
 
-def _only(die: Plan, parts: list[range]) -> Plan:
+def _only(die: OddsPlan, parts: list[range]) -> OddsPlan:
     """The cases in which the die's value is in one of these parts."""
 
     def run() -> Distribution:
@@ -117,7 +119,7 @@ def _only(die: Plan, parts: list[range]) -> Plan:
     return planned(spanning(*parts), min(die.size, sum(map(len, parts))), die.bits, die.cost, run)
 
 
-def _run_of(matching: Plan, clear: Plan, longest: int) -> Plan:
+def _run_of(matching: OddsPlan, clear: OddsPlan, longest: int) -> OddsPlan:
     """Up to `longest` dice that explode, and then one that does not."""
 
     def run() -> Distribution:

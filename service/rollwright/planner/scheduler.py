@@ -9,15 +9,15 @@ from typing import TypeVar
 from rollwright import limits
 from rollwright.errors import Code, RollwrightError
 from rollwright.memory import is_overdrawn
-from rollwright.planner.faults import Fault, RequestError
+from rollwright.planner.errors import LocatedError, RequestError
 
 Result = TypeVar("Result")
 
 HEAVY_COST = 12_000
-"""Dearer work leaves the event loop. A unit of cost is at most about a microsecond."""
+"""Work that costs more runs on a thread. A unit of cost is at most about a microsecond."""
 
 _PASSES_FOR_A_LOOKUP = 3
-"""Of the event loop, to accept it, read it and answer it."""
+"""How many turns of the event loop it takes to accept a lookup, read it and answer it."""
 _MOST_QUEUED_COST = 4 * limits.REQUEST_BUDGET
 
 
@@ -25,7 +25,7 @@ def overloaded() -> RollwrightError:
     return RollwrightError(Code.OVERLOADED, "The server is busy, and did nothing. Try again soon.")
 
 
-class Capacity:
+class Scheduler:
     def __init__(self, most_waiting: int) -> None:
         self._most_waiting = most_waiting
         self.waiting = 0
@@ -41,9 +41,9 @@ class Capacity:
     def admit(self, cost: int, *, waits: bool = False) -> None:
         """Asked before a request starts, so that none is refused half done."""
         if waits and self.waiting >= self._most_waiting:
-            raise RequestError(Fault(overloaded()))
+            raise RequestError(LocatedError(overloaded()))
         if cost > HEAVY_COST and (self._queued_cost + cost > _MOST_QUEUED_COST or is_overdrawn()):
-            raise RequestError(Fault(overloaded()))
+            raise RequestError(LocatedError(overloaded()))
 
     async def take_turn(self) -> None:
         """Await this before some milliseconds of work on the loop: others run between any two."""

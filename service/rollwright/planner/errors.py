@@ -15,6 +15,7 @@ _ECHOED_VALUE = re.compile(
     re.DOTALL,
 )
 _ECHOED_TOKEN = re.compile(r"\b((?:Block)?String) '.*", re.DOTALL)
+# graphql-core reports its limits as plain errors, so only their text tells them from the rest.
 _LIMIT = re.compile("too (complex|deeply)|more than \\d|depth exceeded")
 _LONGEST_MESSAGE = 400
 MOST_ERRORS = 10
@@ -28,9 +29,11 @@ def masked(error: BaseException) -> RollwrightError:
     return RollwrightError(Code.INTERNAL, "Something went wrong on the server. It has been logged.")
 
 
-class Fault:
+class LocatedError:
+    """An entry of an answer's `errors`: an error, and its place in the query and the data."""
+
     def __init__(self, error: RollwrightError, nodes: Iterable[Node] = ()) -> None:
-        # A traceback holds the frames that hold the answer, which holds this fault: a cycle.
+        # A traceback holds the frames that hold the answer, which holds this error: a cycle.
         error.__context__ = error.__cause__ = None
         self.error = error.with_traceback(None)
         self.path: list[str | int] = []
@@ -50,21 +53,21 @@ class Fault:
 class RequestError(Exception):
     """A request refused before any of it ran."""
 
-    def __init__(self, *faults: Fault) -> None:
+    def __init__(self, *errors: LocatedError) -> None:
         super().__init__()
-        self.faults = faults
+        self.errors = errors
 
     @classmethod
     def of(cls, code: Code, message: str) -> "RequestError":
-        return cls(Fault(RollwrightError(code, message)))
+        return cls(LocatedError(RollwrightError(code, message)))
 
     @classmethod
     def from_core(cls, errors: Sequence[GraphQLError]) -> "RequestError":
-        faults = list(map(core_fault, errors))  # All of them, to free their tracebacks.
-        return cls(*faults[:MOST_ERRORS])
+        located = list(map(from_core_error, errors))  # All of them, to free their tracebacks.
+        return cls(*located[:MOST_ERRORS])
 
 
-def core_fault(error: GraphQLError) -> Fault:
+def from_core_error(error: GraphQLError) -> LocatedError:
     """graphql-core quotes the offending value, which may hold a key."""
     cause: BaseException | None = error
     while cause:  # Its frames hold it and the whole request, in a cycle.
@@ -73,35 +76,39 @@ def core_fault(error: GraphQLError) -> Fault:
     message = _ECHOED_TOKEN.sub(r"\1.", message)
     message = message.replace("Validation aborted.", "It is too complex: repeat or nest less.")
     is_limit = _LIMIT.search(re.sub("'[^']*'", "", message))
-    fault = Fault(RollwrightError(Code.LIMIT_EXCEEDED if is_limit else Code.INVALID_INPUT, message))
-    fault.locations = [dict(location.formatted) for location in (error.locations or ())[:10]]  # type: ignore[arg-type]
-    fault.path = list(error.path or ())
-    return fault
+    located = LocatedError(
+        RollwrightError(Code.LIMIT_EXCEEDED if is_limit else Code.INVALID_INPUT, message)
+    )
+    located.locations = [dict(location.formatted) for location in (error.locations or ())[:10]]  # type: ignore[arg-type]
+    located.path = list(error.path or ())
+    return located
 
 
-class Failure(Exception):  # noqa: N818
+class FieldError(Exception):
     """Raised up to the nearest nullable position, where it then stands in for the null."""
 
-    def __init__(self, faults: list[Fault]) -> None:
+    def __init__(self, errors: list[LocatedError]) -> None:
         super().__init__()
-        self.faults = faults
+        self.errors = errors
 
 
-def failure_at(key: str | int, error: Exception, nodes: Iterable[Node]) -> Failure:
-    failure = error if isinstance(error, Failure) else Failure([Fault(masked(error), nodes)])
-    for fault in failure.faults:
-        fault.path.insert(0, key)
+def field_error_at(key: str | int, error: Exception, nodes: Iterable[Node]) -> FieldError:
+    failure = (
+        error if isinstance(error, FieldError) else FieldError([LocatedError(masked(error), nodes)])
+    )
+    for located in failure.errors:
+        located.path.insert(0, key)
     failure.__context__ = None
     return failure.with_traceback(None)
 
 
-def take_faults(output: Any) -> list[Fault]:
+def take_errors(output: Any) -> list[LocatedError]:
     """Puts nulls in place of the failures in a completed object or list."""
-    faults: list[Fault] = []
+    errors: list[LocatedError] = []
     for key, value in output.items() if isinstance(output, dict) else enumerate(output):
-        if isinstance(value, Failure):
-            faults += value.faults
+        if isinstance(value, FieldError):
+            errors += value.errors
             output[key] = None
         elif isinstance(value, dict | list):
-            faults += failure_at(key, Failure(take_faults(value)), ()).faults
-    return faults
+            errors += field_error_at(key, FieldError(take_errors(value)), ()).errors
+    return errors
