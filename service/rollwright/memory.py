@@ -12,6 +12,8 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from heapq import heapify, heapreplace
 
+from rollwright.addresses import network_of
+
 _CHECKS_PER_CAPACITY = 32
 _OVERDRAFT = 1.25
 
@@ -100,9 +102,9 @@ class Budget:
     def _make_room(self) -> None:
         """Within an address, the first to go has the most bytes stalled for the longest."""
         shares = {account: account.share() for account in self.accounts}
-        by_address: defaultdict[str, list[Account]] = defaultdict(list)
+        by_address: defaultdict[bytes, list[Account]] = defaultdict(list)
         for account in sorted(shares, key=lambda a: shares[a] * (0.1 + a.stalled_seconds())):
-            by_address[account.address].append(account)
+            by_address[network_of(account.address)].append(account)
         heaviest = [(-sum(map(shares.__getitem__, own)), key) for key, own in by_address.items()]
         heapify(heaviest)
         excess = sum(shares.values()) - self.capacity

@@ -32,6 +32,15 @@ def suggestions(typed, read=parse_typed):
         ("6x4d6kh3", ["6*4d6kh3"]),
         ("3d6 x10", ["3d6*10"]),
         ("4d6 drop lowest", ["4d6dl1"]),
+        ("2d6 reroll 1-2", ["2d6ro<=2", "2d6rr<=2"]),
+        ("2d6 reroll 1s once", ["2d6ro1"]),
+        ("2d6 reroll 1 - 2", ["2d6ro1 - 2", "2d6rr1 - 2"]),
+        ("1d10 explodes on 9-10", ["1d10x>=9"]),
+        ("1d10 explodes on 8+", ["1d10x>=8"]),
+        ("1d10 explodes on 10+2", ["1d10x=10+2"]),
+        ("2d6 x -1", ["2d6* -1"]),
+        ("1d6xd6", ["1d6*d6"]),
+        ("8d6xd4", ["8d6*d4", "8d6xdl4"]),
         ("1d20 damage", ["1d20 # damage"]),
         ("1d20damage", ["1d20 # damage"]),
         ("1d20+5 vs AC 15", ["1d20+5 # vs AC 15"]),
@@ -58,6 +67,8 @@ def test_what_is_offered(typed, offered):
     [
         *("1d20+STR", "2d6 plus 3", "1d6 per level", "2d6 twice", "2d20 take highest", "6d6even"),
         *("1d6 \uff0b 2", "1d10 or 1d12", "3d6 6 times", "{4d6+3d8}kh4", "4d6+1kh3"),
+        *("1d10 explodes on 5-6", "1d6 x STR", "3d6 x ten", "4d6 drop ones", "4d6 drop 1s"),
+        *("2d6 divided by two", "4d6 discard one", "1d20 disad", "3d6 rounded up"),
     ],
 )
 def test_nothing_is_offered_that_would_lose_part_of_the_meaning(typed):

@@ -26,7 +26,7 @@ def label(address):
 def test_what_counts_as_one_address():
     assert label(None) is None
     assert label(GREEDY) == label(f"::ffff:{GREEDY}") != label("::ffff:203.0.113.8")
-    assert label("2001:db8::1") == label("2001:DB8:0:0:ffff::2%eth0") != label("2001:db8:0:1::1")
+    assert label("2001:db8::1") == label("2001:DB8:0:ff:ffff::2%eth0") != label("2001:db8:1::1")
     assert len({label(text) for text in ("", "unknown", "not:an:address")}) == 3
 
 

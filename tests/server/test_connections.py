@@ -13,7 +13,7 @@ from websockets.frames import Opcode
 from tests.support import hostile
 from tests.support.hostile import PARTY, connect, frame, post, post_head, upgraded
 from tests.support.redis import wait_until
-from tests.support.server import Server
+from tests.support.server import COMMAND, Server
 
 ROW = b"GET /v1/systems/gist/attributes/mind/9 HTTP/1.1\r\nhost: a\r\n\r\n"
 CHUNKED = post_head("/v1/rolls", 0).replace(b"content-length: 0", b"transfer-encoding: chunked")
@@ -187,3 +187,21 @@ def test_a_caller_that_has_gone_leaves_nothing_behind(tmp_path, visit):
             sizes.append(process.memory_info().rss)
     assert min(sizes[-4:]) - max(sizes[:4]) < 6 * MEGABYTE
     assert '"level": "error"' not in server.log
+
+
+def test_one_address_cannot_take_every_connection(tmp_path):
+    few_files = ["sh", "-c", 'ulimit -n 400 && exec "$@"', "sh", *COMMAND]
+    with Server(tmp_path, command=few_files) as server, ExitStack() as stack:
+        for _ in range(500):
+            stack.enter_context(connect(server, "127.0.0.2"))
+        other = stack.enter_context(connect(server, "127.0.0.3"))
+        other.sendall(ROW)
+        assert response_to(other).status == 200
+
+
+def test_one_address_cannot_take_every_websocket(tmp_path):
+    with Server(tmp_path, "--max-sockets", 3) as server, ExitStack() as stack:
+        greedy = [upgraded(stack.enter_context(connect(server, "127.0.0.2"))) for _ in range(3)]
+        upgraded(stack.enter_context(connect(server, "127.0.0.3")))
+        wait_until(lambda: not is_connected(server, greedy[0]), "the oldest to be dropped")
+        assert is_connected(server, greedy[1])

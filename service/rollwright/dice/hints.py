@@ -14,6 +14,12 @@ from rollwright.text import listed, quoted
 
 _AN_OPERAND = "write dice such as 2d6, a number, or a name such as @strength"
 _NUMBER_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
+_IN_WORDS = "a modifier is written in words"
+_ONLY_A_NOTE = "if that is only a note"
+_FACES = (
+    r"(?P<low>\d+)'?s?(?:(?:-|\s+to\s+)(?P<high>\d+)(?![\dd])'?s?|(?P<or_more>\+(?!\s*[\w(@{])))?"
+)
+_FACE_IN_WORDS = pattern(r"\s*(?:ones|twos|'?s)\b")
 _AMOUNT = rf"(?:\s*(\d+)(?![\dd])|\s+({'|'.join(_NUMBER_WORDS)})\b)?"
 _MODIFIERS = (
     rf"(?!m(?:in|ax)(?!\s*\d))(?:{MODIFIER_WORD}(?:\s*\d+)?(?:\s*[<>=]+\s*-?\d+)?)++(?![a-z])"
@@ -22,7 +28,8 @@ _LETTER = r"(?:[a-z']|[^\x00-\x7f])"
 # Words that ask for arithmetic or for other dice. In a caption they would be ignored in silence.
 _INSTRUCTION = pattern(
     r"\b(?:and|or|plus|minus|add|times|twice|per|half|halved|doubled?|crit(?:ical)?|take|keep|drop"
-    r"|best|worst|highest|lowest|re-?roll\w*|explod\w*|(?:dis)?adv(?:antage)?|even|odd)\b"
+    r"|best|worst|highest|lowest|re-?roll\w*|explod\w*|(?:dis)?ad(?:v|vantage)?|even|odd|divided?"
+    r"|multipl\w+|subtract\w*|less|over|discard\w*|remove|ignore|round\w*|min\w*mum|max\w*mum)\b"
 )
 _AGAINST = pattern(r"[^-+*/]*\b(?:vs|dc|ac)\b[\w .]*$")
 _AVRAE_MODIFIERS = {"e": "x=", "mi": "min", "ma": "max"}
@@ -108,30 +115,48 @@ def _advantage(fault: _Fault) -> FormulaError | None:
 def _keep_in_words(fault: _Fault) -> FormulaError | None:
     if not fault.follows_dice:
         return None
+    if _FACE_IN_WORDS.match(fault.scanner.text, fault.found.end()):
+        return fault.scanner.error(_IN_WORDS, "dice are kept or dropped by rank, as in 4d6dl1")
     verb, digits, word, end, late_digits, late_word = (
         each and each.lower() for each in fault.found.groups()
     )
     side = ("l" if end in ("lowest", "low", "worst") else "h") if end else "hl"[verb == "drop"]
     number = digits or late_digits or _NUMBER_WORDS.get(word or late_word, 1)
     fix = fault.as_modifier(f"{verb[0]}{side}{number}")
-    return fault.scanner.error("a modifier is written in words", "write it as in 4d6dl1", fix)
+    return fault.scanner.error(_IN_WORDS, "write it as in 4d6dl1", fix)
+
+
+def _target_in_words(fault: _Fault) -> str | None:
+    """For `1`, `1-2` or `5+`. None if no one comparison means those faces."""
+    low, high, pool = int(fault.found["low"] or 1), fault.found["high"], fault.last.atom
+    if fault.found["or_more"]:
+        return f">={low}"
+    if not high:
+        return f"={low}"
+    if not isinstance(pool, Pool) or int(high) <= low:
+        return None
+    if low == pool.faces[0]:
+        return f"<={high}"
+    return f">={low}" if int(high) == pool.faces[-1] else None
 
 
 def _reroll_in_words(fault: _Fault) -> FormulaError | None:
     if not fault.follows_dice:
         return None
-    target = fault.found[1] or "1"
-    fixes = [fault.as_modifier(f"ro{target}", "to re-roll once")]
-    if not fault.found[2]:
-        fixes.append(fault.as_modifier(f"rr{target}", "to re-roll until clear"))
-    return fault.scanner.error("a modifier is written in words", "write it as in 3d6rr1", *fixes)
+    fixes = []
+    if target := _target_in_words(fault):
+        fixes.append(fault.as_modifier(f"ro{target.lstrip('=')}", "to re-roll once"))
+        if not fault.found["once"]:
+            fixes.append(fault.as_modifier(f"rr{target.lstrip('=')}", "to re-roll until clear"))
+    return fault.scanner.error(_IN_WORDS, "write it as in 3d6rr1", *fixes)
 
 
 def _explosion_in_words(fault: _Fault) -> FormulaError | None:
     if not fault.follows_dice:
         return None
-    fix = fault.as_modifier(f"x={fault.found[1]}" if fault.found[1] else "x")
-    return fault.scanner.error("a modifier is written in words", "write it as in 3d6x", fix)
+    target = _target_in_words(fault) if fault.found["low"] else ""
+    fixes = [] if target is None else [fault.as_modifier(f"x{target}")]
+    return fault.scanner.error(_IN_WORDS, "write it as in 3d6x", *fixes)
 
 
 def _avrae_modifier(fault: _Fault) -> FormulaError | None:
@@ -239,9 +264,9 @@ def _words(fault: _Fault) -> FormulaError | None:
     is_last = not fault.is_nested and (not rest or scanner.sees(_AGAINST))
     # Where terms have labels, the last words name their term too.
     if is_last and (rest or "[" not in scanner.text):
-        fixes.append(Fix(fault.gap, scanner.index, " # "))
+        fixes.append(Fix(fault.gap, scanner.index, " # ", _ONLY_A_NOTE))
     elif not rest or rest[0] in "+-*/),}#":
-        fixes.append(fault.replaced(f"[{words}]"))
+        fixes.append(fault.replaced(f"[{words}]", _ONLY_A_NOTE))
     return scanner.error(problem, "put a caption after #, or a label inside [ ]", *fixes)
 
 
@@ -259,10 +284,10 @@ _AFTER_A_TERM: Sequence[tuple[re.Pattern[str], Callable[[_Fault], FormulaError |
             r"(?:\s+(?:die|dice|rolls?)\b)?",
             _keep_in_words,
         ),
-        (r"re-?roll(?:ing)?\s*(?:(\d+)'?s?|ones)(\s+once)?", _reroll_in_words),
+        (rf"re-?roll(?:ing)?\s*(?:{_FACES}|ones)(?P<once>\s+once)?", _reroll_in_words),
         (r"x\s*(\d+)(?![\da-z<>=])", _spaced_times),
-        (r"x(?=\d*d[\d%]|[(@])", _times_sign),
-        (r"explod(?:e|es|ing)\b(?:\s+on\s+(\d+)s?\b)?", _explosion_in_words),
+        (r"x(?=\s*(?:\d*d[\d%]|[(@])|\s+(?:-\d|[a-z]))", _times_sign),
+        (rf"explod(?:e|es|ing)\b(?:\s+on\s+{_FACES})?", _explosion_in_words),
         (r"(e|mi|ma)(\d+)", _avrae_modifier),
         (_MODIFIERS, _late_modifier),
         (r"(<=|>=|==|!=|[<>=≤≥≠])\s*(\d+(?![\dd]))?", _bare_comparison),
@@ -309,7 +334,7 @@ def unknown_word(
     if not last and (command := _CHAT_COMMAND.match(scanner.text)):
         fix = Fix(0, command.end(), "")
         return FormulaError(start + 1, f"{quoted(word)} is not needed", "remove it", [fix])
-    advice = "write its number, or give a character and put @ before the attribute's key"
+    advice = "write its number or, when rolling for a character, put @ before its key"
     return FormulaError(
         start + 1, f"{quoted(word)} is a name, and a name needs a character", advice
     )

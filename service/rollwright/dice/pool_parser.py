@@ -149,6 +149,11 @@ class ModifierReader:
     def _explosion(self, typed: str, start: int) -> Explode | Compound:
         scanner = self._scanner
         word = "x" if typed == "!" else typed
+        if typed == "x" and self._is_typed and scanner.sees(_MORE_DICE):
+            fixes = [Fix(start, start + 1, "*", "to multiply")]
+            if self._count != 1:
+                fixes.append(Fix(start, start + 2, "xdl", "to explode and then drop dice"))
+            raise FormulaError(start + 1, "x could multiply or explode", "multiply with *", fixes)
         cap = None if word == "!!" else scanner.take(_CAP)
         target_start = scanner.index
         written = self._target()

@@ -1,9 +1,9 @@
 """Who is calling, so that the store can share its space fairly."""
 
-from contextlib import suppress
 from contextvars import ContextVar
 from hashlib import sha256
-from ipaddress import IPv6Address
+
+from rollwright.addresses import network_of
 
 client_address: ContextVar[str | None] = ContextVar("client_address", default=None)
 """The server sets this for each request. Without it, as in a library call, no share applies."""
@@ -20,14 +20,5 @@ def client_label() -> int | None:
     address = client_address.get()
     if address is None:
         return None
-    digest = sha256(b"rw1-client:" + _network(address)).digest()
+    digest = sha256(b"rw1-client:" + network_of(address)).digest()
     return int.from_bytes(digest[:4]) >> 32 - _LABEL_BITS
-
-
-def _network(address: str) -> bytes:
-    """One IPv6 subscriber has a whole /64."""
-    if ":" in address:
-        with suppress(ValueError):
-            parsed = IPv6Address(address)
-            return str(parsed.ipv4_mapped).encode() if parsed.ipv4_mapped else parsed.packed[:8]
-    return address.encode(errors="replace")

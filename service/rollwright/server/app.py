@@ -1,5 +1,6 @@
 """Assembles the Starlette application of one worker."""
 
+import asyncio
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -36,9 +37,10 @@ from rollwright.server.pages import page_endpoints
 from rollwright.server.proxies import Proxies
 from rollwright.server.responses import ConstantBodies
 from rollwright.server.routing import routed
-from rollwright.server.runtime import stop_with_parent, tune_runtime
+from rollwright.server.runtime import most_connections, stop_with_parent, tune_runtime
 from rollwright.server.serving import with_checked_store
 from rollwright.server.settings import HANDOVER_VARIABLE, SettingError, Settings, read_settings
+from rollwright.server.slots import Slots
 from rollwright.shapes import public_fields
 from rollwright.store import open_store
 from rollwright.text import misspelt
@@ -86,10 +88,13 @@ def _assemble(settings: Settings, metrics_folder: Path | None, *, is_worker: boo
 
     @asynccontextmanager
     async def lifespan(_: Any) -> AsyncIterator[dict[str, Any]]:
+        state = {}
         if is_worker:
             health.watch_for_shutdown()
-        budget = Budget(settings.max_held_megabytes * _MEGABYTE)
-        yield {"open_connection": partial(Connection, budget, settings.stall_seconds)}
+            budget = Budget(settings.max_held_megabytes * _MEGABYTE)
+            slots = Slots(most_connections())
+            state["open_connection"] = partial(Connection, budget, slots, settings.stall_seconds)
+        yield state
         await store.close()
         scheduler.close()
 
@@ -135,23 +140,21 @@ class _SocketLimit:
     def __init__(self, app: ASGIApp, most: int, metrics: Metrics, proxies: Proxies) -> None:
         self._proxies = proxies
         self._app = app
-        self._most = most
+        self._slots = Slots(most)
         self._metrics = metrics
-        self._open = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if self._open >= self._most:
-            busy = PlainTextResponse(status_code=503, headers={"retry-after": "1"})
-            return await WebSocket(scope, receive, send).send_denial_response(busy)
         address = self._proxies.client_of(scope, dict(scope["headers"]))
         client_address.set(address)
-        enter_connection(scope, address)
-        self._count(+1)
+        connection, task = enter_connection(scope, address), asyncio.current_task()
+        assert task
+        drop = connection.drop if connection else task.cancel
+        if not self._slots.take(drop, address):
+            busy = PlainTextResponse(status_code=503, headers={"retry-after": "1"})
+            return await WebSocket(scope, receive, send).send_denial_response(busy)
+        self._metrics.set_sockets(len(self._slots))
         try:
             return await self._app(scope, receive, send)
         finally:
-            self._count(-1)
-
-    def _count(self, change: int) -> None:
-        self._open += change
-        self._metrics.set_sockets(self._open)
+            self._slots.release(drop)
+            self._metrics.set_sockets(len(self._slots))

@@ -8,6 +8,7 @@ from starlette.types import Scope
 
 from rollwright import limits
 from rollwright.memory import Account, Budget, Charge, current_account
+from rollwright.server.slots import Slots
 
 CONNECTION = "rollwright.connection"
 """Its key in `scope["state"]`."""
@@ -21,7 +22,12 @@ class Connection(Account):
     """Lasts from the accept to the close, through an upgrade to a WebSocket too."""
 
     def __init__(
-        self, budget: Budget, stall_seconds: float, transport: asyncio.Transport, address: str
+        self,
+        budget: Budget,
+        slots: Slots,
+        stall_seconds: float,
+        transport: asyncio.Transport,
+        address: str,
     ) -> None:
         super().__init__(budget, address)
         self._transport = transport
@@ -34,7 +40,10 @@ class Connection(Account):
         self._progressed = monotonic()
         self._flow_changed = -inf
         self._check_later()
+        self._slots = slots
         self.hold(self._buffers)
+        if self.is_open and not slots.take(self.drop, address):
+            self.drop()
 
     def note_received(self, unfinished: int, kept: int) -> None:
         """The bytes so far of a request that is not yet whole, and the memory of all input."""
@@ -94,6 +103,7 @@ class Connection(Account):
     def close(self) -> None:
         if self.is_open:
             super().close()
+            self._slots.release(self.drop)
             self._timer.cancel()
             del self._timer  # Its context may refer to this connection.
             self.release(self._buffers)

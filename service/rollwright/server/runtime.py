@@ -1,4 +1,4 @@
-"""Sets up a worker's process: its interpreter, its allocator and its end."""
+"""Sets up a worker's process: its interpreter, its allocator, its open files and its end."""
 
 import ctypes
 import gc
@@ -6,12 +6,15 @@ import multiprocessing
 import platform
 import signal
 import sys
+from contextlib import suppress
 from threading import Thread
 
 _M_TRIM_THRESHOLD = -1
 _M_MMAP_THRESHOLD = -3
 _M_ARENA_MAX = -8
 _MEGABYTE = 1024 * 1024
+_MOST_FILES = 65_536
+_FILES_OF_ITS_OWN = 256
 
 
 def tune_runtime() -> None:
@@ -27,6 +30,20 @@ def tune_runtime() -> None:
         set_option(_M_MMAP_THRESHOLD, 2 * _MEGABYTE)
         set_option(_M_TRIM_THRESHOLD, 4 * _MEGABYTE)
         set_option(_M_ARENA_MAX, 1)
+
+
+def most_connections() -> int:
+    """Raises the limit on open files, and leaves some: a worker with none can accept nobody."""
+    if sys.platform == "win32":
+        return _MOST_FILES
+    import resource  # Windows lacks it.
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft < _MOST_FILES:
+        with suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, _MOST_FILES), hard))
+    files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    return max(files // 2, files - _FILES_OF_ITS_OWN)
 
 
 def stop_with_parent() -> None:
