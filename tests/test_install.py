@@ -4,7 +4,16 @@ import sys
 import httpx
 import pytest
 
+from rollwright import __version__
 from tests.support.server import ROOT, Server, scores_of
+
+LIBRARY = """
+import importlib.metadata, pathlib, rollwright
+hero = rollwright.game("gist").roll(seed="tavern")
+print(importlib.metadata.version("rollwright"), hero.scores["mind"])
+print(rollwright.replay(hero.receipt) == hero)
+print(pathlib.Path(rollwright.__file__).with_name("py.typed").exists())
+"""
 
 
 def run(*command):
@@ -22,6 +31,8 @@ def test_an_installed_copy_rolls_a_character(tmp_path, source):
     programs = tmp_path / "venv/bin"
     pins = ROOT / "requirements.txt"
     run(programs / "pip", "install", "--no-compile", "-c", pins, source(tmp_path / "dist"))
+    used = subprocess.check_output([programs / "python", "-c", LIBRARY], cwd=tmp_path, text=True)
+    assert used.split() == [__version__, "9", "True", "True"]
     with Server(tmp_path, command=[programs / "rollwright"]) as server:
         character = server.graphql.rollCharacter(system="gist", seed="tavern")["session"][
             "character"

@@ -5,8 +5,10 @@ A property is public when it is `@published`; it is computed only when a caller 
 """
 
 from collections.abc import Iterator
+from enum import Enum
 from functools import cache
 from inspect import getdoc
+from reprlib import Repr
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, get_origin, get_type_hints
 
 import msgspec
@@ -20,6 +22,10 @@ else:
 
 
 __all__ = ["Id", "Input", "Int", "Scalar", "Seed", "Value", "published"]
+
+_MOST_FIELDS_SHOWN = 6
+_short = Repr()
+_short.maxstring = 48
 
 
 class Scalar(NamedTuple):
@@ -35,6 +41,21 @@ Int = Annotated[int, msgspec.Meta(ge=-(2**31), le=2**31 - 1)]
 
 class Value(msgspec.Struct, frozen=True, weakref=True):
     """What a use case returns. Its docstring describes it."""
+
+    def __repr__(self) -> str:
+        """One short line: a value may hold a whole game."""
+        names = [field.name for field in public_fields(type(self))]
+        shown = [f"{n}={_brief(getattr(self, n))}" for n in self.__struct_fields__ if n in names]
+        more = ["..."] * (len(shown) > _MOST_FIELDS_SHOWN)
+        return f"{type(self).__name__}({', '.join(shown[:_MOST_FIELDS_SHOWN] + more)})"
+
+
+def _brief(value: object) -> str:
+    if isinstance(value, Value):
+        return f"{type(value).__name__}(...)"
+    if isinstance(value, list | tuple) and value and isinstance(value[0], Value):
+        return f"[{len(value)} {type(value[0]).__name__}]"
+    return value.name if isinstance(value, Enum) else _short.repr(value)
 
 
 class Input(
@@ -66,7 +87,8 @@ def _stored_fields(shape: type) -> Iterator[PublicField]:
 
 
 def _computed_fields(shape: type) -> Iterator[PublicField]:
-    for name, member in vars(shape).items():
+    members = {name: each for base in shape.__mro__[::-1] for name, each in vars(base).items()}
+    for name, member in members.items():
         if isinstance(member, published):
             annotation = get_type_hints(member.fget, include_extras=True)["return"]
             yield PublicField(name, annotation, getdoc(member.fget) or "")

@@ -4,21 +4,18 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from rollwright.characters.actors import ActorInput
-from rollwright.characters.choosing import ChoiceInput
-from rollwright.characters.methods import AttributeDiceInput, RollCharacterInput, SetRulesInput
+import rollwright
 from rollwright.characters.trial import try_pack
 from rollwright.cli import display
 from rollwright.cli.verdict import verdict
 from rollwright.errors import invalid_input
-from rollwright.play.stateless import Stateless
-from rollwright.rooms.verification import find_faults, read_transcript, revealed_secret
-from rollwright.rules.catalog import load_catalog, load_file
+from rollwright.rules.catalog import load_file
 from rollwright.rules.pack import pack_schema
 from rollwright.rules.problems import PackError
 from rollwright.server.settings import read_settings
@@ -27,11 +24,19 @@ from rollwright.text import quoted
 
 Command = Callable[[Namespace], int]
 NOT_REVEALED_STATUS = 3
+_ROLL_FLAGS = ("seed", "complete", "method", "formula", "rolls", "min_total", "max_total", "swaps")
 
 
-def _service(arguments: Namespace) -> Stateless:
-    folder = arguments.packs or os.environ.get("ROLLWRIGHT_PACKS")
-    return Stateless(load_catalog(Path(folder) if folder else None))
+def _packs(arguments: Namespace) -> str | None:
+    return arguments.packs or os.environ.get("ROLLWRIGHT_PACKS")
+
+
+def _game(arguments: Namespace) -> rollwright.Game:
+    return rollwright.game(arguments.system, packs=_packs(arguments))
+
+
+def _character(arguments: Namespace) -> rollwright.Character:
+    return rollwright.replay(arguments.receipt, packs=_packs(arguments))
 
 
 def _print_json(data: object) -> int:
@@ -46,10 +51,6 @@ def _show(arguments: Namespace, value: Any, as_text: Callable[[Any], str]) -> in
     return 0
 
 
-def _actor(arguments: Namespace) -> ActorInput | None:
-    return None if arguments.receipt is None else ActorInput(arguments.receipt)
-
-
 def serve(arguments: Namespace) -> int:
     """Run the service."""
     settings = read_settings(vars(arguments), os.environ)
@@ -61,33 +62,30 @@ def serve(arguments: Namespace) -> int:
 
 def systems(arguments: Namespace) -> int:
     """List the games."""
-    return _show(arguments, _service(arguments).systems(), display.systems)
+    games = rollwright.games(packs=_packs(arguments))
+    return _show(arguments, [game.rules for game in games], display.systems)
 
 
 def lookup(arguments: Namespace) -> int:
     """Show what one score in one attribute gives."""
-    service = _service(arguments)
-    row = service.lookup(arguments.system, arguments.attribute, arguments.score, arguments.option)
-    return _show(arguments, row, lambda row: display.row(service.system(arguments.system), row))
+    game = _game(arguments)
+    row = game.lookup(arguments.attribute, arguments.score, options=arguments.option)
+    return _show(arguments, row, partial(display.row, game.rules))
 
 
 def roll(arguments: Namespace) -> int:
     """Roll a character. Nothing is stored: its receipt restores it on any server."""
-    service = _service(arguments)
-    request = RollCharacterInput(
-        arguments.system,
-        arguments.seed,
-        arguments.method,
-        arguments.formula,
-        arguments.option,
-        _set_rules(arguments),
-        _choices(arguments.choose),
-        arguments.complete,
-    )
+    request = {name: getattr(arguments, name) for name in _ROLL_FLAGS}
+    request |= {
+        "options": arguments.option,
+        "choices": _choices(arguments.choose),
+        "dice": _own_dice(arguments.dice),
+    }
+    game = _game(arguments)
     if arguments.party is None:
-        return _show(arguments, service.roll_unstored(request), display.character)
-    party = service.roll_party(request, arguments.party)
-    return _show(arguments, party, lambda members: "\n\n\n".join(map(display.character, members)))
+        return _show(arguments, game.roll(**request), str)
+    party = game.party(arguments.party, **request)
+    return _show(arguments, party, lambda members: "\n\n\n".join(map(str, members)))
 
 
 def _pair(text: str, flag: str, example: str) -> tuple[str, str]:
@@ -97,54 +95,47 @@ def _pair(text: str, flag: str, example: str) -> tuple[str, str]:
     return key, value
 
 
-def _choices(texts: list[str]) -> list[ChoiceInput]:
-    values: dict[str, list[str]] = {}
+def _choices(texts: list[str]) -> dict[str, list[str]]:
+    choices: dict[str, list[str]] = {}
     for key, value in (_pair(text, "--choose", "class=wizard") for text in texts):
-        values.setdefault(key, []).extend(filter(str.strip, value.split(",")))
-    return [ChoiceInput(key, options) for key, options in values.items()]
+        choices.setdefault(key, []).extend(filter(str.strip, value.split(",")))
+    return choices
 
 
-def _set_rules(arguments: Namespace) -> SetRulesInput | None:
-    own = [AttributeDiceInput(*_pair(text, "--dice", "strength=4d6kh3")) for text in arguments.dice]
-    rules = SetRulesInput(
-        arguments.rolls, arguments.min_total, arguments.max_total, own or None, arguments.swaps
-    )
-    return None if rules == SetRulesInput() else rules
+def _own_dice(texts: list[str]) -> dict[str, str]:
+    formulas = dict(_pair(text, "--dice", "strength=4d6kh3") for text in texts)
+    if len(formulas) < len(texts):
+        raise invalid_input("Give --dice at most once for each attribute.")
+    return formulas
 
 
 def replay(arguments: Namespace) -> int:
     """Show the character that a receipt stands for."""
-    return _show(arguments, _service(arguments).replay(arguments.receipt), display.character)
+    return _show(arguments, _character(arguments), str)
 
 
 def dice(arguments: Namespace) -> int:
     """Roll a formula."""
-    formula = " ".join(arguments.formula)
-    rolled = _service(arguments).roll_dice(formula, arguments.seed, _actor(arguments))
+    roll = rollwright.roll if arguments.receipt is None else _character(arguments).roll
+    rolled = roll(" ".join(arguments.formula), seed=arguments.seed)
     return _show(arguments, rolled, display.seeded_roll)
 
 
 def odds(arguments: Namespace) -> int:
     """Chart the exact odds of a formula."""
-    found = _service(arguments).odds(" ".join(arguments.formula), _actor(arguments))
-    return _show(arguments, found, display.odds)
+    odds_of = rollwright.odds if arguments.receipt is None else _character(arguments).odds
+    return _show(arguments, odds_of(" ".join(arguments.formula)), display.odds)
 
 
 def verify(arguments: Namespace) -> int:
     """Check a room's transcript offline. Exits 1 if it is wrong, 3 if it is not yet revealed."""
-    try:
-        content = (
-            sys.stdin.buffer.read() if arguments.file == "-" else Path(arguments.file).read_bytes()
-        )
-    except OSError as error:
-        raise invalid_input(f"{arguments.file}: {error.strerror}.") from None
-    transcript = read_transcript(content)
-    if faults := list(find_faults(transcript, arguments.head)):
-        print("The transcript is WRONG.", *faults, sep="\n")
+    source = sys.stdin.buffer.read() if arguments.file == "-" else Path(arguments.file)
+    found = rollwright.verify(source, head=arguments.head)
+    if found.faults:
+        print("The transcript is WRONG.", *found.faults, sep="\n")
         return 1
-    is_revealed = revealed_secret(transcript) is not None
-    print(verdict(transcript, is_revealed=is_revealed, head=arguments.head))
-    return 0 if is_revealed else NOT_REVEALED_STATUS
+    print(verdict(found.transcript, is_revealed=found.is_revealed, head=arguments.head))
+    return 0 if found.is_revealed else NOT_REVEALED_STATUS
 
 
 def check_packs(arguments: Namespace) -> int:

@@ -13,6 +13,7 @@ from rollwright.errors import RollwrightError
 from rollwright.rules.problems import PackError
 from rollwright.server.settings import SettingError, Settings, flag_of, variables_of
 from rollwright.shapes import public_fields
+from rollwright.version import __version__
 
 USAGE_STATUS = 2
 
@@ -26,17 +27,9 @@ class _Parser(argparse.ArgumentParser):
         return None if re.match(r"-[\d(]|-d[\d%fF]", text) else super()._parse_optional(text)
 
 
-class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> NoReturn:
-        from importlib.metadata import version  # Slow to import, and needed only here.
-
-        print(f"rollwright {version('rollwright')}")
-        parser.exit()
-
-
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="rollwright", description="Dice and characters for tabletop games.")
-    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    parser.add_argument("--version", action="version", version=f"rollwright {__version__}")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(parent: Any, name: str, run: commands.Command) -> argparse.ArgumentParser:
@@ -51,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
         made.add_argument("--json", action="store_true", help="print what the REST API answers")
         made.add_argument("--packs", metavar="DIR", help="a folder of your own rule packs")
         if of_game:
-            made.add_argument("system", help="a game's id or name")
+            made.add_argument("system", help="a game's id or name, or a pack's file")
             made.add_argument("--option", action="append", help="turn on one of the game's options")
         return made
 

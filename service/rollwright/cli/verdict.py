@@ -2,7 +2,7 @@
 
 from rollwright.characters.character import make_character
 from rollwright.characters.receipts import read_receipt
-from rollwright.cli.display import paragraphs, table
+from rollwright.library.layout import paragraphs, table
 from rollwright.rooms.events import RoomEvent, RoomRules, Transcript
 from rollwright.rules.loader import absent_system
 from rollwright.text import listed

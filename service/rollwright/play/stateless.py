@@ -19,7 +19,17 @@ from rollwright.characters.methods import (
     preview_build,
     seed_or_new,
 )
-from rollwright.dice import Formula, Odds, Roll, Stream, distribution, odds_of, parse_typed, roll
+from rollwright.dice import (
+    Die,
+    Formula,
+    Odds,
+    Roll,
+    Stream,
+    distribution,
+    odds_of,
+    parse_typed,
+    roll,
+)
 from rollwright.rules.attributes import AttributeScore
 from rollwright.rules.catalog import Catalog
 from rollwright.rules.sheets import ScoreInput, Sheet
@@ -38,6 +48,26 @@ class SeededRoll(Value, frozen=True):
 
     seed: Annotated[str, "The normalised seed."]
     roll: Annotated[Roll, "The dice and their total."]
+
+    @property
+    def total(self) -> int:
+        return self.roll.total
+
+    @property
+    def dice(self) -> Sequence[Die]:
+        return self.roll.dice
+
+    def __repr__(self) -> str:
+        return f"SeededRoll(formula={self.roll.formula!r}, total={self.total}, seed={self.seed!r})"
+
+
+def seeded_roll(formula: Formula, seed: str | int | None) -> SeededRoll:
+    seed = seed_or_new(seed)
+    return SeededRoll(seed, roll(formula, Stream(seed, "dice/0")))
+
+
+def exact_odds(formula: Formula) -> Odds:
+    return odds_of(formula.text, distribution(formula))
 
 
 class Stateless:
@@ -87,8 +117,7 @@ class Stateless:
 
     def odds(self, formula: FormulaText, actor: NamedActor = None) -> Odds:
         """The exact odds of each total of a formula."""
-        bound = self.formula_for(formula, actor)
-        return odds_of(bound.text, distribution(bound))
+        return exact_odds(self.formula_for(formula, actor))
 
     def method_odds(self, input: Annotated[MethodOddsInput, "The method."]) -> MethodOdds:
         """The odds of a score, a rank, each ranked score and the total under a method."""
@@ -106,8 +135,7 @@ class Stateless:
         self, formula: FormulaText, seed: RollSeed = None, actor: NamedActor = None
     ) -> SeededRoll:
         """Rolls a formula. Stores nothing."""
-        seed = seed_or_new(seed)
-        return SeededRoll(seed, roll(self.formula_for(formula, actor), Stream(seed, "dice/0")))
+        return seeded_roll(self.formula_for(formula, actor), seed)
 
     def roll_check(
         self,

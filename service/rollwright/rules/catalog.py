@@ -1,5 +1,6 @@
 """The games that a server knows: the built-in packs and an operator's own."""
 
+from functools import cache
 from pathlib import Path
 
 from rollwright import limits
@@ -15,9 +16,17 @@ BUILT_IN_PACKS = Path(__file__).with_name("packs")
 
 def load_catalog(own_packs: Path | None = None) -> Catalog:
     """An operator's pack replaces the built-in one of the same id. Raises PackError."""
-    systems = _load_folder(BUILT_IN_PACKS)
-    if own_packs is not None:
-        systems |= _load_folder(own_packs)
+    own = {} if own_packs is None else load_folder(own_packs)
+    return catalog_of(load_folder(BUILT_IN_PACKS) | own)
+
+
+@cache
+def built_in_files() -> dict[str, Path]:
+    """By id. A file's name is its place in the list of games, a hyphen, and its id."""
+    return {path.stem.partition("-")[2]: path for path in sorted(BUILT_IN_PACKS.glob("[!.]*.toml"))}
+
+
+def catalog_of(systems: dict[str, GameSystem]) -> Catalog:
     entries = ((system.id, system.name, system) for system in systems.values())
     return Names("game system", entries, Code.UNKNOWN_SYSTEM)
 
@@ -37,7 +46,7 @@ def load_file(path: Path) -> GameSystem:
         raise PackError(*(f"{path}: {problem}" for problem in error.problems)) from None
 
 
-def _load_folder(folder: Path) -> dict[str, GameSystem]:
+def load_folder(folder: Path) -> dict[str, GameSystem]:
     try:
         # Editors and archivers leave hidden copies beside a file.
         files = sorted(

@@ -1,7 +1,6 @@
 """The OpenAPI document, from the same schema that answers the routes."""
 
 from http import HTTPStatus
-from importlib.metadata import version
 from typing import Any
 
 from graphql import (
@@ -21,6 +20,7 @@ from rollwright.api.rest.fields import FIELDS, FIELDS_DESCRIPTION
 from rollwright.api.rest.idempotency import HEADER, header_description
 from rollwright.api.rest.routes import ROUTES
 from rollwright.planner.completion import definition_of
+from rollwright.version import __version__
 
 Json = dict[str, Any]
 
@@ -180,7 +180,7 @@ def openapi_document(prefix: str, examples: Examples) -> Json:
         paths.setdefault(f"/v1{route.path}", {})[route.method.lower()] = operation
     info = {
         "title": "Rollwright",
-        "version": version("rollwright"),
+        "version": __version__,
         "description": "Modifier lookups, reproducible character rolls and exact odds.",
     }
     return {
