@@ -62,7 +62,11 @@ def test_every_violation_is_named_at_once_and_nothing_changes(api):
         ("srd", with_class("monk", skills=["arcana"]), "Arcana is not open to Monk"),
         ("srd", with_class("bard", background="sage", skills="arcana"), "already has Arcana"),
         ("srd", with_class("bard", skills=["arcana"] * 2), "Arcana can be picked only once"),
-        ("srd", choices(increases=["con"] * 3), "Constitution can be picked only 2 times"),
+        (
+            "srd",
+            choices(background="sage", increases=["con"] * 3),
+            "Constitution can be picked only 2 times",
+        ),
         ("srd", choices(background="sage", increases="str"), "Strength is not open to Sage"),
     ],
 )
@@ -259,3 +263,20 @@ def test_a_room_takes_a_completed_character_but_no_house_rule_of_the_player_s(ap
     other = "none" if picks_of(character)["body_armor"] == ["plate"] else "plate"
     picked = api.edit("choose", started, choices=choices(body_armor=other))["character"]
     assert "was picked" in refusal(api.submitSeat, **seat, receipt=picked["receipt"]).message
+
+
+def test_completing_keeps_to_the_dice_around_a_pick_that_they_gave(api):
+    rolled = api.rollCharacter(system="knave", seed="a", complete=True)["session"]["character"]
+    first, second = picks_of(rolled)["dungeoneering_gear"]
+    started = api.rollCharacter(system="knave", seed="a")
+    api.edit("choose", started, choices=choices(dungeoneering_gear=first))
+    finished = api.edit("completeCharacter", started)["character"]
+    assert picks_of(finished)["dungeoneering_gear"] == [first, second]
+    assert finished["departures"] == []
+    assert "healing" in [each["key"] for each in finished["sheet"]["texts"]]
+
+
+def test_ability_increases_wait_for_a_background(api):
+    started = api.rollCharacter(system="srd", seed="a")
+    error = refusal(api.edit, "rollFor", started, keys=["increases"])
+    assert "first needs a choice of Background" in error.message

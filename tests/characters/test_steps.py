@@ -221,3 +221,13 @@ def test_a_lasting_fall_is_a_house_rule_where_the_game_has_none(api):
         "falls stop at 2"
         in refusal(api.edit, "lowerScore", started, attribute="soul", amount=1).message
     )
+
+
+def test_undo_leaves_skills_as_it_leaves_other_text(api):
+    started = api.rollCharacter(system="gist", seed="tavern")
+    api.edit("chooseSkills", started, skills=skills(a=3, b=2, c=1))
+    api.edit("raiseScore", started, attribute="mind", amount=1)
+    last = api.edit("chooseSkills", started, skills=skills(x=3, y=2, z=1))["character"]
+    undone = api.edit("undoStep", started)["character"]
+    assert undone["skills"] == last["skills"]
+    assert scores_of(undone) == scores_of(started["session"]["character"])

@@ -120,7 +120,7 @@ FIND = 'name = "Lucky find"'
             "choices: There is a cycle: calling needs find needs calling.",
         ),
         (edited(LANTERN, "@grit >= 4", "@coins > 4"), "cycle: calling needs coins needs calling"),
-        (edited(LANTERN, "@grit >= 4", "@guard > 4"), "cycle: calling needs calling"),
+        (edited(LANTERN, "@grit >= 4", "@calling.purse > 4"), "give each a choice from one `list`"),
         (edited(LANTERN, "purse = 10", 'purse = "=@coins"'), "There is a cycle"),
         (
             edited(LANTERN, '"4-5", name', '"5", name'),

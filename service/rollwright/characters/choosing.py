@@ -9,7 +9,7 @@ from rollwright.characters.state import Pick, RolledTotal, State
 from rollwright.characters.walk import Walk, options_of
 from rollwright.dice import new_seed
 from rollwright.errors import RollwrightError, invalid_input, rule_violation
-from rollwright.rules.choices import ChoiceRule, Options, RolledValueRule
+from rollwright.rules.choices import ChoiceRule, Options, RolledValueRule, net_adjustments
 from rollwright.rules.system import GameSystem, check_list
 from rollwright.shapes import Id, Input
 
@@ -64,12 +64,24 @@ class Standing:
     def __init__(self, state: State) -> None:
         self.faults: dict[str, list[str]] = {}
         self._dice: dict[str, object] = {}
+        self._adjustments: dict[str, dict[str, int]] = {}
         walk = Walk(state)
         for decision in walk.through_own() if state.picks or state.values else ():
             if isinstance(decision, RolledValueRule):
                 self._dice[decision.key] = walk.dice(decision)
             elif options := options_of(decision, state.picks.get(decision.key)):
                 self.faults[decision.key] = walk.judge(decision, options)[1]
+                if decision.adjusts_scores:
+                    self._adjustments[decision.key] = net_adjustments(options, walk.held)
+
+    def pick(self, walk: Walk, choice: ChoiceRule) -> Pick | None:
+        """The pick that the character has, with a new effect if earlier grants have changed."""
+        old = walk.state.picks.get(choice.key)
+        if old and (before := self._adjustments.get(choice.key)) is not None:
+            options = options_of(choice, old)
+            if net_adjustments(options, walk.held) != before:
+                return walk.pick(choice, options, old.totals)
+        return old
 
     def value(self, walk: Walk, rule: RolledValueRule, seed: str) -> RolledTotal | None:
         """The value that the character has, unless its dice have changed or it has none."""
@@ -120,7 +132,7 @@ class _Chooser:
 
     def _picked(self, choice: ChoiceRule, asked: Asked) -> Pick | None:
         walk = self._walk
-        old = walk.state.picks.get(choice.key)
+        old = self._standing.pick(walk, choice)
         options = asked.get(choice.key, options_of(choice, old))
         legal, faults = walk.judge(choice, options)
         if choice.key in asked:

@@ -43,13 +43,15 @@ def rolled_results(
 ) -> tuple[list[list[ChoiceOption]], tuple[int, ...]]:
     """Up to `count` results, each with its open options, and every total that was rolled.
 
-    A total that gives no open option is rolled again. The first option of a result is the one to
-    take, where the player has no say.
+    A total that gives no open option is rolled again, and each kept option uses up one total that
+    gives it. The first option of a result is the one to take, where the player has no say.
     """
-    taken, results, totals = list(kept), [], []
+    taken, unmatched, results, totals = list(kept), list(kept), [], []
     for total in _totals(choice, seed):
         totals.append(total)
-        if found := shuffled(_open(choice, total, taken, scope), seed, choice.key):
+        if unmatched and (match := [each for each in unmatched if each in choice.results[total]]):
+            unmatched.remove(match[0])
+        elif found := shuffled(_open(choice, total, taken, scope), seed, choice.key):
             results.append(found)
             taken.append(found[0])
             if len(results) == count:

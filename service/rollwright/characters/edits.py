@@ -15,7 +15,7 @@ from rollwright.characters.score_steps import Reroll
 from rollwright.errors import rule_violation
 from rollwright.meter import spend
 
-_NOT_DECISIONS = (Describe, GiveSeed)
+_NOT_DECISIONS = (Describe, ChooseSkills, GiveSeed)
 
 
 class Edit(Stored, frozen=True):

@@ -100,7 +100,7 @@ class Search:
         return None
 
     def _candidates(self, choice: ChoiceRule, walk: Walk) -> Iterator[tuple[Options, Pick | None]]:
-        kept, old = self._kept.get(choice.key, ()), self._state.picks.get(choice.key)
+        kept, old = self._kept.get(choice.key, ()), self._standing.pick(walk, choice)
         is_old = bool(kept) and kept == options_of(choice, old)
         faults = walk.judge(choice, kept)[1] if kept else None
         if faults and not (is_old and faults == self._standing.faults.get(choice.key)):

@@ -34,6 +34,8 @@ class Trial(NamedTuple):
     """By choice: options that no character came to have, but that a player can ask for."""
     closed: dict[str, list[str]]
     """By choice: options that could not be had even by asking, with every switch on."""
+    unshown: list[str]
+    """The keys of the numbers and texts that were on no sheet."""
 
 
 def try_pack(game: GameSystem, count: int, options: Sequence[str]) -> Trial:
@@ -42,8 +44,11 @@ def try_pack(game: GameSystem, count: int, options: Sequence[str]) -> Trial:
         free_text.append(game.skills.key)
     unfinished = defaultdict(list)
     reached: set[ChoiceOption] = set()
+    shown: set[str] = set()
     for seed in _seeds(count):
         character = _completed(game, seed, options, ())
+        shown.update(each.key for each in character.sheet.derived)
+        shown.update(each.key for each in character.sheet.texts)
         reached.update(*character.review.held.values())
         if missing := tuple(key for key in character.missing if key not in free_text):
             unfinished[missing].append(seed)
@@ -57,7 +62,8 @@ def try_pack(game: GameSystem, count: int, options: Sequence[str]) -> Trial:
                 )
                 (unreached if can_be_had else closed)[choice.key].append(option.key)
                 reached.add(option)
-    return Trial(unfinished, free_text, unreached, closed)
+    unshown = [key for key in game.sheets.keys if key not in shown]
+    return Trial(unfinished, free_text, unreached, closed, unshown)
 
 
 def _seeds(count: int) -> Iterator[str]:

@@ -17,7 +17,7 @@ from rollwright.rules.choices import (
     hold,
     net_adjustments,
 )
-from rollwright.rules.scope import UnknownError
+from rollwright.rules.scope import AbsentError, UnknownError
 from rollwright.rules.wording import unmet
 
 _DECISION_COST = 5
@@ -28,7 +28,7 @@ class Walk:
         self.state = state
         self.assigned = assigned or state.assigned
         self.adjusting: tuple[Pick, ...] = ()
-        self.held: dict[str, Options] = {}
+        self.held: dict[str, Options] = dict.fromkeys(state.game.growing_lists, ())
         self.totals: dict[str, int] = {}
         self._start_scope()
 
@@ -51,6 +51,7 @@ class Walk:
             hold(self.held, choice, options)
         if pick and pick.adjusts:
             self.adjusting += (pick,)
+        if (pick and pick.adjusts) or self.state.game.growing_lists:
             self._start_scope()
 
     def record(self, key: str, total: int) -> None:
@@ -94,7 +95,8 @@ class Walk:
             elif not decision.wanted(self.scope):
                 return [f"This character has no picks of {decision.name}."]
         except UnknownError as error:
-            return [f"{decision.name} first needs {error}."]
+            verb = "needs" if isinstance(error, AbsentError) else "first needs"
+            return [f"{decision.name} {verb} {error}."]
         return []
 
     def judge(self, choice: ChoiceRule, options: Options) -> tuple[Options, list[str]]:
@@ -127,7 +129,7 @@ class Walk:
         game, origin = self.state.game, self.state.origin
         adjusts = {
             key: amount
-            for key, amount in net_adjustments(options).items()
+            for key, amount in net_adjustments(options, self.held).items()
             if amount and key in origin.attributes
         }
         return Pick(

@@ -40,6 +40,8 @@ def trial(found: Trial, count: int) -> str:
         ("Never reached, and could not be chosen", found.closed),
     ):
         lines += [f"{heading}, in {key}: {listed(keys)}." for key, keys in options.items()]
+    if found.unshown:
+        lines.append(f"On no sheet: {listed(found.unshown)}.")
     if not found.unreached and not found.closed:
         lines.append("Every option was reached.")
     return "\n".join(lines)

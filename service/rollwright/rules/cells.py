@@ -69,7 +69,9 @@ def read_range(text: str, whole: range) -> range:
     found = _RANGE.fullmatch("".join(text.translate(PLAIN_DASHES).lower().split()))
     if not found:
         raise invalid_input("Write a number or a range, such as `8`, `2-3` or `19+`.")
-    first, last = int(found[1]), int(found[2] or found[1])
+    # Tables for percentile dice print 100 as 00.
+    ends = (found[1], found[2] or found[1])
+    first, last = (100 if end == "00" and whole == range(1, 101) else int(end) for end in ends)
     if last < first:
         raise invalid_input("The range runs backwards. Write its lower end first.")
     start = min(first, whole.start) if found[4] else first

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from rollwright import limits
 from rollwright.dice import Formula
-from rollwright.rules.scope import Scope, Source
+from rollwright.rules.scope import AbsentError, Held, Scope, Source
 from rollwright.rules.wording import unmet
 from rollwright.shapes import Id, Value
 from rollwright.text import Names, listed
@@ -58,6 +58,13 @@ class Requirement(Struct, frozen=True):
     formula: Formula
     source: Source
 
+    def unmet(self, scope: Scope) -> Iterable[str]:
+        try:
+            self.source.read(scope)
+        except AbsentError as error:
+            return [str(error)]
+        return unmet(self.formula, scope)
+
 
 class ChoiceRule(Value, frozen=True, eq=False):
     """Something that a player picks or rolls, such as a class."""
@@ -91,9 +98,12 @@ class ChoiceRule(Value, frozen=True, eq=False):
 
     def wanted(self, scope: Scope) -> int:
         """How many picks it takes: none if it does not apply. Raises UnknownError."""
-        if self.when and not self.condition.read(scope):
+        try:
+            if self.when and not self.condition.read(scope):
+                return 0
+            count: int = self.counter.read(scope)
+        except AbsentError:
             return 0
-        count: int = self.counter.read(scope)
         return count if 0 <= count <= limits.PICKS else 0
 
     def room_for(self, option: ChoiceOption, scope: Scope) -> int:
@@ -114,7 +124,7 @@ class ChoiceRule(Value, frozen=True, eq=False):
             left = (self.option_named[key].name for key in sorted(other.offers[self.key]))
             yield f"{option.name} is not open to {other.name}, which offers {listed(left)}."
         if self._fails(option, scope):
-            for need in unmet(self.requirements[option].formula, scope):
+            for need in self.requirements[option].unmet(scope):
                 yield f"{option.name} needs {need}."
         if self.list and scope.held.get(self.list, ()).count(option) >= self.repeats:
             yield f"The character already has {option.name}."
@@ -128,7 +138,7 @@ class ChoiceRule(Value, frozen=True, eq=False):
     def _fails(self, option: ChoiceOption, scope: Scope) -> bool:
         """A condition that names an open choice is judged once that choice is made."""
         requirement = self.requirements.get(option)
-        return requirement is not None and scope.value_of(requirement.source) == 0
+        return requirement is not None and scope.fails(requirement.source)
 
 
 class RolledValueRule(Struct, frozen=True, eq=False):
@@ -156,9 +166,17 @@ def hold(held: dict[str, Options], choice: ChoiceRule, options: Options) -> None
             held[grant.list] = before + tuple(each for each in grant.options if each not in before)
 
 
-def net_adjustments(options: Iterable[ChoiceOption]) -> dict[str, int]:
+def net_adjustments(options: Options, held: Held) -> dict[str, int]:
+    """What a character already has adds nothing when it is granted again."""
     amounts: dict[str, int] = {}
+    granted: list[ChoiceOption] = []
     for option in options:
         for each in option.adjustments:
             amounts[each.attribute] = amounts.get(each.attribute, 0) + each.amount
+        for grant in option.grants:
+            for gift in grant.options:
+                is_repeat = gift in granted or gift in held.get(grant.list, ())
+                for each in gift.adjustments if is_repeat else ():
+                    amounts[each.attribute] = amounts.get(each.attribute, 0) - each.amount
+                granted.append(gift)
     return amounts

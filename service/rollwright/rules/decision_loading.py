@@ -1,7 +1,8 @@
-"""Compiles a pack's choices and rolled values, and puts each after those that it needs."""
+"""Compiles a pack's choices and rolled values."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import NoReturn
 
 from msgspec.structs import replace
 
@@ -17,10 +18,11 @@ from rollwright.rules.choices import (
     Requirement,
     RolledValueRule,
 )
+from rollwright.rules.decision_order import Order, in_order
 from rollwright.rules.names import Namespace
 from rollwright.rules.option_loading import OptionIndex
 from rollwright.rules.problems import Problems
-from rollwright.rules.scope import Source, lacking
+from rollwright.rules.scope import AbsentError, Scope, Source, UnknownError
 
 Results = Mapping[int, tuple[ChoiceOption, ...]]
 
@@ -37,7 +39,13 @@ def _rolled_source(names: Namespace, rule: RolledRule) -> Source:
     if dice.span.draws > limits.DICE_PER_SCORE:
         raise invalid_input(f"It can draw more than {limits.DICE_PER_SCORE} dice.")
     span = replace(dice.span, has_dice=False, draws=0)
-    read = lacking(f"a roll of {rule.name}")
+    condition = names.condition(rule.when)
+
+    def read(scope: Scope) -> NoReturn:
+        if scope.fails(condition):
+            raise AbsentError(f"{rule.name}, which this character does not have")
+        raise UnknownError(f"a roll of {rule.name}")
+
     return Source(read, rule.name, span, decisions=frozenset([rule.key]), waits=True)
 
 
@@ -47,7 +55,7 @@ def build_decisions(
     options: OptionIndex,
     names: Namespace,
     problems: Problems,
-) -> list[Decision]:
+) -> Order:
     decisions: dict[str, Decision] = {}
     for choice in choices:
         with problems.at(options.place(choice)):
@@ -57,20 +65,10 @@ def build_decisions(
             condition, dice = names.condition(rule.when), names.dice(rule.formula)
             decisions[rule.key] = RolledValueRule(rule.key, rule.name, rule.when, condition, dice)
     problems.raise_any()
-    needs = {key: _needs(decision, options) for key, decision in decisions.items()}
-    ordered: dict[str, Decision] = {}
     with problems.at("choices"):
-        for key in decisions:
-            _place(key, decisions, needs, ordered, ())
+        ordered = in_order(decisions, options)
     problems.raise_any()
-    return [
-        replace(
-            each, condition_needs=_with_needs(_needed_by([each.condition], options, key), ordered)
-        )
-        if isinstance(each, ChoiceRule)
-        else each
-        for key, each in ordered.items()
-    ]
+    return ordered
 
 
 def _choice(
@@ -138,9 +136,10 @@ def _results(owner: PackList, options: OptionIndex, problems: Problems) -> Resul
         return {total: (option,) for total, option in zip(totals, named.values(), strict=False)}
     for key, label in labels.items():
         with problems.at(f"{place}.options.{key}.on"):
-            by_band.setdefault(band := read_range(label, whole), []).append(named[key])
-            if not any(total in band for total in totals):
-                raise invalid_input(f"{owner.roll} never gives {label}.")
+            for part in label.split(","):
+                by_band.setdefault(band := read_range(part, whole), []).append(named[key])
+                if not any(total in band for total in totals):
+                    raise invalid_input(f"{owner.roll} never gives {part.strip()}.")
     never = [range(total, total + 1) for total in sorted(set(whole) - set(totals))]
     never = [gap for gap in never if not any(gap.start in band for band in by_band)]
     check_cover([*by_band, *never], whole, f"{place}.options", problems)
@@ -157,53 +156,3 @@ def _totals(text: str) -> list[int]:
     ):
         raise invalid_input("Its `roll` has too many dice.")
     return list(distribution(formula).weights)
-
-
-def _needs(decision: Decision, options: OptionIndex) -> set[str]:
-    if isinstance(decision, RolledValueRule):
-        return _needed_by([decision.condition, decision.dice], options, decision.key)
-    sources = [each.source for each in decision.requirements.values()]
-    needs = _needed_by([decision.condition, decision.counter, *sources], options, decision.key)
-    for key in (*decision.limited_by, *filter(None, [decision.among])):
-        needs |= options.holders[key].decisions
-    return needs | (options.granters(decision.list) - {decision.key} if decision.list else set())
-
-
-def _needed_by(sources: Iterable[Source], options: OptionIndex, own_key: str) -> set[str]:
-    """A score rests on the choices that adjust it. A choice sees it without its own options."""
-    sources = list(sources)
-    scores = {name.partition(".")[0] for source in sources for name in source.scores}
-    adjusters = {
-        key
-        for key, holder in options.holders.items()
-        if key in holder.decisions
-        and key != own_key
-        and not scores.isdisjoint(holder.adjusted_attributes)
-    }
-    return adjusters.union(*(source.decisions for source in sources))
-
-
-def _place(
-    key: str,
-    decisions: Mapping[str, Decision],
-    needs: Mapping[str, set[str]],
-    ordered: dict[str, Decision],
-    path: tuple[str, ...],
-) -> None:
-    """Keeps the pack's own order, as far as their needs allow."""
-    if key in path:
-        cycle = " needs ".join([*path[path.index(key) :], key])
-        raise invalid_input(f"There is a cycle: {cycle}.")
-    if key in ordered:
-        return
-    for other in decisions:
-        if other in needs[key]:
-            _place(other, decisions, needs, ordered, (*path, key))
-    decision = decisions[key]
-    shared = decision.list if isinstance(decision, ChoiceRule) else None
-    rivals = [k for k, d in ordered.items() if shared and getattr(d, "list", None) == shared]
-    ordered[key] = replace(decision, needs=_with_needs(needs[key].union(rivals), ordered))
-
-
-def _with_needs(keys: set[str], ordered: Mapping[str, Decision]) -> frozenset[str]:
-    return frozenset(keys).union(*(ordered[key].needs for key in keys))

@@ -12,7 +12,7 @@ from rollwright.errors import invalid_input
 from rollwright.rules.choice_format import RolledRule
 from rollwright.rules.format import DerivedRule, TextRule
 from rollwright.rules.names import Namespace, covering
-from rollwright.rules.scope import Scope, Source, UnknownError, composed
+from rollwright.rules.scope import AbsentError, Scope, Source, UnknownError, composed
 from rollwright.shapes import Id, Value
 
 Exact = int | Fraction
@@ -128,4 +128,4 @@ def only_when(names: Namespace, text: str | None, name: str, source: Source) -> 
 def _read_when(condition: Source, source: Source, lack: str, scope: Scope) -> Any:
     if condition.read(scope):
         return source.read(scope)
-    raise UnknownError(lack)
+    raise AbsentError(lack)

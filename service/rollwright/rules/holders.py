@@ -10,7 +10,7 @@ from rollwright.dice import Span
 from rollwright.errors import invalid_input
 from rollwright.rules.choices import ChoiceOption, Options
 from rollwright.rules.names import as_text, covering
-from rollwright.rules.scope import Scope, Source, UnknownError, composed
+from rollwright.rules.scope import AbsentError, Scope, Source, UnknownError, composed
 from rollwright.text import Names, listed
 
 YES_OR_NO = Span(0, 1)
@@ -37,6 +37,8 @@ class Holder(Struct, frozen=True):
         try:
             return scope.held[self.key]
         except KeyError:
+            if self.decisions <= scope.held.keys():
+                return ()
             raise UnknownError(f"a choice of {self.name}") from None
 
     @property
@@ -44,7 +46,7 @@ class Holder(Struct, frozen=True):
         def read(scope: Scope) -> str:
             return listed(option.name for option in self._held(scope))
 
-        return Source(read, self.name, None, decisions=self.decisions, waits=True)
+        return Source(read, self.name, None, decisions=frozenset([self.key]), waits=True)
 
     def has_sources(self) -> Iterator[tuple[str, Source]]:
         for option in self.option_named.values():
@@ -58,7 +60,7 @@ class Holder(Struct, frozen=True):
             return 1 if option in self._held(scope) else 0
 
         label = f"{option.name} ({self.name})"
-        return Source(read, label, YES_OR_NO, decisions=self.decisions, waits=True)
+        return Source(read, label, YES_OR_NO, decisions=frozenset([self.key]), waits=True)
 
     def value_source(self, label: str, cells: Mapping[str, Source]) -> Source:
         """`cells` are by option. Of several options, numbers add up and words are listed."""
@@ -71,9 +73,11 @@ class Holder(Struct, frozen=True):
             try:
                 values = [cells[option.key].read(scope) for option in self._held(scope)]
             except KeyError:
-                raise UnknownError(f"{label}, which the game does not give here") from None
+                raise AbsentError(f"{label}, which the game does not give here") from None
             if len(values) == 1:
                 return values[0]
+            if has_dice and values:  # Only in a forged receipt.
+                raise AbsentError(f"a single choice of {self.name}")
             return sum(values) if span else listed(map(as_text, values))
 
         totals = span and replace(

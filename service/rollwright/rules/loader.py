@@ -125,7 +125,7 @@ def _system(pack: Pack, attributes: list[Attribute], problems: Problems) -> Game
     options = OptionIndex(pack, problems)
     names = _namespace(pack, attributes, rolled, options, problems)
     problems.raise_any()
-    decisions = build_decisions(pack.choices, rolled, options, names, problems)
+    decisions, growing_lists = build_decisions(pack.choices, rolled, options, names, problems)
     choices = [each for each in decisions if isinstance(each, ChoiceRule)]
     may_reroll = should_reroll = constant(0, YES_OR_NO)
     if pack.reroll:
@@ -178,6 +178,7 @@ def _system(pack: Pack, attributes: list[Attribute], problems: Problems) -> Game
         check_named=named("check", pack.checks),
         choice_named=named("choice", choices),
         decision_named=named("choice or rolled value", decisions),
+        growing_lists=growing_lists,
         lists=[options.holders[each.key] for each in pack.lists],
         set_rules=set_rules,
         rollers={each.text: Roller(each, remember=True) for each in formulas if not each.names},

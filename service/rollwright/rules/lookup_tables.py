@@ -14,7 +14,7 @@ from rollwright.rules.format import Column, Table
 from rollwright.rules.holders import Holder
 from rollwright.rules.names import Namespace, covering
 from rollwright.rules.problems import Problems, ReportedError
-from rollwright.rules.scope import Scope, Source, UnknownError, composed
+from rollwright.rules.scope import AbsentError, Scope, Source, composed
 from rollwright.rules.tables import check_width
 from rollwright.shapes import Id, Value
 from rollwright.text import listed, quoted
@@ -128,7 +128,7 @@ class _NumberedRows:
             number = by.read(scope)
             at = bisect_right(starts, number) - 1
             if at < 0 or number not in filled[at][0]:
-                raise UnknownError(f"{column.name}, which the game leaves blank here")
+                raise AbsentError(f"{column.name}, which the game leaves blank here")
             return filled[at][1].read(scope)
 
         span = covering([cell.span for cell in cells.values()])

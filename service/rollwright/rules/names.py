@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
 from fractions import Fraction
 from itertools import accumulate
+from operator import itemgetter
 from typing import Any
 
 from msgspec.structs import replace
@@ -118,7 +119,9 @@ class Namespace(dict[str, Source]):
 
     def _placeholder(self, text: str) -> Source:
         lone = _LONE_NAME.fullmatch(text)
-        return self[lone[1].lower()] if lone else self.number_or_dice(text)
+        if not lone:
+            return self.number_or_dice(text)
+        return replace(self[name := lone[1].lower()], read=itemgetter(name))
 
     def _compiled(self, formula: Formula, work_out: Callable[[Any], Any]) -> Source:
         parts = {name: self[name] for name in formula.names}

@@ -20,6 +20,10 @@ class UnknownError(Exception):
     """A name has no value yet. The text says what is lacking, as in "a score for Grit"."""
 
 
+class AbsentError(UnknownError):
+    """A name has no value, and this character's other choices will give it none."""
+
+
 class Source(Struct, frozen=True):
     """What a name or a formula stands for, and what is known of it before there is a character."""
 
@@ -31,7 +35,7 @@ class Source(Struct, frozen=True):
     scores: frozenset[str] = frozenset()
     """The names of the scores, and of the options, that it depends on."""
     decisions: frozenset[str] = frozenset()
-    """The keys of the choices and rolled values that it depends on."""
+    """The keys of the choices, lists and rolled values that it depends on."""
     waits: bool = False
     """True if it has no value while nothing is chosen or rolled."""
     marks: frozenset[ModifierValue] = frozenset()
@@ -80,15 +84,16 @@ class Scope(dict[str, Any]):
         super().__init__(given)
         self.sources = sources
         self.held = held
-        self._lacking: dict[str, str] = {}
+        self._lacking: dict[str, tuple[type[UnknownError], str]] = {}
 
     def __missing__(self, name: str) -> Any:
         if name in self._lacking:
-            raise UnknownError(self._lacking[name])
+            kind, text = self._lacking[name]
+            raise kind(text)
         try:
             value = self[name] = self.sources[name].read(self)
         except UnknownError as error:
-            self._lacking[name] = str(error)
+            self._lacking[name] = type(error), str(error)
             raise
         return value
 
@@ -98,6 +103,13 @@ class Scope(dict[str, Any]):
             return source.read(self)
         except UnknownError:
             return None
+
+    def fails(self, condition: Source) -> bool:
+        """Not while it is unknown."""
+        try:
+            return not condition.read(self)
+        except UnknownError as error:
+            return isinstance(error, AbsentError)
 
     def holding(self, held: Held) -> "Scope":
         """A copy, for a character that will hold more."""

@@ -98,6 +98,7 @@ class GameSystem(Value, frozen=True, eq=False):
     check_named: Names[Check]
     choice_named: Names[ChoiceRule]
     decision_named: Names[Decision]
+    growing_lists: Sequence[str]
     """Choices and rolled values, each after those that it needs."""
     lists: Sequence[Holder]
     set_rules: Mapping[str, SetRules]
