@@ -20,7 +20,7 @@ from rollwright.library.games import Game, game, games, replay
 from rollwright.library.rooms import Verification, verify
 from rollwright.play.stateless import SeededRoll
 from rollwright.rules.attributes import AttributeScore
-from rollwright.rules.problems import PackError
+from rollwright.rules.errors import PackError
 from rollwright.rules.sheets import Sheet
 from rollwright.shapes import plain
 from rollwright.version import __version__

@@ -28,8 +28,8 @@ with atheris.instrument_imports(include=["rollwright"]):
     from rollwright.errors import RollwrightError
     from rollwright.play.stateless import Stateless
     from rollwright.rules.catalog import BUILT_IN_PACKS, load_catalog
+    from rollwright.rules.errors import PackError
     from rollwright.rules.loader import load_system
-    from rollwright.rules.problems import PackError
     from rollwright.shapes import plain
     from rollwright.text import Names
 

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import pytest
 
+from rollwright.rules.errors import PackError
 from rollwright.rules.loader import load_system
-from rollwright.rules.problems import PackError
 from rollwright.shapes import plain
 from tests.support.characters import LANTERN, PACKS, choices, numbers_of, picks_of
 from tests.support.server import ROOT, Server, refusal, run_command, score_inputs, scores_of
@@ -176,7 +176,7 @@ def test_every_unknown_key_is_named_with_only_hints_that_fit_its_place():
     )
     with pytest.raises(PackError) as caught:
         load_system(content)
-    assert caught.value.problems == (
+    assert caught.value.errors == (
         "tables.edge.columns.edge: There is no key 'is_bonsu' here. Did you mean is_bonus?",
         "choices.calling.options.Warden: There is no key 'formla' here. Remove it.",
         "choices.find: There is no key 'cuont' here. Did you mean count?",

@@ -6,9 +6,9 @@ import jsonschema
 import pytest
 
 from rollwright.rules.catalog import BUILT_IN_PACKS, load_catalog
+from rollwright.rules.errors import PackError
 from rollwright.rules.loader import load_system
 from rollwright.rules.pack import pack_schema
-from rollwright.rules.problems import PackError
 from rollwright.shapes import plain
 from tests.support.server import ROOT
 

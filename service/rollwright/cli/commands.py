@@ -16,8 +16,8 @@ from rollwright.cli import display
 from rollwright.cli.verdict import verdict
 from rollwright.errors import invalid_input
 from rollwright.rules.catalog import load_file
+from rollwright.rules.errors import PackError
 from rollwright.rules.pack import pack_schema
-from rollwright.rules.problems import PackError
 from rollwright.server.settings import read_settings
 from rollwright.shapes import plain
 from rollwright.text import quoted

@@ -10,7 +10,7 @@ from msgspec.structs import fields
 
 from rollwright.cli import commands
 from rollwright.errors import RollwrightError
-from rollwright.rules.problems import PackError
+from rollwright.rules.errors import PackError
 from rollwright.server.settings import SettingError, Settings, flag_of, variables_of
 from rollwright.shapes import public_fields
 from rollwright.version import __version__

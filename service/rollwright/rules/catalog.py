@@ -5,8 +5,8 @@ from pathlib import Path
 
 from rollwright import limits
 from rollwright.errors import Code
+from rollwright.rules.errors import PackError
 from rollwright.rules.loader import absent_system, load_system
-from rollwright.rules.problems import PackError
 from rollwright.rules.system import GameSystem
 from rollwright.text import Names, folded
 
@@ -43,7 +43,7 @@ def load_file(path: Path) -> GameSystem:
     except OSError as error:
         raise PackError(f"{path}: {error.strerror}.") from None
     except PackError as error:
-        raise PackError(*(f"{path}: {problem}" for problem in error.problems)) from None
+        raise PackError(*(f"{path}: {problem}" for problem in error.errors)) from None
 
 
 def load_folder(folder: Path) -> dict[str, GameSystem]:

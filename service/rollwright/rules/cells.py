@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from rollwright.dice import Formula, Span, parse, parse_typed
 from rollwright.errors import invalid_input
 from rollwright.rules.attributes import ModifierValue
+from rollwright.rules.errors import ErrorList
 from rollwright.rules.format import Column, ColumnKind, Mark, ModifierKind
 from rollwright.rules.names import Namespace
-from rollwright.rules.problems import Problems
 from rollwright.rules.scope import Source, constant
 from rollwright.text import PLAIN_DASHES, listed, quoted, whole_number
 
@@ -78,7 +78,7 @@ def read_range(text: str, whole: range) -> range:
     return range(start, max(last + 1, whole.stop) if found[3] else last + 1)
 
 
-def check_cover(bands: Sequence[range], whole: range, place: str, problems: Problems) -> None:
+def check_cover(bands: Sequence[range], whole: range, place: str, errors: ErrorList) -> None:
     """The bands must cover each number of `whole` exactly once."""
     gaps, overlaps = [], []
     covered = min([whole.start, *(band.start for band in bands)])
@@ -89,14 +89,14 @@ def check_cover(bands: Sequence[range], whole: range, place: str, problems: Prob
     gaps.append(range(max(covered, whole.start), whole.stop))
     for message, found in (("a gap: nothing covers", gaps), ("an overlap at", overlaps)):
         if any(found):
-            problems.add(place, f"There is {message} {runs(found)}.")
+            errors.add(place, f"There is {message} {runs(found)}.")
 
 
 def runs(bands: Iterable[range]) -> str:
     return listed(f"{band[0]} to {band[-1]}" if band[1:] else band[0] for band in bands if band)
 
 
-def check_unique(keys: Iterable[object], place: str, problems: Problems) -> None:
+def check_unique(keys: Iterable[object], place: str, errors: ErrorList) -> None:
     for key, uses in Counter(keys).items():
         if uses > 1:
-            problems.add(place, f"The key {key} is taken. Give each a key of its own.")
+            errors.add(place, f"The key {key} is taken. Give each a key of its own.")

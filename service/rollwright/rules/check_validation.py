@@ -1,4 +1,4 @@
-"""Finds the faults that would make a pack's check fail for some actor or input."""
+"""Finds the errors that would make a pack's check fail for some actor or input."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -12,10 +12,10 @@ from rollwright.dice.syntax import text_of
 from rollwright.errors import invalid_input
 from rollwright.rules.attributes import ModifierValue
 from rollwright.rules.check_format import NATURAL, TOTAL, Check, CheckInput, InputKind, Stage
+from rollwright.rules.errors import ErrorList
 from rollwright.rules.format import ModifierKind
 from rollwright.rules.holders import YES_OR_NO
 from rollwright.rules.names import Namespace, covering, has_dice
-from rollwright.rules.problems import Problems
 from rollwright.rules.scope import Source, composed, constant, lacking
 from rollwright.rules.system import GameSystem
 
@@ -23,19 +23,19 @@ _SOME_DICE = Span(1, 6, has_dice=True, draws=1)
 """A caller's own dice are checked when they are given."""
 
 
-def check_check(system: GameSystem, check: Check, problems: Problems) -> None:
-    place, before = f"checks.{check.key}", len(problems)
+def check_check(system: GameSystem, check: Check, errors: ErrorList) -> None:
+    place, before = f"checks.{check.key}", len(errors)
     if not check.stages:
-        problems.add(place, "A check needs a stage.")
+        errors.add(place, "A check needs a stage.")
     if len(check.stages) > 1 and not all(stage.can_succeed for stage in check.stages):
-        problems.add(place, "With several stages, each needs at_least, at_most or outcomes.")
-    names = _CheckNames(system, check, problems)
+        errors.add(place, "With several stages, each needs at_least, at_most or outcomes.")
+    names = _CheckNames(system, check, errors)
     for wanted in check.inputs:
-        with problems.at(place):
+        with errors.at(place):
             _check_input(system, check, wanted)
             names.update(_input_source(system, wanted))
-    for number, stage in enumerate(check.stages if len(problems) == before else (), 1):
-        with problems.at(f"{place}.stages.#{number}"):
+    for number, stage in enumerate(check.stages if len(errors) == before else (), 1):
+        with errors.at(f"{place}.stages.#{number}"):
             _check_stage(check, stage, names)
 
 
@@ -77,8 +77,8 @@ def _any_of(sources: list[Source]) -> Source:
 class _CheckNames(Namespace):
     """The game's names, and those of one check's inputs."""
 
-    def __init__(self, system: GameSystem, check: Check, problems: Problems) -> None:
-        super().__init__(problems, system.names.items())
+    def __init__(self, system: GameSystem, check: Check, errors: ErrorList) -> None:
+        super().__init__(errors, system.names.items())
         self._system = system
         self._attribute_inputs = [i.key for i in check.inputs if i.kind is InputKind.ATTRIBUTE]
 

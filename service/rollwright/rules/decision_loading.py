@@ -19,9 +19,9 @@ from rollwright.rules.choices import (
     RolledValueRule,
 )
 from rollwright.rules.decision_order import Order, in_order
+from rollwright.rules.errors import ErrorList
 from rollwright.rules.names import Namespace
 from rollwright.rules.option_loading import OptionIndex
-from rollwright.rules.problems import Problems
 from rollwright.rules.scope import AbsentError, Scope, Source, UnknownError
 
 Results = Mapping[int, tuple[ChoiceOption, ...]]
@@ -54,31 +54,31 @@ def build_decisions(
     rolled: Sequence[RolledRule],
     options: OptionIndex,
     names: Namespace,
-    problems: Problems,
+    errors: ErrorList,
 ) -> Order:
     decisions: dict[str, Decision] = {}
     for choice in choices:
-        with problems.at(options.place(choice)):
-            decisions[choice.key] = _choice(choice, options, names, problems)
+        with errors.at(options.place(choice)):
+            decisions[choice.key] = _choice(choice, options, names, errors)
     for rule in rolled:
-        with problems.at(f"rolled.{rule.key}"):
+        with errors.at(f"rolled.{rule.key}"):
             condition, dice = names.condition(rule.when), names.dice(rule.formula)
             decisions[rule.key] = RolledValueRule(rule.key, rule.name, rule.when, condition, dice)
-    problems.raise_any()
-    with problems.at("choices"):
+    errors.raise_any()
+    with errors.at("choices"):
         ordered = in_order(decisions, options)
-    problems.raise_any()
+    errors.raise_any()
     return ordered
 
 
 def _choice(
-    choice: PackChoice, options: OptionIndex, names: Namespace, problems: Problems
+    choice: PackChoice, options: OptionIndex, names: Namespace, errors: ErrorList
 ) -> Decision:
     owner, named = options.owners[choice.key], options.holders[choice.key].option_named
     requirements = {}
     for option in named.values():
         if option.requires is not None:
-            with problems.at(f"{options.place(owner)}.options.{option.key}.requires"):
+            with errors.at(f"{options.place(owner)}.options.{option.key}.requires"):
                 source = names.condition(option.requires)
                 requirements[option] = Requirement(parse_condition(option.requires), source)
     counter = names.number(choice.count)
@@ -103,7 +103,7 @@ def _choice(
         condition=names.condition(choice.when),
         counter=counter,
         requirements=requirements,
-        results=_results(owner, options, problems),
+        results=_results(owner, options, errors),
         names_primaries=any(option.primary for option in named.values()),
         adjusts_scores=any(option.adjustments for option in named.values()),
         limited_by=[
@@ -115,7 +115,7 @@ def _choice(
     )
 
 
-def _results(owner: PackList, options: OptionIndex, problems: Problems) -> Results:
+def _results(owner: PackList, options: OptionIndex, errors: ErrorList) -> Results:
     """Options with the same `on` share that result, and the player picks among them."""
     place, named = options.place(owner), options.holders[owner.key].option_named
     labels = {
@@ -125,24 +125,24 @@ def _results(owner: PackList, options: OptionIndex, problems: Problems) -> Resul
     }
     if owner.roll is None:
         if labels:
-            problems.add(place, "Its options have an `on`, so it needs a `roll`.")
+            errors.add(place, "Its options have an `on`, so it needs a `roll`.")
         return {}
     totals = _totals(owner.roll)
     whole = range(totals[0], totals[-1] + 1)
     by_band: dict[range, list[ChoiceOption]] = {}
     if not labels:
         if len(named) != len(totals):
-            problems.add(place, f"{owner.roll} has {len(totals)} totals for {len(named)} options.")
+            errors.add(place, f"{owner.roll} has {len(totals)} totals for {len(named)} options.")
         return {total: (option,) for total, option in zip(totals, named.values(), strict=False)}
     for key, label in labels.items():
-        with problems.at(f"{place}.options.{key}.on"):
+        with errors.at(f"{place}.options.{key}.on"):
             for part in label.split(","):
                 by_band.setdefault(band := read_range(part, whole), []).append(named[key])
                 if not any(total in band for total in totals):
                     raise invalid_input(f"{owner.roll} never gives {part.strip()}.")
     never = [range(total, total + 1) for total in sorted(set(whole) - set(totals))]
     never = [gap for gap in never if not any(gap.start in band for band in by_band)]
-    check_cover([*by_band, *never], whole, f"{place}.options", problems)
+    check_cover([*by_band, *never], whole, f"{place}.options", errors)
     return {t: tuple(found) for band, found in by_band.items() for t in totals if t in band}
 
 

@@ -14,13 +14,13 @@ from rollwright.rules.choice_format import RolledRule
 from rollwright.rules.choices import ChoiceRule
 from rollwright.rules.decision_loading import build_decisions, define_rolled
 from rollwright.rules.derived import define_derived, define_text, only_when
+from rollwright.rules.errors import ErrorList
 from rollwright.rules.format import Credit, DerivedRule, Method
 from rollwright.rules.holders import YES_OR_NO
 from rollwright.rules.lookup_tables import define_table, lookup_table, own_roll
 from rollwright.rules.names import Namespace
 from rollwright.rules.option_loading import OptionIndex
 from rollwright.rules.pack import Pack
-from rollwright.rules.problems import Problems
 from rollwright.rules.reading import read_pack
 from rollwright.rules.scope import OPTIONS, Source, constant
 from rollwright.rules.sets import rules_of
@@ -46,19 +46,19 @@ Number = TypeVar("Number", DerivedRule, RolledRule)
 def load_system(content: bytes) -> GameSystem:
     """Raises PackError."""
     pack = read_pack(content)
-    problems = Problems()
-    check_keys(pack, problems)
-    problems.raise_any()
+    errors = ErrorList()
+    check_keys(pack, errors)
+    errors.raise_any()
     pack = replace(
         pack,
         tables=tuple(map(tidy_table, pack.tables)),
-        methods=tuple(_tidy_method(method, problems) for method in pack.methods),
+        methods=tuple(_tidy_method(method, errors) for method in pack.methods),
     )
-    attributes = build_attributes(pack, problems)
-    problems.raise_any()
-    system = _system(pack, attributes, problems)
-    check_rules(system, problems)
-    problems.raise_any()
+    attributes = build_attributes(pack, errors)
+    errors.raise_any()
+    system = _system(pack, attributes, errors)
+    check_rules(system, errors)
+    errors.raise_any()
     return system
 
 
@@ -71,9 +71,9 @@ def named(what: str, items: Iterable[Named], code: Code = Code.INVALID_INPUT) ->
     return Names(what, ((item.key, item.name, item) for item in items), code)
 
 
-def _tidy_method(method: Method, problems: Problems) -> Method:
+def _tidy_method(method: Method, errors: ErrorList) -> Method:
     if method.formula is not None:
-        with problems.at(f"methods.{method.key}.formula"):
+        with errors.at(f"methods.{method.key}.formula"):
             own = [
                 replace(each, formula=parse_typed(each.formula).text) for each in method.formulas
             ]
@@ -91,15 +91,15 @@ def _namespace(
     attributes: list[Attribute],
     rolled: list[RolledRule],
     options: OptionIndex,
-    problems: Problems,
+    errors: ErrorList,
 ) -> Namespace:
-    names = Namespace(problems, (pair for each in attributes for pair in attribute_sources(each)))
+    names = Namespace(errors, (pair for each in attributes for pair in attribute_sources(each)))
     for switch in pack.options:
         names[f"has(option.{switch.key})"] = _switch_source(switch.key)
     options.define(names)
     for table in pack.tables:
         if table.by is not None:
-            define_table(names, table, options.holders, problems)
+            define_table(names, table, options.holders, errors)
     for rule in rolled:
         define_rolled(names, rule)
     for derived in pack.derived:
@@ -120,28 +120,28 @@ def _switch_source(key: str) -> Source:
     return Source(lambda scope: int(key in scope[OPTIONS]), label, YES_OR_NO, inputs)
 
 
-def _system(pack: Pack, attributes: list[Attribute], problems: Problems) -> GameSystem:
+def _system(pack: Pack, attributes: list[Attribute], errors: ErrorList) -> GameSystem:
     rolled = [*pack.rolled, *filter(None, map(own_roll, pack.tables))]
-    options = OptionIndex(pack, problems)
-    names = _namespace(pack, attributes, rolled, options, problems)
-    problems.raise_any()
-    decisions, growing_lists = build_decisions(pack.choices, rolled, options, names, problems)
+    options = OptionIndex(pack, errors)
+    names = _namespace(pack, attributes, rolled, options, errors)
+    errors.raise_any()
+    decisions, growing_lists = build_decisions(pack.choices, rolled, options, names, errors)
     choices = [each for each in decisions if isinstance(each, ChoiceRule)]
     may_reroll = should_reroll = constant(0, YES_OR_NO)
     if pack.reroll:
-        with problems.at("reroll"):
+        with errors.at("reroll"):
             may_reroll = names.condition(pack.reroll.when)
             if pack.reroll.suggested_when is not None:
                 should_reroll = names.condition(pack.reroll.suggested_when)
     advised_skill_total = None
     if pack.skills and pack.skills.advised_total is not None:
-        with problems.at("skills.advised_total"):
+        with errors.at("skills.advised_total"):
             advised_skill_total = names.number(pack.skills.advised_total, fractional=True)
     notes = []
     for number, note in enumerate(pack.notes, 1):
-        with problems.at(f"notes.#{number}"):
+        with errors.at(f"notes.#{number}"):
             notes.append(only_when(names, note.when, "", names.template(note.text)))
-    problems.raise_any()
+    errors.raise_any()
     attribute_named = named("attribute", attributes, Code.UNKNOWN_ATTRIBUTE)
     set_rules = {method.key: rules for method in pack.methods if (rules := rules_of(method))}
     formulas = {parse(rules.formula) for rules in set_rules.values()}
@@ -191,4 +191,4 @@ def _system(pack: Pack, attributes: list[Attribute], problems: Problems) -> Game
     )
 
 
-_ABSENT = _system(Pack(1, "", "", 0, 0, Credit("", "", ""), (), ()), [], Problems())
+_ABSENT = _system(Pack(1, "", "", 0, 0, Credit("", "", ""), (), ()), [], ErrorList())

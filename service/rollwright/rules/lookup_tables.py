@@ -10,10 +10,10 @@ from rollwright.dice import parse_typed
 from rollwright.errors import RollwrightError, invalid_input
 from rollwright.rules.cells import cell_source, check_cover, read_cell, read_range
 from rollwright.rules.choice_format import RolledRule
+from rollwright.rules.errors import ErrorList, ReportedError
 from rollwright.rules.format import Column, Table
 from rollwright.rules.holders import Holder
 from rollwright.rules.names import Namespace, covering
-from rollwright.rules.problems import Problems, ReportedError
 from rollwright.rules.scope import AbsentError, Scope, Source, composed
 from rollwright.rules.tables import check_width
 from rollwright.shapes import Id, Value
@@ -50,17 +50,17 @@ def own_roll(table: Table) -> RolledRule | None:
 
 
 def define_table(
-    names: Namespace, table: Table, holders: Mapping[str, Holder], problems: Problems
+    names: Namespace, table: Table, holders: Mapping[str, Holder], errors: ErrorList
 ) -> None:
     place = f"tables.{table.key}"
     if table.notes or table.blank:
-        problems.add(place, "`notes` and `blank` are for an attribute's table. Remove them.")
+        errors.add(place, "`notes` and `blank` are for an attribute's table. Remove them.")
     for label, cells in table.rows.items():
-        with problems.at(f"{place}.rows.{quoted(label)}"):
+        with errors.at(f"{place}.rows.{quoted(label)}"):
             check_width(table, cells)
     holder = holders.get((table.by or "").lower().removeprefix("@"))
     rows: _NumberedRows | _OptionRows
-    rows = _OptionRows(table, holder) if holder else _NumberedRows(table, names, problems)
+    rows = _OptionRows(table, holder) if holder else _NumberedRows(table, names, errors)
 
     def make(at: int, column: Column) -> Source:
         cells = {}
@@ -69,7 +69,7 @@ def define_table(
                 try:
                     cells[label] = _cell(names, column, text)
                 except RollwrightError as error:
-                    problems.add(f"{place}.rows.{quoted(label)}", error.message)
+                    errors.add(f"{place}.rows.{quoted(label)}", error.message)
                     raise ReportedError from None
         return rows.source(column, cells)
 
@@ -102,21 +102,21 @@ class _OptionRows:
 
 
 class _NumberedRows:
-    def __init__(self, table: Table, names: Namespace, problems: Problems) -> None:
+    def __init__(self, table: Table, names: Namespace, errors: ErrorList) -> None:
         self._table = table
         self._names = names
-        self._problems = problems
+        self._errors = errors
         self._layout = cache(self._read_layout)
 
     def _read_layout(self) -> tuple[Source, list[tuple[range, str]]]:
-        table, problems = self._table, self._problems
+        table, errors = self._table, self._errors
         by = self._names.number(f"@{table.key}" if own_roll(table) else table.by or "")
         assert by.span
         whole, bands = range(int(by.span.lowest), int(by.span.highest) + 1), []
         for label in table.rows:
-            with problems.at(f"tables.{table.key}.rows.{quoted(label)}"):
+            with errors.at(f"tables.{table.key}.rows.{quoted(label)}"):
                 bands.append((read_range(label, whole), label))
-        check_cover([band for band, _ in bands], whole, f"tables.{table.key}.rows", problems)
+        check_cover([band for band, _ in bands], whole, f"tables.{table.key}.rows", errors)
         return by, sorted(bands, key=lambda row: row[0].start)
 
     def source(self, column: Column, cells: Mapping[str, Source]) -> Source:

@@ -16,7 +16,7 @@ from rollwright.dice.syntax import spelled_name
 from rollwright.errors import RollwrightError, invalid_input
 from rollwright.meter import spend
 from rollwright.rules.attributes import ModifierValue
-from rollwright.rules.problems import Problems, ReportedError
+from rollwright.rules.errors import ErrorList, ReportedError
 from rollwright.rules.scope import Scope, Source, UnknownError, composed, constant
 from rollwright.text import quoted
 
@@ -30,9 +30,9 @@ _LONE_NAME = re.compile(r"\s*@([\w.]+)\s*")
 class Namespace(dict[str, Source]):
     """Sources by name. A definition may use any other, unless that makes a cycle."""
 
-    def __init__(self, problems: Problems, known: Iterable[tuple[str, Source]] = ()) -> None:
+    def __init__(self, errors: ErrorList, known: Iterable[tuple[str, Source]] = ()) -> None:
         super().__init__(known)
-        self._problems = problems
+        self._errors = errors
         self._pending: dict[str, tuple[str, Callable[[], Source]]] = {}
         self._under_way: list[str] = []
 
@@ -40,9 +40,9 @@ class Namespace(dict[str, Source]):
         self._pending[name] = place, make
 
     def finish(self) -> None:
-        """Makes every definition, and reports each fault at its own place."""
+        """Makes every definition, and reports each error at its own place."""
         for name, (place, _) in self._pending.items():
-            with self._problems.at(place):
+            with self._errors.at(place):
                 self[name]
 
     def __missing__(self, name: str) -> Source:
@@ -60,7 +60,7 @@ class Namespace(dict[str, Source]):
                 raise invalid_input("It rests on too long a chain of other values. Shorten it.")
         except (RollwrightError, ReportedError) as error:
             if isinstance(error, RollwrightError):
-                self._problems.add(place, error.message)
+                self._errors.add(place, error.message)
             self._pending[name] = place, _already_reported
             raise ReportedError from None
         finally:

@@ -11,10 +11,10 @@ from rollwright.errors import invalid_input
 from rollwright.rules.cells import check_unique, value_source
 from rollwright.rules.choice_format import PackChoice, PackList, PackOption
 from rollwright.rules.choices import Adjustment, ChoiceOption, Grant, OptionValue
+from rollwright.rules.errors import ErrorList
 from rollwright.rules.holders import Holder
 from rollwright.rules.names import Namespace
 from rollwright.rules.pack import Pack
-from rollwright.rules.problems import Problems
 from rollwright.rules.scope import Source
 from rollwright.text import Names, quoted, whole_number
 
@@ -30,22 +30,22 @@ def _key_of(option: PackOption) -> str:
 class OptionIndex:
     """All of a pack's options. `written` and `holders` are by the key of a list or a choice."""
 
-    def __init__(self, pack: Pack, problems: Problems) -> None:
+    def __init__(self, pack: Pack, errors: ErrorList) -> None:
         self._pack = pack
-        self._problems = problems
+        self._errors = errors
         self._lists = {each.key: each for each in pack.lists}
         self.owners: dict[str, PackList] = dict(self._lists)
         """The section that writes each one's options."""
         for choice in pack.choices:
-            with problems.at(self.place(choice)):
+            with errors.at(self.place(choice)):
                 self.owners[choice.key] = self._owner(choice)
         owners = {owner.key: owner for owner in self.owners.values()}
         written = {key: self._written(owner) for key, owner in owners.items()}
         self.written = {key: written[owner.key] for key, owner in self.owners.items()}
-        problems.raise_any()
+        errors.raise_any()
         self._made: dict[tuple[str, str], ChoiceOption] = {}
         made = {key: self._options(owner) for key, owner in owners.items()}
-        problems.raise_any()
+        errors.raise_any()
         self._named = {key: made[owner.key] for key, owner in self.owners.items()}
         self.holders = {each.key: self._holder(each) for each in (*pack.lists, *pack.choices)}
 
@@ -69,18 +69,18 @@ class OptionIndex:
         options = [PackOption(each) if isinstance(each, str) else each for each in owner.options]
         keys = [_key_of(option) for option in options]
         if not options:
-            self._problems.add(place, "There are none. Give some, or name a `list`.")
+            self._errors.add(place, "There are none. Give some, or name a `list`.")
         for key, option in zip(keys, options, strict=True):
             if not key:
-                self._problems.add(place, f"Give {quoted(option.name)} a `key` in a to z.")
-        check_unique(filter(None, keys), place, self._problems)
+                self._errors.add(place, f"Give {quoted(option.name)} a `key` in a to z.")
+        check_unique(filter(None, keys), place, self._errors)
         entries = ((key, option.name, option) for key, option in zip(keys, options, strict=True))
         return Names(f"option of {owner.name}", entries)
 
     def _options(self, owner: PackList) -> Names[ChoiceOption]:
         options = []
         for key in self.written[owner.key]:
-            with self._problems.at(f"{self.place(owner)}.options.{key}"):
+            with self._errors.at(f"{self.place(owner)}.options.{key}"):
                 options.append(self._option(owner, key))
         return Names(f"option of {owner.name}", ((o.key, o.name, o) for o in options))
 

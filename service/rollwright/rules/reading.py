@@ -14,9 +14,9 @@ from msgspec import inspect
 from rollwright import limits
 from rollwright.dice import parse, parse_typed
 from rollwright.errors import RollwrightError
+from rollwright.rules.errors import ErrorList, PackError
 from rollwright.rules.format import IS_FORMULA
 from rollwright.rules.pack import LATEST_FORMAT, Pack
-from rollwright.rules.problems import PackError, Problems
 from rollwright.text import PLAIN_DASHES, is_clean, listed, quoted, whole_number
 
 
@@ -27,7 +27,7 @@ def read_pack(content: bytes) -> Pack:
         raise PackError(f"format: Format {version} needs a newer version of Rollwright. Upgrade.")
     reader = _Reader(version)
     document = reader.tidied(document, _pack_type(), "")
-    reader.problems.raise_any()
+    reader.errors.raise_any()
     try:
         return msgspec.convert(document, Pack, strict=False)
     except msgspec.ValidationError as error:
@@ -50,12 +50,12 @@ def _document(content: bytes) -> dict[str, Any]:
         line = content.count(b"\n", 0, error.start) + 1
         raise PackError(f"line {line}: The file is not UTF-8. Save it as UTF-8.") from None
     except ValueError as error:
-        raise PackError(_syntax_problem(str(error), text)) from None
+        raise PackError(_syntax_error(str(error), text)) from None
     except RecursionError:
         raise PackError("The file nests too deeply to be a pack.") from None
 
 
-def _syntax_problem(message: str, text: str) -> str:
+def _syntax_error(message: str, text: str) -> str:
     found = re.search(r"at line (\d+)", message)
     if not found:
         return f"This is not valid TOML: {message}."
@@ -76,7 +76,7 @@ class _Reader:
 
     def __init__(self, version: int | None) -> None:
         self._version = version
-        self.problems = Problems()
+        self.errors = ErrorList()
 
     def tidied(self, node: Any, wanted: inspect.Type, place: str) -> Any:
         match wanted, node:
@@ -148,7 +148,7 @@ class _Reader:
         return text
 
     def _report(self, place: str, message: str) -> None:
-        self.problems.add(place.removeprefix(".") or "top level", message)
+        self.errors.add(place.removeprefix(".") or "top level", message)
 
 
 def _member_for(node: Any, choices: tuple[inspect.Type, ...]) -> inspect.Type:

@@ -188,9 +188,9 @@ class GameSystem(Value, frozen=True, eq=False):
                 f"{formula.text} draws more than {limits.DICE_PER_SCORE} dice for one score."
             )
 
-    def _out_of_range(self, fault: str, score: Any, options: Options) -> RollwrightError:
+    def _out_of_range(self, cause: str, score: Any, options: Options) -> RollwrightError:
         top = self.top_score(options)
-        message = f"{fault}: scores in {self.name} go from {self.min_score} to {top}."
+        message = f"{cause}: scores in {self.name} go from {self.min_score} to {top}."
         for option in self.options:
             if option.max_score is not None and top < score <= option.max_score:
                 message += f" The option {option.key} allows up to {option.max_score}."

@@ -16,10 +16,10 @@ from rollwright.rules.cells import (
     read_range,
     runs,
 )
+from rollwright.rules.errors import ErrorList
 from rollwright.rules.format import Column, ColumnKind, Footnote, Mark, Table
 from rollwright.rules.names import covering
 from rollwright.rules.pack import Pack
-from rollwright.rules.problems import Problems
 from rollwright.rules.scope import Scope, Source, composed, lacking
 from rollwright.text import PLAIN_DASHES, listed, quoted
 
@@ -52,10 +52,10 @@ def check_width(table: Table, cells: Sequence[object]) -> None:
         )
 
 
-def build_attributes(pack: Pack, problems: Problems) -> list[Attribute]:
+def build_attributes(pack: Pack, errors: ErrorList) -> list[Attribute]:
     tables = {table.key: table for table in pack.tables if table.by is None}
-    cells = {key: _expand(table, pack, problems) for key, table in tables.items()}
-    ranks = _ranks(pack, problems)
+    cells = {key: _expand(table, pack, errors) for key, table in tables.items()}
+    ranks = _ranks(pack, errors)
     attributes = []
     unused = set(tables)
     for position, rule in enumerate(pack.attributes):
@@ -65,9 +65,9 @@ def build_attributes(pack: Pack, problems: Problems) -> list[Attribute]:
         keys = [key for key in wanted if key in tables]
         unused.difference_update(keys)
         if len(keys) < len(wanted):
-            problems.add(place, f"There is no table {listed(sorted(set(wanted) - set(keys)))}.")
+            errors.add(place, f"There is no table {listed(sorted(set(wanted) - set(keys)))}.")
         columns = [column for key in keys for column in tables[key].columns]
-        check_unique(["base", *(column.key for column in columns)], f"{place}.columns", problems)
+        check_unique(["base", *(column.key for column in columns)], f"{place}.columns", errors)
         rows = {
             score: AttributeScore(
                 rule.key,
@@ -83,7 +83,7 @@ def build_attributes(pack: Pack, problems: Problems) -> list[Attribute]:
         )
     for key in sorted(unused):
         message = "No attribute uses this table. Name it in `tables`, or give it a `by`."
-        problems.add(f"tables.{key}", message)
+        errors.add(f"tables.{key}", message)
     return attributes
 
 
@@ -109,17 +109,17 @@ def _column_source(
     return composed(lambda scope: values[scope[key]], label, span, [score, *sources.values()])
 
 
-def _ranks(pack: Pack, problems: Problems) -> dict[int, str]:
+def _ranks(pack: Pack, errors: ErrorList) -> dict[int, str]:
     bands = [(rank.name, range(rank.min_score, rank.max_score + 1)) for rank in pack.ranks]
     if not all(band for _, band in bands):
-        problems.add("ranks", "A rank runs backwards. Its min_score must not pass its max_score.")
+        errors.add("ranks", "A rank runs backwards. Its min_score must not pass its max_score.")
     elif bands:
-        _check_scores([band for _, band in bands], pack.all_scores, "ranks", problems)
+        _check_scores([band for _, band in bands], pack.all_scores, "ranks", errors)
     return {score: name for name, band in bands for score in band}
 
 
-def _check_scores(bands: list[range], scores: range, place: str, problems: Problems) -> None:
-    check_cover(bands, scores, place, problems)
+def _check_scores(bands: list[range], scores: range, place: str, errors: ErrorList) -> None:
+    check_cover(bands, scores, place, errors)
     outside = [
         part
         for band in bands
@@ -130,19 +130,19 @@ def _check_scores(bands: list[range], scores: range, place: str, problems: Probl
     ]
     if any(outside):
         reach = f"Scores go from {scores[0]} to {scores[-1]}"
-        problems.add(place, f"{reach}, which leaves out {runs(outside)}.")
+        errors.add(place, f"{reach}, which leaves out {runs(outside)}.")
 
 
-def _expand(table: Table, pack: Pack, problems: Problems) -> Cells:
+def _expand(table: Table, pack: Pack, errors: ErrorList) -> Cells:
     place = f"tables.{table.key}"
     marks = {mark.text.translate(PLAIN_DASHES): mark for mark in pack.marks}
     blank = (table.blank or "").translate(PLAIN_DASHES)
     if blank and blank not in marks:
-        problems.add(f"{place}.blank", f"{quoted(blank)} is not one of the pack's `marks`.")
+        errors.add(f"{place}.blank", f"{quoted(blank)} is not one of the pack's `marks`.")
     marks[""] = marks.get(blank, Mark("", "not_available"))
     for note in table.notes:
         if note.column not in (None, *(column.key for column in table.columns)):
-            problems.add(f"{place}.notes", f"The table has no column {note.column}.")
+            errors.add(f"{place}.notes", f"The table has no column {note.column}.")
     # Format 1 gives a meaning to `3d6x5` and `d66`, which are refused when typed.
     read = parse if pack.format == 1 else parse_typed
 
@@ -158,14 +158,14 @@ def _expand(table: Table, pack: Pack, problems: Problems) -> Cells:
     scores, bands = pack.all_scores, []
     expanded: Cells = {}
     for label, texts in table.rows.items():
-        with problems.at(f"{place}.rows.{quoted(label)}"):
+        with errors.at(f"{place}.rows.{quoted(label)}"):
             bands.append(band := read_range(label, scores))
             check_width(table, texts)
             for score in range(max(band.start, scores.start), min(band.stop, scores.stop)):
                 if score not in expanded:
                     cells = zip(table.columns, texts, strict=True)
                     expanded[score] = [cell(column, str(text), score) for column, text in cells]
-    _check_scores(bands, scores, f"{place}.rows", problems)
+    _check_scores(bands, scores, f"{place}.rows", errors)
     return expanded
 
 

@@ -1,12 +1,12 @@
-"""The faults that a well-formed pack can still have."""
+"""The errors that a well-formed pack can still have."""
 
 from collections.abc import Iterator
 
 from rollwright.rules.cells import check_unique
 from rollwright.rules.check_validation import check_check
+from rollwright.rules.errors import ErrorList
 from rollwright.rules.format import Method, MethodKind
 from rollwright.rules.pack import Pack
-from rollwright.rules.problems import Problems
 from rollwright.rules.system import GameSystem
 from rollwright.text import listed
 
@@ -22,11 +22,11 @@ _OPTIONAL_KEYS = {
 }
 
 
-def check_keys(pack: Pack, problems: Problems) -> None:
+def check_keys(pack: Pack, errors: ErrorList) -> None:
     if pack.min_score > pack.max_score:
-        problems.add("min_score", "It is above max_score.")
+        errors.add("min_score", "It is above max_score.")
     if not pack.methods:
-        problems.add("methods", "A game needs at least one method.")
+        errors.add("methods", "A game needs at least one method.")
     tables = [table for table in pack.tables if table.by is not None]
     decisions = [part.key for part in (*pack.choices, *pack.rolled)] + [each.key for each in tables]
     formula_names = [
@@ -34,51 +34,51 @@ def check_keys(pack: Pack, problems: Problems) -> None:
     ]
     formula_names += decisions
     reserved = ["option"] if pack.format > 1 else []
-    check_unique([*reserved, *formula_names], "names in formulas", problems)
+    check_unique([*reserved, *formula_names], "names in formulas", errors)
     for section in ("tables", "methods", "options", "details", "checks"):
-        check_unique((part.key for part in getattr(pack, section)), section, problems)
+        check_unique((part.key for part in getattr(pack, section)), section, errors)
     written = {part.key for part in pack.details} | ({pack.skills.key} if pack.skills else set())
-    check_unique([*written, *set(decisions)], "details and choices", problems)
-    check_unique((mark.text for mark in pack.marks), "marks", problems)
+    check_unique([*written, *set(decisions)], "details and choices", errors)
+    check_unique((mark.text for mark in pack.marks), "marks", errors)
     for table in tables:
         columns = (column.key for column in table.columns)
-        check_unique(columns, f"tables.{table.key}.columns", problems)
+        check_unique(columns, f"tables.{table.key}.columns", errors)
     for check in pack.checks:
         inputs = [*set(formula_names), *(wanted.key for wanted in check.inputs)]
-        check_unique(inputs, f"checks.{check.key}.inputs", problems)
+        check_unique(inputs, f"checks.{check.key}.inputs", errors)
 
 
-def check_rules(system: GameSystem, problems: Problems) -> None:
+def check_rules(system: GameSystem, errors: ErrorList) -> None:
     for method in system.methods:
-        with problems.at(f"methods.{method.key}"):
-            for fault in _method_faults(system, method):
-                problems.add(f"methods.{method.key}", fault)
+        with errors.at(f"methods.{method.key}"):
+            for error in _method_errors(system, method):
+                errors.add(f"methods.{method.key}", error)
     whole_numbers = {
         key for key, source in system.names.items() if source.span and not source.span.has_fractions
     }.intersection(rule.key for rule in system.derived)
     for column in (column for each in system.attributes for column in each.columns):
         if column.overridden_by not in (None, *whole_numbers):
             message = "overridden_by must name a derived value that is a whole number."
-            problems.add(f"columns.{column.key}", message)
+            errors.add(f"columns.{column.key}", message)
     floor = system.falls.floor if system.falls else None
     if floor is not None and not system.min_score <= floor <= system.max_score:
-        problems.add("falls.floor", "It must lie between min_score and max_score.")
+        errors.add("falls.floor", "It must lie between min_score and max_score.")
     for detail in system.details:
         if detail.endings and not detail.suggestions:
-            problems.add(f"details.{detail.key}", "Its `endings` need `suggestions` to follow.")
+            errors.add(f"details.{detail.key}", "Its `endings` need `suggestions` to follow.")
     if system.bonuses and not system.min_score <= system.bonuses.cap <= system.max_score:
-        problems.add("bonuses.cap", "It must lie between min_score and max_score.")
+        errors.add("bonuses.cap", "It must lie between min_score and max_score.")
     if system.drops and not system.ranks:
-        problems.add("drops", "Drops go by ranks, and the pack has no `ranks`.")
+        errors.add("drops", "Drops go by ranks, and the pack has no `ranks`.")
     if (skills := system.skills) and not (
         skills.count * skills.min_level <= skills.points <= skills.count * skills.max_level
     ):
-        problems.add("skills", "No choice of levels adds up to `points`.")
+        errors.add("skills", "No choice of levels adds up to `points`.")
     for check in system.checks:
-        check_check(system, check, problems)
+        check_check(system, check, errors)
 
 
-def _method_faults(system: GameSystem, method: Method) -> Iterator[str]:
+def _method_errors(system: GameSystem, method: Method) -> Iterator[str]:
     every_key = set().union(*_NEEDED_KEYS.values(), *_OPTIONAL_KEYS.values())
     given = {key for key in every_key if getattr(method, key) not in (None, ())}
     if given - _OPTIONAL_KEYS[method.kind] != (needed := _NEEDED_KEYS[method.kind]):

@@ -1,4 +1,4 @@
-"""The faults of a pack, as its author is told them."""
+"""The errors in a pack, as its author is told them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,19 +7,19 @@ from rollwright.errors import RollwrightError
 
 
 class PackError(Exception):
-    """Faults in a pack, each as `place: what is wrong`."""
+    """Errors in a pack, each as `place: what is wrong`."""
 
-    def __init__(self, *problems: str) -> None:
-        super().__init__("\n".join(problems))
-        self.problems = problems
+    def __init__(self, *errors: str) -> None:
+        super().__init__("\n".join(errors))
+        self.errors = errors
 
 
 class ReportedError(Exception):
-    """Work cannot go on, because of a fault that is already among the problems."""
+    """Work cannot go on, because of an error that is already in the list."""
 
 
-class Problems(list[str]):
-    """Gathers a pack's faults, so that its author sees them together."""
+class ErrorList(list[str]):
+    """Gathers the errors of a pack, so that its author sees them together."""
 
     def add(self, place: str, message: str) -> None:
         self.append(f"{place}: {message}")
