@@ -17,11 +17,27 @@ from rollwright.api.rest.routes import ROUTES
 from tests.support.server import ROOT, binding_of
 
 WEB = ROOT / "service/rollwright/web"
-HEADER = "// Generated from the API by `python -m tests.web.declarations`.\n"
+HEADER = "// Generated from the API by scripts/generate.\n"
 SCALARS = {"Int": "number", "Float": "number", "Boolean": "boolean", "Seed": "string | number"}
 SCALARS |= dict.fromkeys(["ID", "String", "DateTime"], "string")
 # A field's POST route where it has one, which keeps receipts out of URLs.
 BINDINGS = {route.field: binding_of(route.field) for route in ROUTES}
+CALL_TYPES = """export interface CallOptions {
+  signal?: AbortSignal;
+}
+export interface FieldOptions {
+  /** Dotted paths into the result, to keep or, after a `-`, to leave out. */
+  fields: string | readonly string[];
+}
+export type DeepPartial<T> = T extends Array<infer Item>
+  ? Array<DeepPartial<Item>>
+  : T extends object
+    ? { [Key in keyof T]?: DeepPartial<T[Key]> }
+    : T;
+export interface Call<Values, Result> {
+  (values: Values, options: CallOptions & FieldOptions): Promise<DeepPartial<Result>>;
+  (values: Values, options?: CallOptions): Promise<Result>;
+}"""
 
 
 def typescript(type_):
@@ -54,15 +70,13 @@ def declared_call(field, binding):
     if only := binding.route.only:
         item = result.removeprefix("Array<").removesuffix(">")
         result = f"Array<Pick<{item}, {' | '.join(map(json.dumps, only))}>>"
-    parameter = f"values: {{ {values} }}" if values else "values?: {}"
-    return f"  {field}({parameter}, options?: CallOptions): Promise<{result}>;"
+    return f"  {field}: Call<{f'{{ {values} }}' if values else '{} | void'}, {result}>;"
 
 
 def types_file():
     calls = [declared_call(field, binding) for field, binding in BINDINGS.items()]
-    options = "export interface CallOptions {\n  signal?: AbortSignal;\n}"
     return "\n".join(
-        [HEADER, *declared_types(), options, "export interface Calls {", *calls, "}\n"]
+        [HEADER, *declared_types(), CALL_TYPES, "export interface Calls {", *calls, "}\n"]
     )
 
 

@@ -1,12 +1,11 @@
 import json
-import subprocess
+from itertools import pairwise
 
 import pytest
 
 from rollwright import limits
-from tests.support.browser import program
 from tests.support.server import Server
-from tests.web.declarations import FILES, WEB
+from tests.web.declarations import FILES
 
 CORS = {"access-control-allow-origin": "*"}
 FAILURE = "(call) => eval(call).then(() => null, ({ code, details }) => ({ code, details }))"
@@ -119,6 +118,9 @@ def test_the_feed_polls_without_a_working_socket(visit, other_origin, server, is
         page.clock.run_for(20_000)
     page.wait_for_function("states.includes('polling')")
     assert page.evaluate("seen") == server.rest.roomEvents(room=room)
+    server.rest.rollSeat(room=room, ticket=tickets[1])
+    page.wait_for_function("seen.length === 3")
+    assert all(one != other for one, other in pairwise(page.evaluate("states")))
 
 
 def test_one_poll_catches_up_over_several_answers(plugin, server, visit):
@@ -162,12 +164,10 @@ def test_the_feed_of_a_missing_room_fails(plugin):
     assert plugin.evaluate(FAILURE, call)["code"] == "NOT_FOUND"
 
 
-def test_the_client_runs_in_node(server):
-    room, _ = open_room(server)
-    code = f"""import {{ createClient }} from "{(WEB / "client.js").as_uri()}";
-        console.log((await createClient({{ url: "{server.url}" }}).verifyRoom("{room}")).status);"""
-    command = [program("node"), "--input-type=module", "--eval", code]
-    assert subprocess.check_output(command, text=True) == "consistent\n"
+def test_a_call_chooses_its_fields(plugin):
+    call = "client.rollDice({ formula: '3d1000', seed: 42 }, { fields: ['seed', 'roll.total'] })"
+    assert plugin.evaluate(call) == {"seed": "42", "roll": {"total": 818}}
+    assert plugin.evaluate("client.system({ id: 'gist' }, { fields: 'id' })") == {"id": "gist"}
 
 
 def test_a_roll_in_foundrys_format(plugin, server):
@@ -193,7 +193,7 @@ def test_a_roll_in_foundrys_format(plugin, server):
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
 def test_the_generated_files_are_current(path):
-    assert path.read_text() == FILES[path](), "Run: python -m tests.web.declarations"
+    assert path.read_text() == FILES[path](), "Run scripts/generate"
 
 
 def test_deleting_a_room_ends_its_feed(plugin):

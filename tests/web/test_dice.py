@@ -13,12 +13,8 @@ from rollwright.errors import RollwrightError
 from rollwright.shapes import plain
 from tests.dice.support import random_expression, random_pool
 
-ROLL_ALL = """async ([url, json]) => {
-    const { rollFormula } = await import(`${url}/client.js`);
-    const { openStream } = await import(`${url}/client.js`);
-    const roll = ([formula, seed]) => rollFormula(formula, openStream(seed, "scores/0"));
-    return JSON.stringify(JSON.parse(json).map(roll));
-}"""
+ROLL_ALL = """(json) => JSON.stringify(
+    JSON.parse(json).map(([formula, seed]) => rw.roll(formula, { seed, label: "scores/0" })))"""
 SPELLINGS = [
     *(
         "1d20+7 # initiative",
@@ -38,11 +34,11 @@ def random_formula(chance):
     return random_expression(chance, pool, chance.randrange(4))
 
 
-def test_dice_agree_with_the_server(plugin, server):
+def test_dice_agree_with_the_server(plugin):
     chance, cases, expected = random.Random(1), [], []
     while len(cases) < 3000:
         # Of every length, to cross the hash's padding and HMAC's key size.
-        seed = "é🎲"[: len(cases) % 3] + "s" * (len(cases) // 2 % 140)
+        seed = "é🎲"[: len(cases) % 3] + "s" * (1 + len(cases) // 2 % 140)
         text = (
             SPELLINGS[len(cases) // 2 % len(SPELLINGS)]
             if len(cases) < 240
@@ -55,8 +51,33 @@ def test_dice_agree_with_the_server(plugin, server):
         rolled = plain(roll(formula, Stream(seed, "scores/0")))
         for spelling in (text, formula.text):
             cases.append([spelling, seed])
-            expected.append({"formula": spelling, "total": rolled["total"], "dice": rolled["dice"]})
-    assert json.loads(plugin.evaluate(ROLL_ALL, [server.url, json.dumps(cases)])) == expected
+            expected.append(
+                {
+                    "formula": spelling,
+                    "seed": seed,
+                    "total": rolled["total"],
+                    "dice": rolled["dice"],
+                }
+            )
+    assert json.loads(plugin.evaluate(ROLL_ALL, json.dumps(cases))) == expected
+
+
+def test_the_roller_reads_a_seed_as_the_server_does(plugin, server):
+    for seed in (42, " tavern\u3000", "E\u0301owyn", "\ufeffmark", "🎲" * 256):
+        mine = plugin.evaluate("(seed) => rw.roll('4d20', { seed })", seed)
+        served = server.rest.rollDice(formula="4d20", seed=seed)
+        assert (mine["seed"], mine["dice"]) == (served["seed"], served["roll"]["dice"])
+    drawn = plugin.evaluate("rw.roll('20d20')")
+    assert (
+        server.rest.rollDice(formula="20d20", seed=drawn["seed"])["roll"]["dice"] == drawn["dice"]
+    )
+    refusal = (
+        "([formula, seed]) => { try { rw.roll(formula, { seed }) } catch (e) { return e.code } }"
+    )
+    for seed in (" ", "a\x00b", "s" * 257, 1.5):
+        assert plugin.evaluate(refusal, ["d6", seed]) == "INVALID_INPUT"
+    for formula in ("2d6 +", "d20 + @str", "1d1x", "not " * 400):
+        assert plugin.evaluate(refusal, [formula, "tavern"]) == "INVALID_FORMULA"
 
 
 def test_foundry_gets_the_value_of_what_it_cannot_say(plugin):

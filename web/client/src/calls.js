@@ -5,30 +5,30 @@ import { randomKey } from "./random.js";
 import { retrying } from "./retries.js";
 import { ROUTES } from "./routes.js";
 
-/** @import { CallOptions, Calls } from "./types.js" */
+/** @import { CallOptions, Calls, FieldOptions } from "./types.js" */
 /**
- * @typedef {{base: URL, headers: Record<string, string>, retries: number, timeout: number}} Link
+ * @typedef {{base: URL, headers: Record<string, string>, retries: number, timeout: number}} Connection
  */
 
-/** @param {Link} link */
-export function createCalls(link) {
+/** @param {Connection} connection */
+export function createCalls(connection) {
   const methods = Object.entries(ROUTES).map(([field, route]) => [
     field,
-    call.bind(null, link, route),
+    call.bind(null, connection, route),
   ]);
   return {
     .../** @type {Calls} */ (Object.fromEntries(methods)),
-    graphql: graphql.bind(null, link),
+    graphql: graphql.bind(null, connection),
   };
 }
 
 /**
- * @param {Link} link
+ * @param {Connection} connection
  * @param {typeof ROUTES[string]} route
  * @param {Record<string, any>} [given]
- * @param {CallOptions} [options]
+ * @param {CallOptions & Partial<FieldOptions>} [options]
  */
-async function call(link, { method, path, drawn }, given = {}, { signal } = {}) {
+async function call(connection, { method, path, drawn }, given = {}, { signal, fields } = {}) {
   const values = { ...given };
   if (drawn) values[drawn] ??= randomKey();
   const filled = path.replace(/\{(\w+)\}/g, (_, name) => {
@@ -39,36 +39,42 @@ async function call(link, { method, path, drawn }, given = {}, { signal } = {}) 
     delete values[name];
     return encodeURIComponent(text);
   });
-  const url = new URL(filled, link.base);
+  const url = new URL(filled, connection.base);
+  if (fields?.length) url.searchParams.set("fields", [fields].flat().join(","));
   if (method === "GET") {
     for (const [name, value] of Object.entries(values)) {
       for (const item of [value ?? []].flat()) url.searchParams.append(name, item);
     }
   }
   return retrying(
-    () => send(link, url, method === "GET" ? null : values, signal),
-    link.retries,
+    () => send(connection, url, method === "GET" ? null : values, signal),
+    connection.retries,
     signal,
   );
 }
 
 /**
  * Runs any operation, and gives its `data`. A mutation is tried once, as it may lack a request key.
- * @param {Link} link
+ * @param {Connection} connection
  * @param {string} query
  * @param {Record<string, unknown>} [variables]
  * @param {CallOptions} [options]
  * @returns {Promise<any>}
  */
-function graphql(link, query, variables = {}, { signal } = {}) {
+function graphql(connection, query, variables = {}, { signal } = {}) {
   const attempt = async () => {
-    const answer = await send(link, new URL("graphql", link.base), { query, variables }, signal);
+    const answer = await send(
+      connection,
+      new URL("graphql", connection.base),
+      { query, variables },
+      signal,
+    );
     return answer.data;
   };
-  return retrying(attempt, /\bmutation\b/.test(query) ? 0 : link.retries, signal);
+  return retrying(attempt, /\bmutation\b/.test(query) ? 0 : connection.retries, signal);
 }
 
-/** @param {Link} link @param {URL} url @param {object | null} body @param {AbortSignal} [signal] */
+/** @param {Connection} connection @param {URL} url @param {object | null} body @param {AbortSignal} [signal] */
 async function send({ headers, timeout }, url, body, signal) {
   const request = {
     method: body ? "POST" : "GET",

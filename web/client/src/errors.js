@@ -1,5 +1,5 @@
-const PASSING_CODES = ["NETWORK", "STORE_UNAVAILABLE", "OVERLOADED"];
-const PASSING_STATUSES = [429, 502, 503, 504];
+const RETRYABLE_CODES = ["NETWORK", "STORE_UNAVAILABLE", "OVERLOADED"];
+const RETRYABLE_STATUSES = [429, 502, 503, 504];
 
 /** A refusal by the service, or a failure to reach it. */
 export class RollwrightError extends Error {
@@ -17,12 +17,17 @@ export class RollwrightError extends Error {
     /** The seconds that the server asked callers to wait. */
     this.retryAfter = retryAfter;
     /** Whether the same call may succeed later. */
-    this.isPassing = PASSING_CODES.includes(code) || PASSING_STATUSES.includes(status);
+    this.isRetryable = RETRYABLE_CODES.includes(code) || RETRYABLE_STATUSES.includes(status);
+  }
+
+  /** @deprecated Use `isRetryable`. */
+  get isPassing() {
+    return this.isRetryable;
   }
 }
 
 /** @param {unknown} error @returns {error is RollwrightError} */
-export const isPassing = (error) => error instanceof RollwrightError && error.isPassing;
+export const isRetryable = (error) => error instanceof RollwrightError && error.isRetryable;
 
 /**
  * @param {{message: string, extensions?: Record<string, any>}} error As GraphQL reports it.

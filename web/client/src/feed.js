@@ -1,6 +1,6 @@
 // A room's live feed: a WebSocket while one can be had, and polling while it cannot.
 
-import { fromGraphQL, isPassing } from "./errors.js";
+import { fromGraphQL, isRetryable } from "./errors.js";
 import { backoff, pause } from "./retries.js";
 import { FEED } from "./routes.js";
 
@@ -11,10 +11,12 @@ const HEARTBEAT = 15_000;
 const UPDATES_PER_POLL = 100;
 
 /**
+ * @typedef {"live" | "polling" | "offline"} FeedState
+ *
  * @typedef {object} FeedOptions
  * @property {number} [after] The last cursor seen.
  * @property {AbortSignal} [signal] Ends the feed.
- * @property {(state: "live" | "polling" | "offline") => void} [onState]
+ * @property {(state: FeedState) => void} [onState] Called on each change.
  * @property {number} [pollInterval] In milliseconds; 2,000 by default.
  */
 
@@ -28,10 +30,19 @@ const UPDATES_PER_POLL = 100;
  * @param {FeedOptions} [options]
  */
 export async function followRoom(base, calls, room, onUpdate, options = {}) {
-  const { signal, onState = () => {}, pollInterval = 2_000 } = options;
+  const { signal, pollInterval = 2_000 } = options;
   let after = options.after ?? 0;
   let failures = 0;
   let nextSocket = 0;
+  /** @type {FeedState | undefined} */
+  let state;
+
+  /** @param {FeedState} next */
+  function setState(next) {
+    if (next === state || signal?.aborted) return;
+    state = next;
+    options.onState?.(next);
+  }
 
   /** @param {RoomUpdate} update */
   function deliver(update) {
@@ -53,16 +64,16 @@ export async function followRoom(base, calls, room, onUpdate, options = {}) {
     try {
       if (globalThis.WebSocket && Date.now() >= nextSocket) {
         const started = Date.now();
-        await listen(base, { room, after }, deliver, () => onState("live"), signal);
+        await listen(base, { room, after }, deliver, () => setState("live"), signal);
         failures = Date.now() - started > HEARTBEAT ? 0 : failures + 1;
         nextSocket = Date.now() + backoff(failures);
       }
       await catchUp();
-      onState("polling");
+      setState("polling");
     } catch (error) {
       if (signal?.aborted) return;
-      if (!isPassing(error)) throw error;
-      onState("offline");
+      if (!isRetryable(error)) throw error;
+      setState("offline");
     }
     await pause(pollInterval, signal);
   }
@@ -119,7 +130,7 @@ function listen(base, variables, deliver, onLive, signal) {
       try {
         receive(JSON.parse(data));
       } catch (error) {
-        if (!isPassing(error)) reject(error);
+        if (!isRetryable(error)) reject(error);
         end();
       }
     };

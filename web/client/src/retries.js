@@ -1,4 +1,4 @@
-import { isPassing } from "./errors.js";
+import { isRetryable } from "./errors.js";
 
 const FIRST_WAIT = 250;
 const LONGEST_WAIT = 30_000;
@@ -40,7 +40,7 @@ export async function retrying(attempt, retries, signal) {
     try {
       return await attempt();
     } catch (error) {
-      if (!isPassing(error) || failures >= retries || 1000 * error.retryAfter > LONGEST_WAIT)
+      if (!isRetryable(error) || failures >= retries || 1000 * error.retryAfter > LONGEST_WAIT)
         throw error;
       await pause(1000 * error.retryAfter + backoff(failures), signal);
     }

@@ -1,4 +1,4 @@
-// Generated from the API by `python -m tests.web.declarations`.
+// Generated from the API by scripts/generate.
 
 /** @type {Record<string, {method: string, path: string, drawn?: string}>} */
 export const ROUTES = {

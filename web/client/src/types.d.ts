@@ -1,4 +1,4 @@
-// Generated from the API by `python -m tests.web.declarations`.
+// Generated from the API by scripts/generate.
 
 export interface ActorInput {
   receipt?: string | null;
@@ -84,6 +84,7 @@ export interface Character {
   percentile: number | null;
   percentileFraction: string | null;
   canReroll: boolean;
+  rerollRefusal: string | null;
   rerollSuggested: boolean;
   canArrange: boolean;
   swaps: number | null;
@@ -205,6 +206,9 @@ export type Critical = "SUCCESS" | "FAILURE";
 export interface DerivedRule {
   key: string;
   name: string;
+  group: string | null;
+  isBonus: boolean;
+  words: string;
   formula: string;
   note: string | null;
   when: string | null;
@@ -275,6 +279,7 @@ export interface GameSystem {
   tables: Array<LookupTable>;
   falls: FallRule | null;
   parts: Array<CharacterPart>;
+  shortcuts: Array<Shortcut>;
 }
 export interface Grant {
   list: string;
@@ -391,6 +396,7 @@ export interface Option {
 }
 export interface OptionValue {
   key: string;
+  name: string | null;
   text: string;
 }
 export interface Outcome {
@@ -447,6 +453,9 @@ export interface RollCharacterInput {
 export interface RolledRule {
   key: string;
   name: string;
+  group: string | null;
+  isBonus: boolean;
+  words: string;
   formula: string;
   when: string | null;
   note: string | null;
@@ -577,6 +586,15 @@ export interface SheetScore {
   base: number;
   current: number;
 }
+export interface Shortcut {
+  value: string;
+  check: string;
+  inputs: Array<ShortcutInput>;
+}
+export interface ShortcutInput {
+  key: string;
+  value: string;
+}
 export interface Skill {
   name: string;
   level: number;
@@ -666,44 +684,57 @@ export type link__Purpose = "SECURITY" | "EXECUTION";
 export interface CallOptions {
   signal?: AbortSignal;
 }
+export interface FieldOptions {
+  /** Dotted paths into the result, to keep or, after a `-`, to leave out. */
+  fields: string | readonly string[];
+}
+export type DeepPartial<T> = T extends Array<infer Item>
+  ? Array<DeepPartial<Item>>
+  : T extends object
+    ? { [Key in keyof T]?: DeepPartial<T[Key]> }
+    : T;
+export interface Call<Values, Result> {
+  (values: Values, options: CallOptions & FieldOptions): Promise<DeepPartial<Result>>;
+  (values: Values, options?: CallOptions): Promise<Result>;
+}
 export interface Calls {
-  lookup(values: { system: string; attribute: string; score: number; options?: Array<string> | null; }, options?: CallOptions): Promise<AttributeScore>;
-  sheet(values: { system: string; scores: Array<ScoreInput>; options?: Array<string> | null; }, options?: CallOptions): Promise<Sheet>;
-  rollCharacter(values: { system: string; seed?: string | number | null; method?: string | null; formula?: string | null; options?: Array<string> | null; setRules?: SetRulesInput | null; choices?: Array<ChoiceInput> | null; complete?: boolean | null; requestKey?: string | null; }, options?: CallOptions): Promise<StartedSession>;
-  session(values: { id: string; }, options?: CallOptions): Promise<Session>;
-  rollDice(values: { formula: string; seed?: string | number | null; actor?: ActorInput | null; }, options?: CallOptions): Promise<SeededRoll>;
-  rollCheck(values: { check: string; actor: ActorInput; inputs?: Array<CheckValueInput> | null; seed?: string | number | null; }, options?: CallOptions): Promise<CheckResult>;
-  systems(values?: {}, options?: CallOptions): Promise<Array<Pick<GameSystem, "id" | "name" | "revision" | "description" | "credit">>>;
-  system(values: { id: string; }, options?: CallOptions): Promise<GameSystem>;
-  methodOdds(values: { system: string; method?: string | null; formula?: string | null; budget?: number | null; options?: Array<string> | null; setRules?: SetRulesInput | null; }, options?: CallOptions): Promise<MethodOdds>;
-  odds(values: { formula: string; actor?: ActorInput | null; }, options?: CallOptions): Promise<Odds>;
-  replay(values: { receipt: string; }, options?: CallOptions): Promise<Character>;
-  choiceMenus(values: { receipt: string; }, options?: CallOptions): Promise<Array<ChoiceMenu>>;
-  rollParty(values: { system: string; seed?: string | number | null; method?: string | null; formula?: string | null; options?: Array<string> | null; setRules?: SetRulesInput | null; choices?: Array<ChoiceInput> | null; complete?: boolean | null; size: number; }, options?: CallOptions): Promise<Array<Character>>;
-  previewBuild(values: { system: string; scores: Array<ScoreInput>; method?: string | null; budget?: number | null; options?: Array<string> | null; }, options?: CallOptions): Promise<BuildPreview>;
-  buildCharacter(values: { system: string; scores: Array<ScoreInput>; method?: string | null; budget?: number | null; options?: Array<string> | null; requestKey?: string | null; }, options?: CallOptions): Promise<StartedSession>;
-  restoreSession(values: { receipt: string; requestKey?: string | null; }, options?: CallOptions): Promise<StartedSession>;
-  rerollScores(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; }, options?: CallOptions): Promise<Session>;
-  arrangeScores(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; scores: Array<ScoreInput>; }, options?: CallOptions): Promise<Session>;
-  choose(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; choices: Array<ChoiceInput>; }, options?: CallOptions): Promise<Session>;
-  rollFor(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; keys: Array<string>; }, options?: CallOptions): Promise<Session>;
-  completeCharacter(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; }, options?: CallOptions): Promise<Session>;
-  undoStep(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; }, options?: CallOptions): Promise<Session>;
-  writeDetails(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; details: Array<DetailInput>; }, options?: CallOptions): Promise<Session>;
-  chooseSkills(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; skills: Array<SkillInput>; }, options?: CallOptions): Promise<Session>;
-  raiseScore(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; attribute: string; amount: number; }, options?: CallOptions): Promise<Session>;
-  lowerScore(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; attribute: string; amount: number; }, options?: CallOptions): Promise<Session>;
-  dropRank(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; attribute: string; ranks?: number | null; }, options?: CallOptions): Promise<Session>;
-  recoverScores(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; attribute?: string | null; }, options?: CallOptions): Promise<Session>;
-  deleteSession(values: { session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; }, options?: CallOptions): Promise<string>;
-  openRoom(values: { system: string; seats: Array<string>; methods?: Array<string> | null; formula?: string | null; budget?: number | null; options?: Array<string> | null; setRules?: SetRulesInput | null; requestKey?: string | null; }, options?: CallOptions): Promise<OpenedRoom>;
-  room(values: { id: string; }, options?: CallOptions): Promise<Room>;
-  roomEvents(values: { room: string; after?: number | null; }, options?: CallOptions): Promise<Array<RoomUpdate>>;
-  roomTranscript(values: { room: string; }, options?: CallOptions): Promise<Transcript>;
-  rollSeat(values: { room: string; ticket: string; entropy?: string | null; method?: string | null; }, options?: CallOptions): Promise<Seat>;
-  allowReroll(values: { room: string; hostKey: string; seat: number; }, options?: CallOptions): Promise<Seat>;
-  rerollSeat(values: { room: string; ticket: string; }, options?: CallOptions): Promise<Seat>;
-  submitSeat(values: { room: string; ticket: string; receipt: string; }, options?: CallOptions): Promise<Seat>;
-  revealRoom(values: { room: string; hostKey: string; }, options?: CallOptions): Promise<Room>;
-  deleteRoom(values: { room: string; hostKey: string; }, options?: CallOptions): Promise<string>;
+  lookup: Call<{ system: string; attribute: string; score: number; options?: Array<string> | null; }, AttributeScore>;
+  sheet: Call<{ system: string; scores: Array<ScoreInput>; options?: Array<string> | null; }, Sheet>;
+  rollCharacter: Call<{ system: string; seed?: string | number | null; method?: string | null; formula?: string | null; options?: Array<string> | null; setRules?: SetRulesInput | null; choices?: Array<ChoiceInput> | null; complete?: boolean | null; requestKey?: string | null; }, StartedSession>;
+  session: Call<{ id: string; }, Session>;
+  rollDice: Call<{ formula: string; seed?: string | number | null; actor?: ActorInput | null; }, SeededRoll>;
+  rollCheck: Call<{ check: string; actor: ActorInput; inputs?: Array<CheckValueInput> | null; seed?: string | number | null; }, CheckResult>;
+  systems: Call<{} | void, Array<Pick<GameSystem, "id" | "name" | "revision" | "description" | "credit">>>;
+  system: Call<{ id: string; }, GameSystem>;
+  methodOdds: Call<{ system: string; method?: string | null; formula?: string | null; budget?: number | null; options?: Array<string> | null; setRules?: SetRulesInput | null; }, MethodOdds>;
+  odds: Call<{ formula: string; actor?: ActorInput | null; }, Odds>;
+  replay: Call<{ receipt: string; }, Character>;
+  choiceMenus: Call<{ receipt: string; }, Array<ChoiceMenu>>;
+  rollParty: Call<{ system: string; seed?: string | number | null; method?: string | null; formula?: string | null; options?: Array<string> | null; setRules?: SetRulesInput | null; choices?: Array<ChoiceInput> | null; complete?: boolean | null; size: number; }, Array<Character>>;
+  previewBuild: Call<{ system: string; scores: Array<ScoreInput>; method?: string | null; budget?: number | null; options?: Array<string> | null; }, BuildPreview>;
+  buildCharacter: Call<{ system: string; scores: Array<ScoreInput>; method?: string | null; budget?: number | null; options?: Array<string> | null; requestKey?: string | null; }, StartedSession>;
+  restoreSession: Call<{ receipt: string; requestKey?: string | null; }, StartedSession>;
+  rerollScores: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; }, Session>;
+  arrangeScores: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; scores: Array<ScoreInput>; }, Session>;
+  choose: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; choices: Array<ChoiceInput>; }, Session>;
+  rollFor: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; keys: Array<string>; }, Session>;
+  completeCharacter: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; }, Session>;
+  undoStep: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; }, Session>;
+  writeDetails: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; details: Array<DetailInput>; }, Session>;
+  chooseSkills: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; skills: Array<SkillInput>; }, Session>;
+  raiseScore: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; attribute: string; amount: number; }, Session>;
+  lowerScore: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; attribute: string; amount: number; }, Session>;
+  dropRank: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; attribute: string; ranks?: number | null; }, Session>;
+  recoverScores: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; attribute?: string | null; }, Session>;
+  deleteSession: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; }, string>;
+  openRoom: Call<{ system: string; seats: Array<string>; methods?: Array<string> | null; formula?: string | null; budget?: number | null; options?: Array<string> | null; setRules?: SetRulesInput | null; requestKey?: string | null; }, OpenedRoom>;
+  room: Call<{ id: string; }, Room>;
+  roomEvents: Call<{ room: string; after?: number | null; }, Array<RoomUpdate>>;
+  roomTranscript: Call<{ room: string; }, Transcript>;
+  rollSeat: Call<{ room: string; ticket: string; entropy?: string | null; method?: string | null; }, Seat>;
+  allowReroll: Call<{ room: string; hostKey: string; seat: number; }, Seat>;
+  rerollSeat: Call<{ room: string; ticket: string; }, Seat>;
+  submitSeat: Call<{ room: string; ticket: string; receipt: string; }, Seat>;
+  revealRoom: Call<{ room: string; hostKey: string; }, Room>;
+  deleteRoom: Call<{ room: string; hostKey: string; }, string>;
 }

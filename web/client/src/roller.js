@@ -1,0 +1,37 @@
+// Seeded dice with no network: the same faces as the service's `rollDice`.
+
+import { RollwrightError } from "./errors.js";
+import { rollFormula } from "./formulas.js";
+import { randomKey } from "./random.js";
+import { openStream } from "./stream.js";
+import { cleanText } from "./text.js";
+
+/** @typedef {{formula: string, seed: string, total: number, dice: import("./types.js").Die[]}} SeededRoll */
+
+/**
+ * Rolls a formula that has no names.
+ * @param {string} formula
+ * @param {{seed?: string | number, label?: string}} [options] By default a random seed, and `dice/0`.
+ * @returns {SeededRoll}
+ */
+export function roll(formula, { seed: given, label = "dice/0" } = {}) {
+  const seed = readSeed(given ?? randomKey());
+  try {
+    return { ...rollFormula(formula, openStream(seed, label)), seed };
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new RollwrightError("INVALID_FORMULA", `The formula cannot be rolled: ${error.message}.`);
+  }
+}
+
+/** @param {string | number} given */
+function readSeed(given) {
+  const seed = cleanText(String(given));
+  if (
+    (typeof given === "string" || Number.isSafeInteger(given)) &&
+    /^[^\p{Cc}\p{Cs}]{1,256}$/u.test(seed)
+  )
+    return seed;
+  const message = "A seed is a whole number, or 1 to 256 characters with no control character.";
+  throw new RollwrightError("INVALID_INPUT", message);
+}
