@@ -15,7 +15,7 @@ from starlette.testclient import TestClient
 
 import rollwright
 from rollwright import plain
-from rollwright.library import characters, games
+from rollwright.library import characters
 from rollwright.server.settings import SettingError
 from rollwright.shapes import Value, public_fields
 from tests.support.server import ROOT, score_inputs
@@ -26,7 +26,7 @@ OPTIONS = {"optionflags": doctest.ELLIPSIS, "extraglobs": {"rollwright": rollwri
 
 
 def test_the_examples_run():
-    results = [doctest.testmod(module, **OPTIONS) for module in (rollwright, characters, games)]
+    results = [doctest.testmod(module, **OPTIONS) for module in (rollwright, characters)]
     results.append(
         doctest.testfile(str(ROOT / "docs/library.md"), False, encoding="utf-8", **OPTIONS)
     )

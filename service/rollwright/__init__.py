@@ -1,9 +1,9 @@
 """Modifier lookups, reproducible character rolls and exact odds for tabletop games.
 
 >>> import rollwright
->>> hero = rollwright.game("gist").roll(seed="tavern")
->>> hero.scores["mind"]
-9
+>>> rollwright.roll("3d1000", seed=42).total
+818
+>>> hero = rollwright.games()[0].roll(seed="tavern")
 >>> rollwright.replay(hero.receipt) == hero
 True
 """

@@ -27,9 +27,9 @@ class Character(domain.Character, frozen=True):
     It never changes: a step returns a new character, or raises `RollwrightError` if the rules
     forbid it. Two characters are equal if their receipts are.
 
-    >>> wizard = rollwright.game("srd-5.2").roll(seed="tavern").choose({"class": "wizard"})
-    >>> wizard.complete().missing
-    []
+    >>> hero = rollwright.games()[0].roll(seed="tavern")
+    >>> hero.write_details({"name": "Wren"}).details
+    [Detail(key='name', name='Name', values=('Wren',))]
     """
 
     @classmethod

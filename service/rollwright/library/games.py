@@ -63,11 +63,7 @@ class Building(TypedDict, total=False):
 
 
 class Game:
-    """One game's rules. `rollwright.game` makes it.
-
-    >>> rollwright.game("gaianar").lookup("strength", 18).cell("to_hit").number
-    3
-    """
+    """One game: its lookups, and the ways to make its characters. `rollwright.game` gives it."""
 
     def __init__(self, rules: GameSystem) -> None:
         self.rules = rules
