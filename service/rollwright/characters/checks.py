@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from enum import StrEnum
 from fractions import Fraction
 from functools import reduce
-from math import prod
 from typing import Annotated
 
 from msgspec import Struct
 
+from rollwright.caches import ByteCache
 from rollwright.characters.actors import Actor
 from rollwright.characters.check_inputs import CheckValueInput, Situation
 from rollwright.characters.outcomes import Bands, OutcomeChance
@@ -34,6 +34,7 @@ _MARKS_WORST_FIRST = (
     ModifierKind.ONLY_ON_CRITICAL_SUCCESS,
     ModifierKind.UNLESS_CRITICAL_FAILURE,
 )
+_chances: ByteCache[tuple[object, ...], Fraction] = ByteCache(1024 * 1024)
 
 
 class Critical(StrEnum):
@@ -191,6 +192,16 @@ class _ReadyStage:
             return Fraction(0)
         if self._bands:
             return sum((each.exact for each in self._band_chances() if each.success), Fraction(0))
+        stage, mark = self.stage, self._mark and self._mark.kind
+        texts = (self._dice.text, *[term.formula.text for term in self._terms])
+        key = (stage, mark, self._target, texts)
+        if (chance := _chances.get(key)) is None:
+            chance = self._chance_against_target()
+            size = 600 + 100 * len(texts) + 4 * sum(map(len, texts))
+            _chances.keep(key, chance, size + chance.denominator.bit_length() // 3)
+        return chance
+
+    def _chance_against_target(self) -> Fraction:
         naturals = distribution(self._dice)
         ordinary = {n: weight for n, weight in naturals.weights.items() if not self._critical(n)}
         chance = naturals.chance(lambda natural: self._critical(natural) is Critical.SUCCESS)
@@ -218,6 +229,7 @@ def roll_check(
     if last.success is None:
         chance = stages[0].chance_of_amount(last.total or 0)
     else:
-        chance = Fraction(1 - prod(1 - stage.chance_of_success() for stage in stages))
+        chances = [stage.chance_of_success() for stage in stages]
+        chance = reduce(lambda either, later: either + (1 - either) * later, chances)
     odds = float(chance), fraction_text(chance)
     return CheckResult(check.key, seed, last.success, last.total, *odds, results, last.outcome)

@@ -7,6 +7,7 @@ read from left to right, and only where they matter, so reading one may be what 
 import operator
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil, floor
 from operator import itemgetter
 from typing import Any, Protocol
@@ -58,8 +59,11 @@ FUNCTIONS_OF_ONE: dict[str, Callable[[Any], Any]] = {
 }
 
 
+_fraction = lru_cache(maxsize=1024)(Fraction)
+
+
 def quotient(dividend: Exact, divisor: Exact) -> Exact:
-    return Fraction(dividend, divisor) if dividend % divisor else dividend // divisor
+    return _fraction(dividend, divisor) if dividend % divisor else dividend // divisor
 
 
 def compiled(node: Tree, locate: Locate) -> Evaluator:

@@ -6,7 +6,7 @@ from rollwright.dice.arithmetic import Locate, compiled
 from rollwright.dice.die import DICE, Die
 from rollwright.dice.modifiers import Keep
 from rollwright.dice.pools import DROPPED, KEPT, PoolRoller, pool_roller
-from rollwright.dice.stream import Source
+from rollwright.dice.stream import FaceSource
 from rollwright.dice.syntax import Group, If, Pool, Tree, walk
 
 
@@ -15,7 +15,7 @@ class Draws(dict[int, int]):
 
     __slots__ = ("_rollers", "_source", "dice")
 
-    def __init__(self, rollers: Sequence[PoolRoller], source: Source) -> None:
+    def __init__(self, rollers: Sequence[PoolRoller], source: FaceSource) -> None:
         self._rollers = rollers
         self._source = source
         self.dice: dict[int, list[Die]] = {}
@@ -44,7 +44,7 @@ def tree_roller(root: Tree) -> PoolRoller:
     locate = locate_among(pools)
     rollers, evaluate = list(map(pool_roller, pools)), compiled(root, locate)
 
-    def roll_all(source: Source, record: list[Die]) -> int:
+    def roll_all(source: FaceSource, record: list[Die]) -> int:
         totals = []
         for roll_pool in rollers:
             totals.append(roll_pool(source, record))
@@ -54,7 +54,7 @@ def tree_roller(root: Tree) -> PoolRoller:
         return roll_all
     groups = [_Members(part, locate) for part in parts if isinstance(part, Group)]
 
-    def roll_as_needed(source: Source, record: list[Die]) -> int:
+    def roll_as_needed(source: FaceSource, record: list[Die]) -> int:
         draws = Draws(rollers, source)
         total = evaluate(draws)
         for group in groups:

@@ -5,15 +5,15 @@ from functools import cache
 
 from rollwright.dice.die import DICE, SHARED_SIDES, Die, DieStatus
 from rollwright.dice.modifiers import Clamp, Compound, Count, Explode, Keep, Modifier, Reroll
-from rollwright.dice.stream import Source
+from rollwright.dice.stream import FaceSource
 from rollwright.dice.syntax import Pool
 
 KEPT, DROPPED, REROLLED = DieStatus.KEPT, DieStatus.DROPPED, DieStatus.REROLLED
 
-PoolRoller = Callable[[Source, list[Die]], int]
+PoolRoller = Callable[[FaceSource, list[Die]], int]
 """Adds a pool's dice to a list, and returns their total."""
-_Draw = Callable[[Source, int], list[Die]]
-_Step = Callable[[Source, list[Die]], None]
+_Draw = Callable[[FaceSource, int], list[Die]]
+_Step = Callable[[FaceSource, list[Die]], None]
 
 
 def pool_roller(pool: Pool) -> PoolRoller:
@@ -21,7 +21,7 @@ def pool_roller(pool: Pool) -> PoolRoller:
     draw = _draw_shared(faces) if len(faces) in SHARED_SIDES else _draw_new(len(faces))
     steps = [_step(modifier, draw) for modifier in pool.modifiers]
 
-    def roll_pool(source: Source, record: list[Die]) -> int:
+    def roll_pool(source: FaceSource, record: list[Die]) -> int:
         dice = draw(source, count)
         for step in steps:
             step(source, dice)
@@ -61,7 +61,7 @@ def _step(modifier: Modifier, draw: _Draw) -> _Step:
 def _keep(modifier: Keep) -> _Step:
     sign = -1 if modifier.keeps_highest else 1
 
-    def keep(_: Source, dice: list[Die]) -> None:
+    def keep(_: FaceSource, dice: list[Die]) -> None:
         # The index breaks ties, so the earlier of two equal dice is kept.
         ranked = [(sign * die.value, index) for index, die in enumerate(dice) if die.status is KEPT]
         ranked.sort()
@@ -73,7 +73,7 @@ def _keep(modifier: Keep) -> _Step:
 
 
 def _revalue(value_of: Callable[[int], int]) -> _Step:
-    def revalue(_: Source, dice: list[Die]) -> None:
+    def revalue(_: FaceSource, dice: list[Die]) -> None:
         for index, die in enumerate(dice):
             if die.status is KEPT and (value := value_of(die.value)) != die.value:
                 dice[index] = DICE[die.sides, die.face, value, KEPT, die.exploded]
@@ -87,7 +87,7 @@ def _add_dice(modifier: Reroll | Explode, draw: _Draw) -> _Step:
     status = KEPT if explodes else REROLLED
     cap = modifier.cap if isinstance(modifier, Explode) else None
 
-    def add_dice(source: Source, dice: list[Die]) -> None:
+    def add_dice(source: FaceSource, dice: list[Die]) -> None:
         most = None if cap is None else len(dice) + cap
         # Unless it acts once, the scan runs on into the dice that it adds.
         for index, die in enumerate(dice.copy() if once else dice):
@@ -99,7 +99,7 @@ def _add_dice(modifier: Reroll | Explode, draw: _Draw) -> _Step:
 
 
 def _compound(target: range, draw: _Draw) -> _Step:
-    def compound(source: Source, dice: list[Die]) -> None:
+    def compound(source: FaceSource, dice: list[Die]) -> None:
         for index, die in enumerate(dice.copy()):
             if die.value not in target or die.status is not KEPT:
                 continue

@@ -51,9 +51,13 @@ class _Branch(dict[int, "_Branch | Roll"]):
 
 
 class Roller:
-    """With `remember` it may come to hold a megabyte or two, so keep few such rollers."""
+    """With `remember` it may come to hold a megabyte or two, so keep few such rollers.
 
-    def __init__(self, formula: Formula, remember: bool) -> None:
+    It starts to remember once it has rolled `after_sets` sets.
+    """
+
+    def __init__(self, formula: Formula, remember: bool, after_sets: int = 0) -> None:
+        self._sets_to_wait = after_sets
         formula.require_rollable()
         self.formula = formula
         self._trie: _Branch | None = None
@@ -64,7 +68,8 @@ class Roller:
     def roll_set(self, seed: str, label: str, count: int) -> tuple[Roll, ...]:
         """Rolls one after another from one stream."""
         trie = self._trie
-        if trie is None or count < 1:
+        if trie is None or count < 1 or self._sets_to_wait > 0:
+            self._sets_to_wait -= 1
             stream = Stream(seed, label)
             return tuple([roll(self.formula, stream) for _ in range(count)])
         key = seed.encode()

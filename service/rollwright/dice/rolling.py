@@ -3,13 +3,16 @@
 from typing import Annotated
 
 from rollwright import limits
+from rollwright.caches import ByteCache
 from rollwright.dice.die import Die
 from rollwright.dice.errors import total_too_large
 from rollwright.dice.formula import Formula
 from rollwright.dice.reading import parse
-from rollwright.dice.stream import Source
-from rollwright.dice.terms import Breakdown, Term
+from rollwright.dice.stream import FaceSource
+from rollwright.dice.terms import Layout, Term
 from rollwright.shapes import Value, published
+
+_layouts: ByteCache[str, Layout] = ByteCache(2 * 1024 * 1024)
 
 
 class Roll(Value, frozen=True, eq=False):
@@ -23,11 +26,13 @@ class Roll(Value, frozen=True, eq=False):
     @published
     def terms(self) -> tuple[Term, ...]:
         """The formula's parts from left to right, with their dice: enough to rebuild the roll."""
-        root = parse(self.formula).root
-        return tuple(Breakdown(root, self.dice).terms(root))
+        if (layout := _layouts.get(self.formula)) is None:
+            layout = Layout(parse(self.formula).root)
+            _layouts.keep(self.formula, layout, layout.size)
+        return layout.terms(self.total, self.dice)
 
 
-def roll(formula: Formula, stream: Source) -> Roll:
+def roll(formula: Formula, stream: FaceSource) -> Roll:
     roll_total = formula.roll_total or formula.make_roller()
     dice: list[Die] = []
     total = roll_total(stream, dice)

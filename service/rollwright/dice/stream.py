@@ -38,7 +38,7 @@ def byte_translation(sides: int) -> tuple[bytes, bytes]:
     return bytes(byte % sides for byte in range(256)), bytes(range(256 - 256 % sides, 256))
 
 
-class Source(Protocol):
+class FaceSource(Protocol):
     def draw(self, sides: int, count: int) -> Sequence[int]:
         """The next faces, each less one, so that a d256 fits in a byte."""
 

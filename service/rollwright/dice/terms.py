@@ -1,12 +1,14 @@
 """A roll taken apart, so that a virtual tabletop can rebuild it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from enum import StrEnum
 from functools import partial
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
-from rollwright.dice.arithmetic import compiled
+from msgspec.structs import replace
+
+from rollwright.dice.arithmetic import Evaluator, compiled
 from rollwright.dice.die import Die
 from rollwright.dice.drawing import Draws, locate_among, pools_in
 from rollwright.dice.pools import pool_roller
@@ -18,7 +20,6 @@ from rollwright.dice.syntax import (
     Chain,
     Comparison,
     Condition,
-    Exact,
     Group,
     If,
     Logic,
@@ -33,6 +34,11 @@ from rollwright.dice.syntax import (
     text_of,
 )
 from rollwright.shapes import Value
+
+Guard = tuple[Evaluator, bool]
+"""A condition, and the way that it must fall for a term to be used."""
+_SLOT_BYTES = 1_000
+_CHARACTER_BYTES = 200
 
 
 class TermKind(StrEnum):
@@ -84,98 +90,110 @@ class Term(Value, frozen=True):
     dice: Annotated[tuple[Die, ...], "For dice: each one, in the order drawn."] = ()
 
 
-class Breakdown:
-    """Rolls the same faces again, to learn which pool each die belongs to."""
+class _Slot(NamedTuple):
+    """A term, less what only a roll can say."""
 
-    def __init__(self, root: Tree, dice: Sequence[Die]) -> None:
+    term: Term
+    value: Evaluator | None = None
+    guards: tuple[Guard, ...] = ()
+    pool: int | None = None
+
+
+class Layout:
+    """A formula's terms, worked out once. Each roll fills in their totals and dice."""
+
+    def __init__(self, root: Tree) -> None:
         pools = pools_in(root)
         self._locate = locate_among(pools)
-        self._draws = Draws(list(map(pool_roller, pools)), Replay([die.face - 1 for die in dice]))
-        self._value(root)
+        self._rollers = list(map(pool_roller, pools))
+        self._is_one_pool = isinstance(root, Pool)
+        self._total = compiled(root, self._locate)
+        self._slots = list(self._slots_of(root, 0, ()))
+        self.size = sum(_SLOT_BYTES + _CHARACTER_BYTES * len(s.term.text) for s in self._slots)
+
+    def terms(self, total: int, dice: tuple[Die, ...]) -> tuple[Term, ...]:
+        if self._is_one_pool:
+            return (replace(self._slots[0].term, total=float(total), dice=dice),)
+        # Rolling the same faces again shows which pool each die belongs to.
+        draws = Draws(self._rollers, Replay([die.face - 1 for die in dice]))
+        self._total(draws)
         # The roll's own record also knows which dice a group dropped.
         recorded = iter(dice)
-        self._dice = {
-            index: tuple(islice(recorded, len(drawn))) for index, drawn in self._draws.dice.items()
-        }
+        dice_of = {at: tuple(islice(recorded, len(drawn))) for at, drawn in draws.dice.items()}
+        terms = []
+        for term, value, guards, pool in self._slots:
+            if value and (not guards or all(bool(test(draws)) == want for test, want in guards)):
+                own = () if pool is None else dice_of.get(pool, ())
+                term = replace(term, total=float(value(draws)), dice=own)
+            terms.append(term)
+        return tuple(terms)
 
-    def _value(self, tree: Tree) -> Exact:
-        return compiled(tree, self._locate)(self._draws)
-
-    def terms(self, tree: Tree, depth: int = 0, is_used: bool = True) -> Iterator[Term]:
-        """`is_used` is false for a part that a condition ruled out."""
+    def _slots_of(self, tree: Tree, depth: int, guards: tuple[Guard, ...]) -> Iterator[_Slot]:
         match tree:
             case Chain():
-                yield from self.terms(tree.first, depth, is_used)
+                yield from self._slots_of(tree.first, depth, guards)
                 for link in tree.links:
                     yield _operator(link.operator, depth)
-                    yield from self.terms(link.operand, depth, is_used)
+                    yield from self._slots_of(link.operand, depth, guards)
             case Negation():
                 yield _operator("-", depth)
-                yield from self.terms(tree.operand, depth, is_used)
+                yield from self._slots_of(tree.operand, depth, guards)
             case NonZero():
-                yield from self.terms(tree.operand, depth, is_used)
+                yield from self._slots_of(tree.operand, depth, guards)
             case Comparison():
-                yield from self.terms(tree.left, depth, is_used)
+                yield from self._slots_of(tree.left, depth, guards)
                 yield _operator(tree.operator, depth)
-                yield from self.terms(tree.right, depth, is_used)
+                yield from self._slots_of(tree.right, depth, guards)
             case Not():
                 yield _operator("not", depth)
-                yield from self._operand(tree.operand, tree, depth, is_used)
+                yield from self._operand(tree.operand, tree, depth, guards)
             case Logic():
                 for index, operand in enumerate(tree.operands):
                     if index:
                         yield _operator(tree.operator, depth)
-                    yield from self._operand(operand, tree, depth, is_used)
-                    is_used = is_used and self._value(operand) == (tree.operator == "and")
+                    yield from self._operand(operand, tree, depth, guards)
+                    guards += ((compiled(operand, self._locate), tree.operator == "and"),)
             case _:
-                yield self._atom(tree, depth, is_used)
-                yield from self._contents(tree, depth + 1, is_used)
-
-    def _total(self, tree: Tree, is_used: bool) -> float | None:
-        return float(self._value(tree)) if is_used else None
+                pool = self._locate(tree) if isinstance(tree, Pool) else None
+                yield _Slot(_atom(tree, depth), compiled(tree, self._locate), guards, pool)
+                yield from self._contents(tree, depth + 1, guards)
 
     def _operand(
-        self, operand: Condition, parent: Logic | Not, depth: int, is_used: bool
-    ) -> Iterator[Term]:
+        self, operand: Condition, parent: Logic | Not, depth: int, guards: tuple[Guard, ...]
+    ) -> Iterator[_Slot]:
         if needs_parentheses(operand, parent):
-            total = self._total(operand, is_used)
-            yield Term(TermKind.PARENTHESES, depth, f"({text_of(operand)})", total=total)
+            term = Term(TermKind.PARENTHESES, depth, f"({text_of(operand)})")
+            yield _Slot(term, compiled(operand, self._locate), guards)
             depth += 1
-        yield from self.terms(operand, depth, is_used)
+        yield from self._slots_of(operand, depth, guards)
 
-    def _contents(self, atom: Atom, depth: int, is_used: bool) -> Iterator[Term]:
-        ruled_out = None
-        if isinstance(atom, If) and is_used:
-            ruled_out = 2 if self._value(atom.condition) else 1
+    def _contents(self, atom: Atom, depth: int, guards: tuple[Guard, ...]) -> Iterator[_Slot]:
         for index, child in enumerate(children(atom)):
+            own = guards
             if index:
-                yield Term(TermKind.COMMA, depth, ",")
-            yield from self.terms(child, depth, is_used and index != ruled_out)
-
-    def _atom(self, atom: Atom, depth: int, is_used: bool) -> Term:
-        total = self._total(atom, is_used)
-        term = partial(Term, depth=depth, text=text_of(atom), label=atom.label, total=total)
-        match atom:
-            case Number():
-                return term(TermKind.NUMBER, number=atom.value)
-            case Pool():
-                return term(
-                    TermKind.FATE_DICE if atom.faces == FATE_FACES else TermKind.DICE,
-                    number=atom.count,
-                    sides=len(atom.faces),
-                    modifiers=_modifier_texts(atom),
-                    dice=self._dice.get(self._locate(atom), ()),
-                )
-            case Group():
-                return term(TermKind.GROUP, modifiers=_modifier_texts(atom))
-        function = atom.function if isinstance(atom, Call) else "if"
-        return term(
-            TermKind.FUNCTION if function else TermKind.PARENTHESES, function=function or None
-        )
+                yield _Slot(Term(TermKind.COMMA, depth, ","))
+                if isinstance(atom, If):
+                    own += ((compiled(atom.condition, self._locate), index == 1),)
+            yield from self._slots_of(child, depth, own)
 
 
-def _operator(operator: str, depth: int) -> Term:
-    return Term(TermKind.OPERATOR, depth, operator, operator=operator)
+def _atom(atom: Atom, depth: int) -> Term:
+    term = partial(Term, depth=depth, text=text_of(atom), label=atom.label)
+    match atom:
+        case Number():
+            return term(TermKind.NUMBER, number=atom.value)
+        case Pool():
+            kind = TermKind.FATE_DICE if atom.faces == FATE_FACES else TermKind.DICE
+            sides = len(atom.faces)
+            return term(kind, number=atom.count, sides=sides, modifiers=_modifier_texts(atom))
+        case Group():
+            return term(TermKind.GROUP, modifiers=_modifier_texts(atom))
+    function = atom.function if isinstance(atom, Call) else "if"
+    return term(TermKind.FUNCTION if function else TermKind.PARENTHESES, function=function or None)
+
+
+def _operator(operator: str, depth: int) -> _Slot:
+    return _Slot(Term(TermKind.OPERATOR, depth, operator, operator=operator))
 
 
 def _modifier_texts(atom: Pool | Group) -> tuple[str, ...]:

@@ -1,16 +1,19 @@
 """Compiles a tree of selected fields into closures that turn values into JSON-ready data."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from operator import attrgetter
 from typing import Any
 
 import msgspec
 from graphql import (
+    GraphQLEnumType,
     GraphQLList,
     GraphQLNonNull,
     GraphQLObjectType,
     get_nullable_type,
     is_leaf_type,
+    is_non_null_type,
     is_specified_scalar_type,
 )
 
@@ -44,10 +47,10 @@ class _CachedValues:
         self._complete = complete
         self._json_cache = json_cache
         self._cache = json_cache.for_selection(selection)
-        self.json_by_id = self._cache.by_id.get
+        self.json_by_id = self._cache.by_id
 
     def complete(self, value: Any) -> Any:
-        if json := self.json_by_id(id(value)):
+        if json := self.json_by_id.get(id(value)):
             return json
         output = _encoded(self._complete(value))
         if isinstance(output, msgspec.Raw):
@@ -65,6 +68,8 @@ class Compiler:
         type_ = get_nullable_type(type_ or selected.field.type)
         if isinstance(type_, GraphQLList):
             return self._list(selected, type_.of_type)
+        if isinstance(type_, GraphQLEnumType):
+            return _enum_names(type_)
         if is_leaf_type(type_):
             return None if is_specified_scalar_type(type_) else type_.coerce_output_value
         by_type = {each: self._object(each, fields) for each, fields in selected.children.items()}
@@ -81,15 +86,19 @@ class Compiler:
         return complete_member
 
     def _object(self, type_: GraphQLObjectType, fields: list[SelectedField]) -> Complete:
-        steps = [(each.key, _getter(each), self.completer(each), each) for each in fields]
+        steps = [
+            (each.key, _getter(each), self.completer(each), is_non_null_type(each.field.type), each)
+            for each in fields
+        ]
 
         def complete_object(source: Any) -> dict[str, Any]:
             output: dict[str, Any] = {}
-            for key, get, complete, selected in steps:
+            for key, get, complete, is_required, selected in steps:
                 try:
                     value = get(source)
                     if value is None:
-                        check_nullable(selected.field.type, selected)
+                        if is_required:
+                            check_nullable(selected.field.type, selected)
                     elif complete:
                         value = complete(value)
                 except Exception as error:
@@ -108,6 +117,8 @@ class Compiler:
         item_cost = 1 + text_cost + selected.item_cost(self._prices, with_lists=False)
 
         def complete_each(items: Sequence[Any]) -> list[Any]:
+            if not items:
+                return []
             spend(item_cost * len(items))
             output: list[Any] = []
             # Encoded as they come, so that neither the collector nor the encoder has a long turn.
@@ -126,17 +137,24 @@ class Compiler:
         cached = getattr(complete, "__self__", None)
         if not isinstance(cached, _CachedValues) or not isinstance(item_type, GraphQLNonNull):
             return complete_each
-        json_by_id = cached.json_by_id
+        json_by_id = cached.json_by_id.__getitem__
 
         def complete_cached(items: Sequence[Any]) -> list[Any]:
-            output = list(map(json_by_id, map(id, items)))
-            if all(output):
-                spend(sum(map(len, output)) / BYTES_PER_UNIT)  # type: ignore[arg-type]
-                return output
-            spend(sum(map(len, filter(None, output))) / BYTES_PER_UNIT)
-            return complete_each(items)
+            try:
+                output = list(map(json_by_id, map(id, items)))
+            except KeyError:
+                hits = map(cached.json_by_id.get, map(id, items))
+                spend(sum(map(len, filter(None, hits))) / BYTES_PER_UNIT)
+                return complete_each(items)
+            spend(sum(map(len, output)) / BYTES_PER_UNIT)
+            return output
 
         return complete_cached
+
+
+@cache
+def _enum_names(type_: GraphQLEnumType) -> Complete:
+    return cache(type_.coerce_output_value)
 
 
 def _spelled(fields: list[SelectedField]) -> str:

@@ -1,6 +1,7 @@
 """How a set of scores is rolled: its dice, and the rules for the set as a whole."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from msgspec.structs import replace
@@ -12,6 +13,9 @@ from rollwright.meter import spend
 from rollwright.rules.format import AttributeDice, Method
 from rollwright.shapes import Int, Value
 from rollwright.text import listed
+
+_SETS_BEFORE_REMEMBERING = 200
+"""Remembering costs more at first, so it is only for a house formula that stays in use."""
 
 
 class RolledSet(NamedTuple):
@@ -79,6 +83,10 @@ class SetRules(Value, frozen=True, rename="camel", omit_defaults=True, forbid_un
         """`rollers` are quick ones, for the formulas that a game uses most."""
         if self.is_plain and (roller := rollers.get(self.formula)):
             return RolledSet(roller.roll_set(seed, label, len(attributes)))
+        if self.is_plain:
+            roller = _house_roller(self.formula)
+            spend(len(attributes) * (roller.formula.expected_draws + len(self.formula)))
+            return RolledSet(roller.roll_set(seed, label, len(attributes)))
         dice, stream = self.dice(attributes), Stream(seed, label)
         cost = sum([formula.expected_draws + len(formula.text) for formula in dice])
         discarded: list[Roll] = []
@@ -108,6 +116,11 @@ class SetRules(Value, frozen=True, rename="camel", omit_defaults=True, forbid_un
         if self.swaps is not None:
             words.append(swaps_in_words(self.swaps) if self.swaps else "in order")
         return listed(words)
+
+
+@lru_cache(maxsize=4)
+def _house_roller(formula: str) -> Roller:
+    return Roller(parse(formula), remember=True, after_sets=_SETS_BEFORE_REMEMBERING)
 
 
 def swaps_in_words(swaps: int) -> str:
