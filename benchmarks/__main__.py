@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.machine import BenchmarkError, describe_machine
 from benchmarks.peers.contenders import CONTENDERS
-from benchmarks.peers.workloads import WORKLOADS
+from benchmarks.peers.workloads import CLIENTS, WORKLOADS
 
 PARTS = {
     "peers": "benchmarks.peers.run",
@@ -32,6 +32,7 @@ def read_options() -> argparse.Namespace:
     add = parser.add_argument_group("peers").add_argument
     add("--servers", nargs="+", choices=CONTENDERS, default=list(CONTENDERS))
     add("--workloads", nargs="+", choices=WORKLOADS, default=list(WORKLOADS))
+    add("--clients", nargs="+", choices=CLIENTS, default=list(CLIENTS))
     add("--warm-up", type=float, help="seconds; default 6 for Node and 0.5 for Python")
     add = parser.add_argument_group("several parts").add_argument
     add("--rounds", type=positive, help="default 3 for peers, 5 for commands, 20 listeners' events")

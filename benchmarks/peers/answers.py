@@ -1,5 +1,6 @@
 """Checks, before anything is timed, that a server's answers and writes are the same as ours."""
 
+import gzip
 import json
 import random
 import re
@@ -7,7 +8,13 @@ from typing import Any
 
 from benchmarks.machine import BenchmarkError
 from benchmarks.peers.contenders import Contender
-from benchmarks.peers.workloads import HEADERS, STORED_SESSIONS, WORKLOADS, Request
+from benchmarks.peers.workloads import (
+    CLIENTS,
+    LEAST_COMPRESSED,
+    STORED_SESSIONS,
+    WORKLOADS,
+    Request,
+)
 from benchmarks.servers import RedisServer, Server
 
 _KEY = re.compile("[0-9a-f]{32}")
@@ -26,12 +33,16 @@ end
 """
 
 
-def ask(server: Server, request: Request) -> Any:
+def ask(server: Server, request: Request, client: str = "bare") -> Any:
     """The value of the one root field, or the body of a REST answer."""
     with server.connection() as connection:
-        connection.request(request.method, request.path, request.body or None, HEADERS)
+        connection.request(request.method, request.path, request.body or None, CLIENTS[client])
         response = connection.getresponse()
         body = response.read()
+    is_compressed = response.getheader("content-encoding") == "gzip"
+    body = gzip.decompress(body) if is_compressed else body
+    if client == "browser" and len(body) >= LEAST_COMPRESSED and not is_compressed:
+        raise BenchmarkError(f"An answer of {len(body):,} bytes was not compressed.")
     if response.status != 200 or b'"errors":' in body:
         raise BenchmarkError(f"{request} was answered with {response.status} {body[:600]!r}.")
     if not response.getheader("access-control-allow-origin"):
@@ -57,11 +68,12 @@ def _steady(value: Any, name: str = "") -> Any:
     return name if name in _VARYING and _VARYING[name].fullmatch(value) else value
 
 
-def compare(ours: Server, peer: Server, contender: Contender, workload: str) -> None:
+def compare(ours: Server, peer: Server, contender: Contender, workload: str, client: str) -> None:
     theirs = contender.request_for(workload)
     for number in range(2 if workload == "party" else 50):
         request = WORKLOADS[workload].request.filled(random.Random(number))
-        expected, answer = ask(ours, request), ask(peer, theirs.filled(random.Random(number)))
+        expected = ask(ours, request, client)
+        answer = ask(peer, theirs.filled(random.Random(number)), client)
         if _steady(answer) != _steady(expected):
             raise BenchmarkError(
                 f"{contender.title} answers otherwise than Rollwright.\n{request}"

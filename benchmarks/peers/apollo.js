@@ -7,7 +7,11 @@ import {
   ApolloServerPluginUsageReportingDisabled,
 } from "@apollo/server/plugin/disabled";
 import { startStandaloneServer } from "@apollo/server/standalone";
-import { address } from "./options.js";
+import { expressMiddleware } from "@as-integrations/express5";
+import cors from "cors";
+import express from "express";
+import { gzipOnly } from "./gzip.js";
+import { address, compress } from "./options.js";
 import { resolvers, typeDefs } from "./schema.js";
 
 const plugins = [
@@ -19,7 +23,15 @@ const plugins = [
   ApolloServerPluginUsageReportingDisabled(),
 ];
 
-// The standalone server allows every origin.
-await startStandaloneServer(new ApolloServer({ typeDefs, resolvers, plugins }), {
-  listen: address,
-});
+const server = new ApolloServer({ typeDefs, resolvers, plugins });
+
+if (compress) {
+  // The standalone server takes no middleware.
+  await server.start();
+  const app = express().set("etag", false);
+  app.use(gzipOnly, cors(), express.json(), expressMiddleware(server));
+  app.listen(address);
+} else {
+  // It allows every origin.
+  await startStandaloneServer(server, { listen: address });
+}

@@ -3,8 +3,9 @@
 import json
 import sys
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import rollwright
 from benchmarks.machine import need, run_tool
 from benchmarks.peers.workloads import REST_LOOKUP, WORKLOADS, Request
 from benchmarks.servers import ROLLWRIGHT
@@ -49,16 +50,23 @@ CONTENDERS = {
 
 
 def install_node_peers(folder: Path) -> str:
-    """Also writes the expanded packs that they load into `folder`. Returns their versions."""
+    """Also writes the expanded pack that they load into `folder`. Returns their versions."""
     need("node", "nodejs")
     need("npm")
     wanted = json.loads((_FOLDER / "package.json").read_text())["dependencies"]
     if any(_installed_version(name) != version for name, version in wanted.items()):
         flags = ("--no-package-lock", "--no-audit", "--no-fund", "--ignore-scripts")
         run_tool("npm", "install", *flags, "--loglevel=error", folder=_FOLDER)
-    (folder / "packs.json").write_text(run_tool(*ROLLWRIGHT, "systems", "--json"))
+    (folder / "packs.json").write_text(json.dumps([_pack_for_peers()]))
     versions = ", ".join(f"{name} {version}" for name, version in wanted.items())
     return f"Node {run_tool('node', '--version').removeprefix('v')}, {versions}"
+
+
+def _pack_for_peers() -> dict[str, Any]:
+    """The workloads make no choices, so the peers get only the formulas that need none."""
+    game = rollwright.game("gaianar")
+    pack, known = rollwright.plain(game.rules), game.roll().values
+    return {**pack, "derived": [rule for rule in pack["derived"] if rule["key"] in known]}
 
 
 def _installed_version(name: str) -> str | None:

@@ -85,7 +85,9 @@ function request()
 end
 
 -- A GraphQL server puts "errors" before or after "data", so all of an answer is searched.
+-- Only an answer of some kilobytes is compressed, which no refusal of these requests is.
 function response(status, _, answer)
+  if status == 200 and answer:sub(1, 2) == "\31\139" then return end
   if status ~= 200 or answer:sub(1, #opening) ~= opening or answer:find('"errors":', 1, true) then
     failures = failures + 1
     if failures == 1 then first_failure = status .. " " .. answer:sub(1, 400) end

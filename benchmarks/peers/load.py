@@ -8,7 +8,7 @@ from typing import NamedTuple
 import psutil
 
 from benchmarks.machine import LOAD_CORE, BenchmarkError, run_tool
-from benchmarks.peers.workloads import ATTRIBUTES, HEADERS, STORED_SESSIONS, TOP_SCORE, Request
+from benchmarks.peers.workloads import ATTRIBUTES, CLIENTS, STORED_SESSIONS, TOP_SCORE, Request
 from benchmarks.servers import HOST, Server
 
 _LONGEST_ANSWER_SECONDS = 60
@@ -28,10 +28,12 @@ def _idle_seconds() -> float:
     return psutil.cpu_times(percpu=True)[LOAD_CORE].idle
 
 
-def apply_load(server: Server, request: Request, connections: int, seconds: float) -> Sample:
+def apply_load(
+    server: Server, request: Request, client: str, connections: int, seconds: float
+) -> Sample:
     """Any error fails the run."""
     settings = request._asdict() | {
-        "headers": "".join(f"{name}: {text}\r\n" for name, text in HEADERS.items()),
+        "headers": "".join(f"{name}: {text}\r\n" for name, text in CLIENTS[client].items()),
         "opening": '{"data":{' if request.body else "{",
         "attributes": " ".join(ATTRIBUTES),
         "top_score": TOP_SCORE,

@@ -1,14 +1,16 @@
-"""The Python peers, on uvicorn with Rollwright's own settings."""
+"""The Python peers, on uvicorn's own protocol with Rollwright's other settings."""
 
 import argparse
 
 import strawberry
 import uvicorn
 from starlette.middleware.cors import CORSMiddleware
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 from strawberry.asgi import GraphQL
 from strawberry.extensions import ParserCache, ValidationCache
 
+from benchmarks.peers.workloads import LEAST_COMPRESSED
 from rollwright.api.graphql.schema import Mutation, Query, Subscription, schema
 from rollwright.play.service import Service
 from rollwright.rules.catalog import load_catalog
@@ -39,7 +41,7 @@ def stock_strawberry(store: str) -> ASGIApp:
         Subscription,
         config=schema.config,
         extensions=[ParserCache, ValidationCache],
-        federation_version="2.3",
+        federation_version="2.4",
     )
     return CORSMiddleware(View(cached, graphql_ide=None), allow_origins=["*"])
 
@@ -49,9 +51,13 @@ def main() -> None:
     parser.add_argument("peer", choices=["strawberry", "empty"])
     parser.add_argument("--port", type=int, required=True)
     parser.add_argument("--store", required=True)
+    parser.add_argument("--compress", action="store_true")
     options = parser.parse_args()
     config = _config(Settings())
-    config.app = lambda: empty if options.peer == "empty" else stock_strawberry(options.store)
+    app = empty if options.peer == "empty" else stock_strawberry(options.store)
+    if options.compress and app is not empty:
+        app = GZipMiddleware(app, LEAST_COMPRESSED, compresslevel=1)
+    config.app, config.http, config.ws = lambda: app, "httptools", "none"
     config.host, config.port, config.lifespan = Settings().host, options.port, "off"
     uvicorn.Server(config).run()
 

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from contextlib import ExitStack
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -23,21 +24,21 @@ def run(options: Namespace, folder: Path) -> None:
     rounds, seconds = options.rounds or 3, options.seconds or 3
     has_node = any(CONTENDERS[name].is_node for name in options.servers)
     versions = [install_node_peers(folder)] if has_node else []
-    results: dict[tuple[str, str], Result] = {}
+    results: dict[tuple[str, str, str], Result] = {}
     with redis_beside_the_load(folder) as redis:
         versions.append(redis_version(redis))
-        for workload in options.workloads:
+        for workload, client in product(options.workloads, options.clients):
             with ExitStack() as stack:
-                servers = _start(stack, options.servers, workload, redis, folder)
-                samples = _time(servers, workload, redis, rounds, seconds, options.warm_up)
-            results |= {(workload, name): _summary(each) for name, each in samples.items()}
+                servers = _start(stack, options.servers, workload, client, redis, folder)
+                samples = _time(servers, workload, client, redis, rounds, seconds, options.warm_up)
+            results |= {(workload, client, name): _summary(each) for name, each in samples.items()}
     print(f"\n{'; '.join(versions)}.")
     print_figures(results, rounds, seconds)
     print_targets(results)
 
 
 def _start(
-    stack: ExitStack, names: list[str], workload: str, redis: RedisServer, folder: Path
+    stack: ExitStack, names: list[str], workload: str, client: str, redis: RedisServer, folder: Path
 ) -> dict[str, Server]:
     redis.client().flushall()
     ours = stack.enter_context(Server(folder, redis.url, *OURS))
@@ -49,36 +50,38 @@ def _start(
         if not contender.request_for(workload):
             continue
         packs = ("--packs", str(folder / "packs.json")) if contender.is_node else ()
-        server = Server(folder, redis.url, *contender.command, *packs)
+        flags = ("--compress",) if client == "browser" and contender.command != OURS else ()
+        server = Server(folder, redis.url, *contender.command, *packs, *flags)
         servers[name] = ours if contender.command == OURS else stack.enter_context(server)
         if not contender.is_empty and name != "rollwright":
-            compare(ours, servers[name], contender, workload)
+            compare(ours, servers[name], contender, workload, client)
     return servers
 
 
 def _time(
     servers: dict[str, Server],
     workload: str,
+    client: str,
     redis: RedisServer,
     rounds: int,
     seconds: float,
     warm_up: float | None,
 ) -> dict[str, list[Sample]]:
-    client = redis.client()
+    store = redis.client()
 
     def load(name: str, seconds: float) -> Sample:
         if workload == "roll":
-            client.flushall()
+            store.flushall()
         request, connections = (
             CONTENDERS[name].request_for(workload),
             WORKLOADS[workload].connections,
         )
         try:
-            sample = apply_load(servers[name], request, connections, seconds)
+            sample = apply_load(servers[name], request, client, connections, seconds)
         except BenchmarkError as error:
             raise BenchmarkError(f"{name}, {workload}: {error}") from None
-        if workload == "roll" and client.dbsize() != sample.requests:
-            raise BenchmarkError(f"{name} stored {client.dbsize()} of {sample.requests} rolls.")
+        if workload == "roll" and store.dbsize() != sample.requests:
+            raise BenchmarkError(f"{name} stored {store.dbsize()} of {sample.requests} rolls.")
         return sample
 
     samples: dict[str, list[Sample]] = {name: [] for name in servers}
@@ -90,9 +93,7 @@ def _time(
                     name, warm_up or (_NODE_WARM_UP_SECONDS if is_node else _PYTHON_WARM_UP_SECONDS)
                 )
             samples[name].append(sample := load(name, seconds))
-            progress(
-                f"{workload}, round {number + 1}, {name}: {figure(sample.cpu_microseconds)} µs"
-            )
+            progress(f"{workload}, {client}, {name}: {figure(sample.cpu_microseconds)} µs")
     return samples
 
 

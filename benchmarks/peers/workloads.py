@@ -16,6 +16,24 @@ HEADERS = {
     "Content-Type": "application/json",
     "Origin": "https://table.example",
 }
+# What Chrome sends to another origin, and what a gateway adds.
+BROWSER_HEADERS = {
+    **HEADERS,
+    "Accept-Encoding": "gzip, deflate, br, zstd",
+    "Accept-Language": "en-GB,en;q=0.9",
+    "Referer": "https://table.example/",
+    "Sec-Ch-Ua": '"Chromium";v="140", "Not=A?Brand";v="24"',
+    "Sec-Ch-Ua-Mobile": "?0",
+    "Sec-Ch-Ua-Platform": '"Linux"',
+    "Sec-Fetch-Dest": "empty",
+    "Sec-Fetch-Mode": "cors",
+    "Sec-Fetch-Site": "cross-site",
+    "User-Agent": "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 Chrome/140.0 Safari/537.36",
+    "X-Forwarded-For": "192.0.2.7",
+    "X-Forwarded-Proto": "https",
+}
+CLIENTS = {"bare": HEADERS, "browser": BROWSER_HEADERS}
+LEAST_COMPRESSED = 2048
 
 
 class Request(NamedTuple):

@@ -1,6 +1,7 @@
 import { createServer } from "node:http";
 import { createSchema, createYoga } from "graphql-yoga";
-import { address } from "./options.js";
+import { gzipOnly } from "./gzip.js";
+import { address, compress } from "./options.js";
 import { resolvers, typeDefs } from "./schema.js";
 
 const yoga = createYoga({
@@ -11,4 +12,7 @@ const yoga = createYoga({
   logging: "error",
 });
 
-createServer(yoga).listen(address);
+const compressed = (request, response) =>
+  gzipOnly(request, response, () => yoga(request, response));
+
+createServer(compress ? compressed : yoga).listen(address);
