@@ -17,8 +17,9 @@ from rollwright.errors import Code, RollwrightError
 from rollwright.library.characters import Character
 from rollwright.library.formulas import odds, roll
 from rollwright.library.games import Game, game, games, replay
-from rollwright.library.rooms import Verification, verify
+from rollwright.library.rooms import verify
 from rollwright.play.stateless import SeededRoll
+from rollwright.rooms.verification import Verdict
 from rollwright.rules.attributes import AttributeScore
 from rollwright.rules.errors import PackError
 from rollwright.rules.sheets import Sheet
@@ -40,7 +41,7 @@ __all__ = [
     "RollwrightError",
     "SeededRoll",
     "Sheet",
-    "Verification",
+    "Verdict",
     "__version__",
     "create_app",
     "game",

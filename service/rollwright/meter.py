@@ -4,7 +4,8 @@ The planner sets an allowance around each stretch of synchronous work. Elsewhere
 """
 
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from math import inf
 from typing import Any, TypeVar
@@ -28,6 +29,17 @@ def spend(cost: float) -> None:
     meter.left = left = meter.left - cost
     if left < 0:
         raise Exhausted
+
+
+@contextmanager
+def prepaid(cost: float) -> Iterator[None]:
+    """Work at a fixed price, so that whether it is cut short tells nothing of how it went."""
+    spend(cost)
+    left, meter.left = meter.left, inf
+    try:
+        yield
+    finally:
+        meter.left = left
 
 
 async def _run_unmetered(work: Callable[[], Any]) -> Any:

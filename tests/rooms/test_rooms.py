@@ -6,8 +6,8 @@ from uuid import uuid4
 
 import pytest
 
-from rollwright.rooms.commitments import commitment_to, seat_seed
-from rollwright.rooms.verification import find_faults, read_transcript
+from rollwright.rooms.commitments import commitment_to, roll_secret, seat_seed
+from rollwright.rooms.verification import verify_transcript
 from tests.support.races import race
 from tests.support.redis import RedisServer, replica_of
 from tests.support.server import RefusedError, Server, refusal, score_inputs, scores_of
@@ -19,7 +19,7 @@ def open_room(api, seats=2, system="gaianar", **rules):
 
 
 def faults_of(api, room):
-    return list(find_faults(read_transcript(json.dumps(api.roomTranscript(room=room)).encode())))
+    return verify_transcript(json.dumps(api.roomTranscript(room=room)).encode()).faults
 
 
 def test_the_vectors():
@@ -56,7 +56,8 @@ def test_a_whole_room(api):
     secret = revealed["secret"]
     assert revealed["commitment"] == sha256(f"rw1-commit:{secret}".encode()).hexdigest()
     for attempt, character in enumerate(again["attempts"]):
-        seed = hmac.digest(secret.encode(), f"rw1-seat:2:{attempt}:lucky".encode(), "sha256").hex()
+        own = hmac.digest(secret.encode(), f"rw1-roll:2:{attempt}".encode(), "sha256").hex()
+        seed = hmac.digest(own.encode(), f"rw1-seat:2:{attempt}:lucky".encode(), "sha256").hex()
         alone = api.rollCharacter(system="gaianar", seed=seed)["session"]["character"]
         assert (character["seed"], character["rolls"]) == (seed, alone["rolls"])
     assert api.revealRoom(room=room, hostKey=host) == api.room(id=room) == revealed
@@ -118,7 +119,7 @@ def test_a_seat_that_has_not_rolled_may_hand_in_an_allowed_build(api):
 @pytest.mark.parametrize(
     ("rules", "code"),
     [
-        ({"seats": []}, "INVALID_INPUT"),
+        ({"seats": ["Strauß", "STRAUSS"]}, "INVALID_INPUT"),
         ({"seats": ["Ash", " ash"]}, "INVALID_INPUT"),
         ({"seats": ["Ash", "Ash\u200b"]}, "INVALID_INPUT"),
         ({"seats": ["\u200b"]}, "INVALID_INPUT"),
@@ -222,7 +223,7 @@ def test_no_key_or_secret_leaks(replicas, shared_redis):
     opened = api.openRoom(system="gaianar", seats=["a", "b"], requestKey=request_key)
     room, host, tickets = opened["room"]["id"], opened["hostKey"], opened["tickets"]
     started = api.rollCharacter(system="gist", requestKey=request_key)
-    keys = [request_key, host, *tickets, started["editKey"]]
+    keys = [request_key, opened["invite"], host, *tickets, started["editKey"]]
     seen = [
         api.rollSeat(room=room, ticket=tickets[0]),
         api.allowReroll(room=room, hostKey=host, seat=1),
@@ -247,32 +248,13 @@ def test_no_key_or_secret_leaks(replicas, shared_redis):
         ]
     secret = api.revealRoom(room=room, hostKey=host)["secret"]
     exposed = str(seen) + server.log + server.http.get("/metrics").text
-    for hidden in (*keys, secret, seat_seed(secret, 1, 1, ""), seat_seed(secret, 2, 0, "")):
+    for hidden in (*keys, secret, roll_secret(secret, 1, 1), roll_secret(secret, 2, 0)):
         assert hidden not in exposed
     assert room not in server.log
     client = shared_redis.client()
+    name = f"rollwright:1:room:{room}"
     stored = b"".join(
-        entry for key in client.keys(f"*{room}") for entry in client.lrange(key, 0, -1)
+        [*client.lrange(name, 0, -1), *client.hvals(f"rollwright:index:1:{{{name}}}")]
     )
     assert secret.encode() in stored
     assert not any(key.encode() in stored for key in keys)
-
-
-def test_a_reroll_leaves_a_seat_one_more_submission(server):
-    room, host, [ticket] = open_room(api := server.rest, seats=1)
-    seat = {"room": room, "ticket": ticket}
-    started = api.restoreSession(receipt=api.rollSeat(**seat)["character"]["receipt"])
-
-    names = iter("ABCDEF")
-
-    def hand_in_again():
-        named = api.edit(
-            "writeDetails", started, details=[{"key": "name", "values": [next(names)]}]
-        )
-        return api.submitSeat(**seat, receipt=named["character"]["receipt"])
-
-    assert all(hand_in_again()["isSubmitted"] for _ in range(5))
-    assert refusal(hand_in_again).code == "LIMIT_EXCEEDED"
-    api.allowReroll(room=room, hostKey=host, seat=1)
-    receipt = api.rerollSeat(**seat)["character"]["receipt"]
-    assert api.submitSeat(**seat, receipt=receipt)["isSubmitted"]

@@ -1,28 +1,12 @@
 import json
 import unicodedata
-from hashlib import sha256
 
 import pytest
 
 from tests.support.server import ROOT, run_command, score_inputs
+from tests.support.transcripts import rechain
 
 TRANSCRIPT = ROOT / "tests/fixtures/transcript-1.json"
-
-
-def without_nulls(value):
-    if isinstance(value, dict):
-        return {key: without_nulls(item) for key, item in value.items() if item is not None}
-    return [without_nulls(item) for item in value] if isinstance(value, list) else value
-
-
-def rechain(events):
-    """As docs/rooms.md describes it, and as a forger would."""
-    head = ""
-    for number, event in enumerate(events, 1):
-        content = without_nulls(event | {"hash": None, "number": number})
-        text = json.dumps(content, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-        head = sha256(f"rw1-event:{head}:{text}".encode()).hexdigest()
-        event.update(hash=head, number=number)
 
 
 @pytest.fixture
@@ -32,7 +16,9 @@ def events():
 
 
 def verify(events, *flags):
-    return run_command("verify", "-", *flags, input=json.dumps({"format": 1, "events": events}))
+    format = (events[0].get("rules") or {}).get("format") or 1
+    transcript = json.dumps({"format": format, "events": events})
+    return run_command("verify", "-", *flags, input=transcript)
 
 
 def test_a_true_transcript_is_consistent_and_no_more_without_a_head(events):
@@ -54,10 +40,10 @@ def alter_die(events):
 
 
 FORGERIES = {
-    "its dice are": alter_die,
-    "its scores cannot": lambda events: events[2].update(scores=[18] * 8),
-    "Event 3 (seat 2): its seed does not follow": lambda events: events[2].update(entropy="other"),
-    "Event 3 (seat 3): its seed does not follow": lambda events: events[2].update(seat=3),
+    "Its dice are": alter_die,
+    "Its scores cannot": lambda events: events[2].update(scores=[18] * 8),
+    "Event 3 (seat 2): Its seed does not follow": lambda events: events[2].update(entropy="other"),
+    "Event 3 (seat 3): Its seed does not follow": lambda events: events[2].update(seat=3),
     "numbered 1 to 3": lambda events: events[2].update(seat=9),
     "secret does not match": lambda events: events[7].update(secret="00" * 32),
     "has not granted": lambda events: events.pop(3),
@@ -65,8 +51,8 @@ FORGERIES = {
     "ended the rolling": lambda events: events.insert(2, events.pop(6)),
     "must end before": lambda events: events.pop(6),
     "latest roll": lambda events: events[5].update(seat=2),
-    "start with a room": lambda events: events[0]["rules"].update(seats=["Ann"] * 3),
-    "not start with a": lambda events: events[0].update(scores=[18]),
+    "is or was named 'Ann'": lambda events: events[0]["rules"].update(seats=["Ann"] * 3),
+    "cannot be of the kind OPENED": lambda events: events[0].update(scores=[18]),
     "does not start with": lambda events: events.pop(0),
 }
 
@@ -83,9 +69,10 @@ def test_a_forgery_is_named_even_with_a_new_chain(events, words):
 def test_the_chain_catches_what_the_dice_cannot(events):
     head = events[4]["hash"]
     events[0]["rules"]["seats"].reverse()
-    assert "Event 1 does not match its hash" in verify(events).stdout
+    assert "Event 1: It does not match its hash" in verify(events).stdout
+    rechain(events)
     del events[2]
-    assert "Event 4 stands at place 3" in verify(events).stdout
+    assert "Event 3 (seat 1): It has another number" in verify(events).stdout
     rechain(events)
     assert verify(events).returncode == 0
     assert "rewritten" in verify(events, "--head", head).stdout

@@ -9,7 +9,7 @@ from importlib.resources import files
 
 import pytest
 
-from rollwright.store import Appended, StoreState
+from rollwright.store import Appended, IndexChange, StoreState
 from rollwright.store.redis import store as redis_store
 from tests.store.logs import (
     TTL,
@@ -27,7 +27,8 @@ from tests.support.server import Server, refusal
 pytestmark = pytest.mark.anyio
 
 NEEDED = ["exists", "rpush", "expire", "lrange", "llen", "pttl", "pexpire"]
-LEDGER = ["hget", "hset", "hdel", "hincrby", "zadd", "zrem", "zrangebyscore"]
+NEEDED += ["hget", "hset"]
+LEDGER = ["hdel", "hincrby", "zadd", "zrem", "zrangebyscore"]
 
 
 @pytest.fixture
@@ -50,6 +51,8 @@ async def use_everything(store):
         await asyncio.sleep(0.05)  # For the subscription.
         assert await store.append("a", entry(1), 1, TTL, 1) is Appended.STORED
         assert await next_batch(follower) == entries(1)
+    assert await store.append("a", None, 2, TTL, 1, IndexChange(0, {b"a": b"1"})) is Appended.STORED
+    assert await store.look_up("a", [b"a"]) == (2, 1, [b"1"])
     await store.confirm("a")
     assert await store.delete("a", b"")
 

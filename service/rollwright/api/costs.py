@@ -31,6 +31,7 @@ _MOSTLY_EMPTY = [
     *(f"Character.{name}" for name in ("discardedRolls", "choices", "lists", "rolledValues")),
     "Sheet.texts",
     "SetRules.formulas",
+    *("RoomEvent.commitments", "RoomEvent.draws", "CheckPlan.stages", "Seat.formerNames"),
 ]
 
 # Those of the largest built-in game. Longer lists are caught by the meter.
@@ -90,8 +91,8 @@ def of_party(service: Service, input: RollCharacterInput, size: int) -> Estimate
     return odds + max(size, 0) * (_MEMBER + dice // 2 + _decisions(service, input)), size
 
 
-def of_receipt(_service: Service, receipt: str, **_: Any) -> Estimate:
-    return len(receipt), 1
+def of_receipt(_service: Service, receipt: str | None = None, **_: Any) -> Estimate:
+    return len(receipt or ""), 1
 
 
 def of_actor(_service: Service, actor: ActorInput | None = None, **_: Any) -> Estimate:

@@ -15,7 +15,13 @@ from rollwright.characters.choice_views import (
     rolled_values,
 )
 from rollwright.characters.edits import Edit, amended, can_undo
-from rollwright.characters.history import HistoryEntry, history, origin_departures, step_departures
+from rollwright.characters.history import (
+    HistoryEntry,
+    granted_reroll,
+    history,
+    origin_departures,
+    step_departures,
+)
 from rollwright.characters.methods import house_rule, points_spent
 from rollwright.characters.origin import Origin, SeatClaim
 from rollwright.characters.receipts import Steps, damaged, read_receipt, write_receipt
@@ -107,10 +113,13 @@ class Character(Value, frozen=True, dict=True):
 
     @published
     def house_rule(self) -> str | None:
-        """Its house dice or budget, if any. Show this wherever the character is shown."""
+        """Its house dice, budget or re-roll, if any. Show this wherever the character is shown."""
         state = self.state
         method, origin = state.method, state.origin
-        return house_rule(state.game, method, origin.rules, origin.budget) if method else None
+        if not method:
+            return None
+        rules = house_rule(state.game, method, origin.rules, origin.budget), granted_reroll(state)
+        return " ".join(filter(None, rules)) or None
 
     @published
     def seat(self) -> SeatClaim | None:

@@ -1,17 +1,19 @@
 """Rolls a pack's check, and works out its exact chance."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from fractions import Fraction
 from functools import reduce
-from typing import Annotated
+from math import ceil, floor
+from typing import Annotated, Self
 
 from msgspec import Struct
 
 from rollwright.caches import ByteCache
 from rollwright.characters.actors import Actor
 from rollwright.characters.check_inputs import CheckValueInput, Situation
-from rollwright.characters.outcomes import Bands, OutcomeChance
+from rollwright.characters.check_plans import AdditionPlan, CheckPlan, Mark, OutcomePlan, StagePlan
+from rollwright.characters.outcomes import Bands, OutcomeChance, bound_conditions, natural_condition
 from rollwright.dice import (
     Distribution,
     Formula,
@@ -23,17 +25,10 @@ from rollwright.dice import (
     roll,
 )
 from rollwright.rules.attributes import ModifierValue
-from rollwright.rules.check_format import Addition, Check, Stage
-from rollwright.rules.format import ModifierKind
+from rollwright.rules.check_format import Addition, Band, Check, Stage
 from rollwright.rules.names import Operand, operand
 from rollwright.shapes import Id, Value
 
-# Where a stage meets several marks, the least favourable decides.
-_MARKS_WORST_FIRST = (
-    ModifierKind.NOT_AVAILABLE,
-    ModifierKind.ONLY_ON_CRITICAL_SUCCESS,
-    ModifierKind.UNLESS_CRITICAL_FAILURE,
-)
 _chances: ByteCache[tuple[object, ...], Fraction] = ByteCache(1024 * 1024)
 
 
@@ -91,20 +86,28 @@ class _Term(Struct, frozen=True):
     note: str | None
 
 
-class _ReadyStage:
-    """A stage with its names filled in."""
+class _Binder:
+    """Fills in the names of a pack's stage."""
 
     def __init__(self, stage: Stage, situation: Situation) -> None:
         self.stage = stage
         self._situation = situation
         self._marks: list[ModifierValue] = []
-        self._dice = self._bound(parse(stage.roll))
-        self._terms = [self._term(addition) for addition in stage.add]
-        self._target = None
+
+    def ready(self) -> "_ReadyStage":
+        stage, situation = self.stage, self._situation
+        dice = self._bound(parse(stage.roll))
+        terms = [self._term(addition) for addition in stage.add]
+        target = None
         if stage.target is not None and not situation.left_out:
-            self._target = self._bound(parse(stage.target, fractional=True)).lowest
-        self._mark = min(self._marks, key=_how_bad, default=None)
-        self._bands = Bands(stage, situation) if stage.outcomes else None
+            target = self._bound(parse(stage.target, fractional=True)).lowest
+        bands = (
+            Bands(stage.outcomes, bound_conditions(stage, situation)) if stage.outcomes else None
+        )
+        if not self._marks:
+            return _ReadyStage(stage, dice, terms, target, bands)
+        worst = min(self._marks, key=_how_bad)
+        return _ReadyStage(stage, dice, terms, target, bands, Mark(worst.kind), worst.note)
 
     def _bound(self, formula: Formula) -> Formula:
         return formula.bind(self._operand) if formula.names else formula
@@ -126,83 +129,116 @@ class _ReadyStage:
         notes = (self._situation.notes.get(name) for name in written.names)
         return _Term(addition.name, formula, next(filter(None, notes), None))
 
-    @property
-    def _is_hopeless(self) -> bool:
-        return self._mark is not None and self._mark.kind is ModifierKind.NOT_AVAILABLE
+
+class _ReadyStage(Struct, frozen=True):
+    """A stage with its names filled in."""
+
+    stage: Stage | StagePlan
+    dice: Formula
+    terms: list[_Term]
+    target: Fraction | float | None
+    bands: Bands | None
+    mark: Mark | None = None
+    note: str | None = None
+
+    @classmethod
+    def from_plan(cls, plan: StagePlan) -> Self:
+        terms = [_Term(each.name, parse(each.formula), each.note) for each in plan.add]
+        target = plan.at_most if plan.at_least is None else plan.at_least
+        conditions = [natural_condition(each.when or "0") for each in plan.outcomes[:-1]]
+        bands = Bands(plan.outcomes, conditions) if plan.outcomes else None
+        return cls(plan, parse(plan.roll), terms, target, bands, plan.mark, plan.note)
+
+    def plan(self) -> StagePlan:
+        stage, target = self.stage, self.target
+        conditions = [each.text for each in self.bands.conditions] if self.bands else []
+        outcomes: Sequence[Band | OutcomePlan] = stage.outcomes
+        return StagePlan(
+            stage.name,
+            self.dice.text,
+            tuple(AdditionPlan(each.name, each.formula.text, each.note) for each in self.terms),
+            stage.succeeds_on,
+            stage.fails_on,
+            tuple(
+                OutcomePlan(band.key, band.name, band.success, when)
+                for band, when in zip(outcomes, [*conditions, None], strict=False)
+            ),
+            stage.minimum,
+            None if target is None or stage.at_least is None else ceil(target),
+            None if target is None or stage.at_least is not None else floor(target),
+            self.mark,
+            self.note,
+        )
 
     def _at_least_minimum(self, total: int) -> int:
         return total if self.stage.minimum is None else max(total, self.stage.minimum)
 
     def _passes(self, total: int) -> bool:
         """Whether a total succeeds when the natural roll is not a critical."""
-        if self._mark is not None:
-            return self._mark.kind is ModifierKind.UNLESS_CRITICAL_FAILURE
-        assert self._target is not None
+        if self.mark is not None:
+            return self.mark is Mark.UNLESS_CRITICAL_FAILURE
+        assert self.target is not None
         total = self._at_least_minimum(total)
-        return total <= self._target if self.stage.at_least is None else total >= self._target
+        return total <= self.target if self.stage.at_least is None else total >= self.target
 
     def _critical(self, natural: int) -> Critical | None:
         if natural in self.stage.succeeds_on:
             return Critical.SUCCESS
         return Critical.FAILURE if natural in self.stage.fails_on else None
 
-    def rolled(self, stream: Stream) -> StageResult:
-        stage = self.stage
-        note = self._mark.note if self._mark else None
-        if self._is_hopeless:
-            return StageResult(stage.name, note, success=False)
-        natural = roll(self._dice, stream)
+    def rolled(self, stream: Stream, with_odds: bool) -> StageResult:
+        name, note = self.stage.name, self.note
+        if self.mark is Mark.NOT_AVAILABLE:
+            return StageResult(name, note, success=False)
+        natural = roll(self.dice, stream)
         contributions = []
-        for term in self._terms:
+        for term in self.terms:
             added = roll(term.formula, stream)
             dice = added if added.dice else None
             contributions.append(Contribution(term.name, added.total, dice, term.note))
         total = natural.total + sum(each.value for each in contributions)
         if (raised := self._at_least_minimum(total)) > total:
             contributions.append(Contribution(f"Minimum {raised}", raised - total, None, None))
-        if self._bands:
-            band, chances = self._bands.band(natural.total, raised), self._band_chances()
-            facts = natural, contributions, raised
-            return StageResult(
-                stage.name, note, band.success, *facts, outcome=band.key, outcomes=chances
-            )
-        if self._target is None:
-            return StageResult(stage.name, note, None, natural, contributions, raised)
+        facts = natural, contributions, raised
+        if self.bands:
+            band = self.bands.band(natural.total, raised)
+            chances = self._band_chances() if with_odds else ()
+            return StageResult(name, note, band.success, *facts, outcome=band.key, outcomes=chances)
+        if self.target is None:
+            return StageResult(name, note, None, *facts)
         critical = self._critical(natural.total)
         success = critical is Critical.SUCCESS if critical else self._passes(total)
-        target = float(self._target)
-        return StageResult(
-            stage.name, note, success, natural, contributions, raised, target, critical
-        )
+        return StageResult(name, note, success, *facts, float(self.target), critical)
 
     def _added(self) -> Distribution:
-        terms = (distribution(term.formula) for term in self._terms)
+        terms = (distribution(term.formula) for term in self.terms)
         return reduce(Distribution.plus, terms, Distribution({0: 1}, 1))
 
     def _band_chances(self) -> list[OutcomeChance]:
-        assert self._bands
-        return self._bands.chances(distribution(self._dice), self._added(), self._at_least_minimum)
+        assert self.bands
+        return self.bands.chances(distribution(self.dice), self._added(), self._at_least_minimum)
 
     def chance_of_amount(self, amount: int) -> Fraction:
-        totals = distribution(self._dice).plus(self._added())
+        totals = distribution(self.dice).plus(self._added())
         return totals.chance(lambda total: self._at_least_minimum(total) == amount)
 
     def chance_of_success(self) -> Fraction:
-        if self._is_hopeless:
+        if self.mark is Mark.NOT_AVAILABLE:
             return Fraction(0)
-        if self._bands:
+        if self.bands:
             return sum((each.exact for each in self._band_chances() if each.success), Fraction(0))
-        stage, mark = self.stage, self._mark and self._mark.kind
-        texts = (self._dice.text, *[term.formula.text for term in self._terms])
-        key = (stage, mark, self._target, texts)
+        stage = self.stage
+        texts = (self.dice.text, *[term.formula.text for term in self.terms])
+        rules = stage.succeeds_on, stage.fails_on, stage.minimum, stage.at_least is None
+        key = (rules, self.mark, self.target, texts)
         if (chance := _chances.get(key)) is None:
             chance = self._chance_against_target()
-            size = 600 + 100 * len(texts) + 4 * sum(map(len, texts))
+            size = 900 + 100 * len(texts) + 4 * sum(map(len, texts))
             _chances.keep(key, chance, size + chance.denominator.bit_length() // 3)
         return chance
 
     def _chance_against_target(self) -> Fraction:
-        naturals = distribution(self._dice)
+        naturals = distribution(self.dice)
         ordinary = {n: weight for n, weight in naturals.weights.items() if not self._critical(n)}
         chance = naturals.chance(lambda natural: self._critical(natural) is Critical.SUCCESS)
         if not ordinary:
@@ -212,24 +248,50 @@ class _ReadyStage:
 
 
 def _how_bad(mark: ModifierValue) -> tuple[int, str]:
-    return _MARKS_WORST_FIRST.index(mark.kind), mark.note or ""
+    return list(Mark).index(Mark(mark.kind)), mark.note or ""
 
 
-def roll_check(
-    actor: Actor, check: Check, values: Sequence[CheckValueInput], seed: str
-) -> CheckResult:
+def _ready(actor: Actor, check: Check, values: Sequence[CheckValueInput]) -> list[_ReadyStage]:
     situation = Situation(actor, check, values)
-    stages = [_ReadyStage(stage, situation) for stage in check.stages]
-    stream = Stream(seed, "dice/0")
-    results = []
+    return [_Binder(stage, situation).ready() for stage in check.stages]
+
+
+def _rolled(stages: Iterable[_ReadyStage], seed: str, *, with_odds: bool) -> list[StageResult]:
+    stream, results = Stream(seed, "dice/0"), []
     for stage in stages:
-        results.append(last := stage.rolled(stream))
+        results.append(last := stage.rolled(stream, with_odds))
         if last.success:
             break
+    return results
+
+
+def _result(key: str, stages: list[_ReadyStage], seed: str) -> CheckResult:
+    results = _rolled(stages, seed, with_odds=True)
+    last = results[-1]
     if last.success is None:
         chance = stages[0].chance_of_amount(last.total or 0)
     else:
         chances = [stage.chance_of_success() for stage in stages]
         chance = reduce(lambda either, later: either + (1 - either) * later, chances)
     odds = float(chance), fraction_text(chance)
-    return CheckResult(check.key, seed, last.success, last.total, *odds, results, last.outcome)
+    return CheckResult(key, seed, last.success, last.total, *odds, results, last.outcome)
+
+
+def roll_check(
+    actor: Actor, check: Check, values: Sequence[CheckValueInput], seed: str
+) -> CheckResult:
+    return _result(check.key, _ready(actor, check, values), seed)
+
+
+def plan_check(actor: Actor, check: Check, values: Sequence[CheckValueInput]) -> CheckPlan:
+    stages = tuple(stage.plan() for stage in _ready(actor, check, values))
+    return CheckPlan(check.key, check.name, stages)
+
+
+def roll_plan(plan: CheckPlan, seed: str) -> CheckResult:
+    return _result(plan.key, list(map(_ReadyStage.from_plan, plan.stages)), seed)
+
+
+def roll_stages(plan: CheckPlan, seed: str) -> list[StageResult]:
+    """As `roll_plan`, without the work of its odds."""
+    return _rolled(map(_ReadyStage.from_plan, plan.stages), seed, with_odds=False)

@@ -23,14 +23,25 @@ _FEW = Meta(max_length=_MOST_KEYS)
 class GiveSeed(Step, frozen=True, tag="seed"):
     kind: ClassVar = StepKind.SEEDED
     seed: str
+    dice: Annotated[dict[Key, str], _FEW] | None = None
+    """In a room: the only keys that this seed is for, each with its formula."""
 
     def fits(self, state: State) -> bool:
+        if bool(self.dice) != state.origin.rolls_in_room:
+            return False
+        spend(len(state.draws))
         return state.seed is None and is_clean(self.seed, limits.SEED_LENGTH)
 
     def applied(self, state: State) -> State:
+        if self.dice:
+            return replace(
+                state, draws={**dict.fromkeys(self.dice.items(), self.seed), **state.draws}
+            )
         return replace(state, seed=self.seed)
 
     def summary(self, before: State) -> str:
+        if self.dice:
+            return f"Its room rolled the seed {self.seed} for {listed(self.dice)}."
         return f"Drew the seed {self.seed} for what is left to chance."
 
 
@@ -47,13 +58,12 @@ class Choose(Step, frozen=True, tag="choose"):
     def fits(self, state: State) -> bool:
         spend(len(state.picks) + len(state.values) + 3 * len(self.picks))
         picks = [pick for pick in self.picks.values() if pick]
-        formulas = [pick.formula for pick in picks if pick.formula is not None]
-        formulas += [value.formula for value in self.values.values() if value]
+        made = (*self.picks.items(), *self.values.items())
+        dice = [(key, each.formula) for key, each in made if each and each.formula is not None]
         return (
             len(state.picks) + len(state.values) <= _MOST_KEYS
             and all(bool(pick.totals) == (pick.formula is not None) for pick in picks)
-            and (not formulas or state.seed is not None)
-            and all(map(_can_be_rolled, formulas))
+            and all(state.seed_for(key, text) and _can_be_rolled(text) for key, text in dice)
         )
 
     def violations(self, state: State) -> Iterator[str]:

@@ -32,7 +32,8 @@ class Choice(Value, frozen=True):
     @published
     def rolls(self) -> Sequence[Roll]:
         """If it was rolled: each roll, those that gave no open option too."""
-        formula, seed = self.pick.formula, self.state.seed
+        formula = self.pick.formula
+        seed = formula and self.state.seed_for(self.key, formula)
         if not formula or not seed:
             return ()
         return [*choice_rolls(self.key, formula, seed, len(self.pick.totals))]
@@ -104,7 +105,9 @@ def rolled_values(state: State) -> Iterator[RolledValue]:
     for key in {**known, **state.values} if state.values else ():
         if value := state.values.get(key):
             name = known[key].name if key in known else key
-            yield RolledValue(key, name, value.total, value, state.seed or "")
+            yield RolledValue(
+                key, name, value.total, value, state.seed_for(key, value.formula) or ""
+            )
 
 
 def choice_menus(state: State) -> Iterator[ChoiceMenu]:

@@ -88,7 +88,8 @@ class Standing:
         dice, old = walk.dice(rule), walk.state.values.get(rule.key)
         if old and dice == self._dice.get(rule.key):
             return old
-        return rolled_total(rule.key, dice, seed) if dice else None
+        own = dice and walk.state.seed_for(rule.key, dice.text, seed)
+        return rolled_total(rule.key, dice, own) if dice and own else None
 
 
 def changes(
@@ -126,8 +127,10 @@ class _Chooser:
                 value = values[key] = self._standing.value(walk, decision, self._seed)
                 if value:
                     walk.record(key, value.total)
+                elif key in to_roll and walk.dice(decision):
+                    self.violations.append(_is_rolled_in_room(decision.name))
         steps = changes(state, picks, values)
-        is_seed_used = to_roll or any(values.values())
+        is_seed_used = (to_roll or any(values.values())) and not state.origin.rolls_in_room
         return [GiveSeed(self._seed), *steps] if is_seed_used and not state.seed else [*steps]
 
     def _picked(self, choice: ChoiceRule, asked: Asked) -> Pick | None:
@@ -149,13 +152,20 @@ class _Chooser:
             return None
         totals: tuple[int, ...] = ()
         if choice.roll:
-            results, totals = rolled_results(choice, walk.scope, seed, (), wanted)
+            if not (own := walk.state.seed_for(choice.key, choice.roll, seed)):
+                self.violations.append(_is_rolled_in_room(choice.name))
+                return None
+            results, totals = rolled_results(choice, walk.scope, own, (), wanted)
             options = [result[0] for result in results]
         else:
             options = shuffled(open_options(choice, walk, ()), seed, choice.key)[:wanted]
         if not options:
             self.violations.append(f"No option of {choice.name} is open to this character.")
         return walk.pick(choice, tuple(options), totals)
+
+
+def _is_rolled_in_room(name: str) -> str:
+    return f"This character's room rolls its {name}. Use rollInRoom with `values`."
 
 
 def open_options(choice: ChoiceRule, walk: Walk, kept: Options) -> Options:

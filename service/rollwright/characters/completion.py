@@ -49,7 +49,7 @@ def completion(state: State, choices: Sequence[ChoiceInput] = ()) -> list[list[A
         steps = [Arrange(solution.assigned, automatic=True)] if is_moved else []
         steps += changes(state, solution.picks, solution.values)
     steps += _suggested_text(state, seed)
-    if steps and not state.seed and GiveSeed(seed) not in steps:
+    if steps and not (state.seed or state.origin.rolls_in_room) and GiveSeed(seed) not in steps:
         steps.insert(0, GiveSeed(seed))
     return [steps]
 
@@ -66,7 +66,8 @@ class _Solver:
             if choice.key in state.picks
         }
         self._kept = {**made, **asked}
-        self._arranges = bool(state.rolled.kept) and not state.is_arranged and can_arrange(state)
+        is_settled = state.is_arranged or state.draws  # A room's dice may depend on the order.
+        self._arranges = bool(state.rolled.kept) and not is_settled and can_arrange(state)
         self._search = Search(state, seed, suits_scores=not self._arranges)
 
     def solution(self, *, may_leave_open: bool) -> Solution | None:

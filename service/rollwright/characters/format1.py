@@ -46,6 +46,8 @@ def read_origin(array: OriginArray) -> Origin:
 
 def write_origin(origin: Origin) -> OriginArray | None:
     """None if this format cannot hold it."""
+    if origin.rolls_in_room:
+        return None
     rules = origin.rules
     array = OriginArray(
         origin.system,

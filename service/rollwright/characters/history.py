@@ -58,6 +58,13 @@ def step_departures(state: State, steps: Steps) -> Iterator[str]:
     yield from choice_departures(state)
 
 
+def granted_reroll(state: State) -> str | None:
+    seat, game = state.origin.seat, state.game
+    if seat and seat.attempt and not game.reroll:
+        return f"House rule: the host granted a re-roll, where {game.name} has none."
+    return None
+
+
 def origin_departures(state: State) -> Iterator[str]:
     game, origin = state.game, state.origin
     if not game.attributes:
@@ -75,6 +82,8 @@ def origin_departures(state: State) -> Iterator[str]:
         yield f"The pack has no method {origin.method}."
         return
     if rule := house_rule(game, method, origin.rules, origin.budget):
+        yield rule
+    if rule := granted_reroll(state):
         yield rule
     if origin.bought is not None and method.formula is not None:
         yield f"Its scores were chosen, where the method {method.key} is rolled."

@@ -35,3 +35,5 @@ class Origin(Stored, frozen=True):
     seat: SeatClaim | None = None
     bought: tuple[int, ...] | None = None
     budget: Int | None = None
+    rolls_in_room: bool = False
+    """If so it has no seed of its own for values and choices: its room rolls them."""

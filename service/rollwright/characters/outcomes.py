@@ -1,14 +1,15 @@
 """A check's named outcomes, such as a miss, a partial hit and a hit."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Annotated
 
 from rollwright import limits
 from rollwright.characters.check_inputs import Situation
-from rollwright.dice import Distribution, fraction_text, parse, parse_condition
-from rollwright.errors import limit_exceeded
+from rollwright.characters.check_plans import OutcomePlan
+from rollwright.dice import Distribution, Formula, fraction_text, parse, parse_condition
+from rollwright.errors import invalid_input, limit_exceeded
 from rollwright.meter import spend
 from rollwright.rules.check_format import NATURAL, TOTAL, Band, Stage
 from rollwright.rules.names import Operand, operand
@@ -36,22 +37,36 @@ class OutcomeChance(Value, frozen=True):
         return fraction_text(self.exact)
 
 
+def bound_conditions(stage: Stage, situation: Situation) -> list[Formula]:
+    """Those of a stage's outcomes, with every name filled in but those of the dice."""
+
+    def look_up(name: str) -> Operand:
+        return parse(f"@{name}") if name in _POSITIONS else operand(situation.look_up(name))
+
+    return [parse_condition(band.when).bind(look_up) for band in stage.outcomes if band.when]
+
+
+def natural_condition(text: str) -> Formula:
+    """Reads back one of `bound_conditions`."""
+    condition = parse_condition(text)
+    if not set(condition.names) <= _POSITIONS.keys():
+        raise invalid_input("An outcome's condition may name only the roll.")
+    return condition
+
+
 class Bands:
-    """A stage's outcomes, with every name filled in but those of the dice."""
+    """A stage's outcomes, and the condition of each but the last."""
 
-    def __init__(self, stage: Stage, situation: Situation) -> None:
-        def look_up(name: str) -> Operand:
-            return parse(f"@{name}") if name in _POSITIONS else operand(situation.look_up(name))
-
-        self._outcomes = stage.outcomes
+    def __init__(self, outcomes: Sequence[Band | OutcomePlan], conditions: list[Formula]) -> None:
+        self._outcomes = outcomes
+        self.conditions = conditions
         self._tests = [
-            (band, parse_condition(band.when).bind(look_up).evaluator(_POSITIONS))
-            for band in stage.outcomes
-            if band.when is not None
+            (band, condition.evaluator(_POSITIONS))
+            for band, condition in zip(outcomes, conditions, strict=False)
         ]
         self._chances: list[OutcomeChance] = []
 
-    def band(self, natural: int, total: int) -> Band:
+    def band(self, natural: int, total: int) -> Band | OutcomePlan:
         rolled = natural, total
         return next((band for band, holds in self._tests if holds(rolled)), self._outcomes[-1])
 

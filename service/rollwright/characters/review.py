@@ -51,7 +51,7 @@ def choice_departures(state: State) -> Iterator[str]:
 
 
 def _pick_departures(walk: Walk, choice: ChoiceRule, pick: Pick) -> Iterator[str]:
-    options, seed = options_of(choice, pick), walk.state.seed
+    options, seed = options_of(choice, pick), walk.state.seed_for(choice.key, choice.roll or "")
     if len(options) < len(pick.options):
         lacking = (key for key in pick.options if key not in choice.option_named)
         yield f"{choice.name} has no option {listed(lacking)}."
@@ -78,12 +78,13 @@ def _value_departures(walk: Walk, rule: RolledValueRule, value: RolledTotal) -> 
 
 def forged_dice(state: State) -> Iterator[str]:
     """Totals that the character's seed does not give. This needs no pack."""
-    seed = state.seed or ""
     for key, value in state.values.items():
+        seed = state.seed_for(key, value.formula) or ""
         if (total := value_roll(key, parse(value.formula), seed).total) != value.total:
             yield f"Its {key} is {value.total}, where its seed gives {total}."
     for key, pick in state.picks.items():
         if pick.formula is not None:
+            seed = state.seed_for(key, pick.formula) or ""
             totals = [
                 each.total for each in choice_rolls(key, pick.formula, seed, len(pick.totals))
             ]

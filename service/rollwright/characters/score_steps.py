@@ -135,7 +135,7 @@ def _arrangement_faults(state: State, scores: Sequence[int | None]) -> Iterator[
     elif faults := list(set_faults(scores, state.assigned, "the character's totals")):
         hint = " Arrange them as they were before its choices adjusted them."
         yield faults[0] + hint * (state.bases != state.assigned)
-    elif swaps and None not in scores and not _is_within(state.first_scores, scores, swaps):
+    elif swaps and None not in scores and not is_within_swaps(state.first_scores, scores, swaps):
         first = listed(state.first_scores)
         yield f"Only {swaps_in_words(swaps)} of two scores may be made, from {first}."
 
@@ -149,7 +149,7 @@ def _in_order(state: State) -> str:
     return f"In {game.name} these scores stay in the order rolled{way_out}."
 
 
-def _is_within(first: Scores, wanted: Sequence[int | None], swaps: int) -> bool:
+def is_within_swaps(first: Scores, wanted: Sequence[int | None], swaps: int) -> bool:
     """Whether so many swaps can turn one order into the other. Equal scores give several ways."""
 
     @cache

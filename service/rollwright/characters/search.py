@@ -107,6 +107,8 @@ class Search:
             return
         wanted = walk.wanted(choice)
         lacking = 0 if faults or wanted is None else wanted - len(kept)
+        if choice.must_roll and not self._seed_for(choice):
+            lacking = 0  # Its room has yet to roll it.
         if lacking:
             for more, totals in self._additions(choice, walk, kept, lacking):
                 yield kept + more, walk.pick(choice, kept + more, totals)
@@ -116,8 +118,8 @@ class Search:
     def _additions(
         self, choice: ChoiceRule, walk: Walk, kept: Options, count: int
     ) -> Iterator[tuple[Options, tuple[int, ...]]]:
-        if choice.roll:
-            results, totals = rolled_results(choice, walk.scope, self._seed, kept, count)
+        if seed := self._seed_for(choice):
+            results, totals = rolled_results(choice, walk.scope, seed, kept, count)
             self._use(len(totals))
             for at, options in enumerate(product(*results) if len(results) == count else ()):
                 self._use(1)
@@ -137,6 +139,9 @@ class Search:
         most = self._most_combinations if count > 1 else None
         for options in islice(combinations(pool, count), most) if count else ():
             yield options, ()
+
+    def _seed_for(self, choice: ChoiceRule) -> str | None:
+        return choice.roll and self._state.seed_for(choice.key, choice.roll, self._seed)
 
     def _claim_on(self, option: ChoiceOption) -> int:
         """Above 0 if it would take what a kept pick needs for itself, below if it supplies one."""

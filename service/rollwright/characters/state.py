@@ -65,6 +65,14 @@ class State(Struct, frozen=True):
     values: Mapping[str, RolledTotal] = _NOTHING
     details: Mapping[str, tuple[str, ...]] = _NOTHING
     skills: Sequence[tuple[str, int]] = ()
+    draws: Mapping[tuple[str, str], str] = _NOTHING
+    """In a room: the seed for each key and formula that has been rolled."""
+
+    def seed_for(self, key: str, formula: str, spare: str | None = None) -> str | None:
+        """The seed of a value's or a choice's dice. `spare` is one that it is about to be given."""
+        if self.origin.rolls_in_room:
+            return self.draws.get((key, formula))
+        return self.seed or spare
 
     @property
     def method(self) -> Method | None:
@@ -155,4 +163,6 @@ def begin(game: GameSystem, origin: Origin) -> State:
         return State(game, origin, _NOT_ROLLED, origin.bought, origin.bought, None)
     rolled = roll_scores(game, origin, 0)
     totals = tuple([roll.total for roll in rolled.kept])
-    return State(game, origin, rolled, totals, totals, origin.seed)
+    return State(
+        game, origin, rolled, totals, totals, None if origin.rolls_in_room else origin.seed
+    )

@@ -13,8 +13,9 @@ import msgspec
 import rollwright
 from rollwright.characters.trial import try_pack
 from rollwright.cli import display
-from rollwright.cli.verdict import verdict
+from rollwright.cli.verdict import verdict_text
 from rollwright.errors import invalid_input
+from rollwright.rooms.verification import Status
 from rollwright.rules.catalog import load_file
 from rollwright.rules.errors import PackError
 from rollwright.rules.pack import pack_schema
@@ -24,6 +25,7 @@ from rollwright.text import quoted
 
 Command = Callable[[Namespace], int]
 NOT_REVEALED_STATUS = 3
+NEWER_STATUS = 4
 _ROLL_FLAGS = ("seed", "complete", "method", "formula", "rolls", "min_total", "max_total", "swaps")
 
 
@@ -128,14 +130,17 @@ def odds(arguments: Namespace) -> int:
 
 
 def verify(arguments: Namespace) -> int:
-    """Check a room's transcript offline. Exits 1 if it is wrong, 3 if it is not yet revealed."""
+    """Check a room's transcript offline. Exits 1 if wrong, 3 if not yet proved, 4 if newer."""
     source = sys.stdin.buffer.read() if arguments.file == "-" else Path(arguments.file)
     found = rollwright.verify(source, head=arguments.head)
+    if found.status is Status.NEWER:
+        print("The transcript cannot be checked.", *found.faults, sep="\n")
+        return NEWER_STATUS
     if found.faults:
         print("The transcript is WRONG.", *found.faults, sep="\n")
         return 1
-    print(verdict(found.transcript, is_revealed=found.is_revealed, head=arguments.head))
-    return 0 if found.is_revealed else NOT_REVEALED_STATUS
+    print(verdict_text(found, arguments.head))
+    return 0 if found else NOT_REVEALED_STATUS
 
 
 def check_packs(arguments: Namespace) -> int:

@@ -1,50 +1,48 @@
 """Live room feeds. All of a process's listeners to one room share one reader of the store."""
 
 import asyncio
+from collections import deque
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from sys import getsizeof
+from contextvars import Context
 
-from rollwright.errors import Code, RollwrightError, invalid_input
+from rollwright import limits
+from rollwright.errors import Code, RollwrightError
 from rollwright.memory import Charge, holding
-from rollwright.play.logs import Logs
-from rollwright.play.room_log import RoomUpdate, logged_events, updates_after
-from rollwright.rooms.room import Room
-from rollwright.rules.catalog import Catalog
-from rollwright.store import Entry
+from rollwright.play.room_reader import RoomReader, RoomUpdate
 
 _CHANNEL_BYTES = 12 * 1024
-_SEAT_BYTES = 400
-_UPDATE_BYTES = 800
-
-
-def check_cursor(after: int, latest: int) -> None:
-    if after < 0:
-        raise invalid_input("A cursor is 0 or more.")
-    if after > latest:
-        message = f"The room has {latest} events, fewer than the cursor. Start again from 0."
-        raise RollwrightError(Code.CONFLICT, message)
+_PAGE = limits.EVENTS_PER_POLL
+_RECENT_BYTES = 512 * 1024
+_RETRY_SECONDS = 0.2
 
 
 class _Channel:
-    """One room's updates so far. A listener is only an index into them, and buffers nothing."""
+    """A room's latest updates. A listener is only a cursor, and buffers nothing."""
 
-    def __init__(self, catalog: Catalog, logs: Logs, room_id: str) -> None:
-        self.updates: list[RoomUpdate] = []
+    def __init__(self, reader: RoomReader, room_id: str) -> None:
+        self.recent: deque[RoomUpdate] = deque()
+        self.cursor: int | None = None
+        """That of the last of `recent`, once the room has been found."""
         self.listeners = 0
         self.charge = Charge(_CHANNEL_BYTES)
         self.grown = asyncio.Event()
         self.failure: Exception | None = None
-        self._catalog = catalog
-        self._room: Room | None = None
-        self.reader = asyncio.create_task(self._read(logs, room_id))
+        self._reader = reader
+        self._room_id = room_id
+        # It serves many requests, so it takes the context of none.
+        self.task = asyncio.create_task(self._follow(), context=Context())
 
-    async def _read(self, logs: Logs, room_id: str) -> None:
+    async def _follow(self) -> None:
+        reader, room_id = self._reader, self._room_id
         try:
-            self._publish(await logs.read(room_id))
-            async with aclosing(logs.store.follow(logs.key(room_id), len(self.updates))) as batches:
+            log, snapshot, found = await reader.latest(room_id)
+            start = max(snapshot.room.cursor - _PAGE, 0)
+            self._publish(await reader.updates(room_id, start, _PAGE), start)
+            await self._catch_up(length := found.length)
+            async with aclosing(reader.logs.store.follow(log.key, length)) as batches:
                 async for entries in batches:
-                    self._publish(entries)
+                    await self._catch_up(length := length + len(entries))
         except asyncio.CancelledError:
             pass  # Left in the task, its traceback would hold this frame's entries in a cycle.
         except Exception as error:
@@ -52,47 +50,63 @@ class _Channel:
         finally:
             self.grown.set()
 
-    def _publish(self, entries: list[Entry]) -> None:
-        log = logged_events(entries)
-        size = sum(_UPDATE_BYTES + len(entry.data) for entry in entries)
-        if rules := log[0].event.rules:
-            size += sum(_SEAT_BYTES + getsizeof(name) for name in rules.seats)
-        self.charge.resize(self.charge.size + size)
-        for update, room in updates_after(self._catalog, self._room, log):
-            self.updates.append(update)
-            self._room = room
+    async def _catch_up(self, length: int) -> None:
+        """Waits for the last event to be confirmed, and through outages."""
+        while (cursor := self.cursor or 0) < length:
+            try:
+                updates = await self._reader.updates(self._room_id, cursor, _PAGE)
+            except RollwrightError as error:
+                if error.code is not Code.STORE_UNAVAILABLE:
+                    raise
+                updates = []
+            if updates:
+                self._publish(updates, cursor)
+            else:
+                await asyncio.sleep(_RETRY_SECONDS)
+
+    def _publish(self, updates: list[RoomUpdate], after: int) -> None:
+        recent, size = self.recent, self.charge.size + sum(update.size for update in updates)
+        recent += updates
+        while len(recent) > _PAGE or (size > _RECENT_BYTES and len(recent) > 1):
+            size -= recent.popleft().size
+        self.cursor = after + len(updates)
+        self.charge.resize(size)
         grown, self.grown = self.grown, asyncio.Event()
         grown.set()
 
     def close(self) -> None:
-        self.reader.cancel()
+        self.task.cancel()
         self.failure = None  # Its traceback refers to this channel.
 
 
 class Feeds:
-    def __init__(self, catalog: Catalog, logs: Logs) -> None:
-        self._catalog = catalog
-        self._logs = logs
+    def __init__(self, reader: RoomReader) -> None:
+        self._reader = reader
         self._channels: dict[str, _Channel] = {}
 
     async def follow(self, room_id: str, after: int) -> AsyncGenerator[RoomUpdate, None]:
         channel = self._channels.get(room_id)
-        if channel is None or channel.reader.done():
-            channel = self._channels[room_id] = _Channel(self._catalog, self._logs, room_id)
+        if channel is None or channel.task.done():
+            channel = self._channels[room_id] = _Channel(self._reader, room_id)
         channel.listeners += 1
         try:
             with holding(channel.charge):
-                if not channel.updates:
+                if channel.cursor is None:
                     await channel.grown.wait()
-                if channel.updates and not 0 <= after <= len(channel.updates):
-                    # The listener may come from a replica that was quicker to see an event.
-                    check_cursor(after, len(await self._logs.read(room_id)))
-                while channel.updates[after : after + 1] or not channel.grown.is_set():
-                    if after < len(channel.updates):
-                        yield channel.updates[after]
+                if channel.cursor is not None and not 0 <= after <= channel.cursor:
+                    # It may come from a replica that was quicker. If not, this raises.
+                    await self._reader.events(room_id, after, 1)
+                while (behind := (channel.cursor or 0) - after) > 0 or not channel.grown.is_set():
+                    if behind <= 0:
+                        await channel.grown.wait()
+                    elif behind <= len(channel.recent):
+                        yield channel.recent[-behind]
                         after += 1
                     else:
-                        await channel.grown.wait()
+                        async with aclosing(self._older(room_id, after)) as page:
+                            async for update in page:
+                                yield update
+                                after += 1
                 if channel.failure:
                     raise channel.failure.with_traceback(None)
         finally:
@@ -101,3 +115,14 @@ class Feeds:
                 channel.close()
                 if self._channels.get(room_id) is channel:
                     del self._channels[room_id]
+
+    async def _older(self, room_id: str, after: int) -> AsyncGenerator[RoomUpdate, None]:
+        """A listener that is far behind reads a page of its own, and is charged for it."""
+        page = await asyncio.create_task(
+            self._reader.updates(room_id, after, _PAGE), context=Context()
+        )
+        if not page:
+            raise RollwrightError(Code.CONFLICT, "The room has lost events. Start again from 0.")
+        with holding(Charge(sum(update.size for update in page))):
+            for update in page:
+                yield update

@@ -43,10 +43,11 @@ def forbidden(what: str) -> RollwrightError:
 class Attempt:
     """One try at a write. With a request key, every try has the same ids and keys."""
 
-    __slots__ = ("_request_key", "fingerprint", "operation", "salt")
+    __slots__ = ("_keys", "_request_key", "fingerprint", "operation", "salt")
 
     def __init__(self, kind: str, request_key: str | None, *request: object) -> None:
         self._request_key = request_key
+        self._keys: dict[str, str] = {}
         if request_key is None:
             self.operation = token_bytes(_BYTES)
             self.fingerprint = self.salt = b""
@@ -66,7 +67,7 @@ class Attempt:
 
     def key(self, purpose: str) -> str:
         if self._request_key is None:
-            return token_hex(_BYTES)
+            return self._keys.setdefault(purpose, token_hex(_BYTES))
         message = self.salt + purpose.encode()
         return hmac.digest(self._request_key.encode(), message, "sha256")[:_BYTES].hex()
 
@@ -77,3 +78,12 @@ class Attempt:
                 Code.CONFLICT, "This requestKey was used with other input. Draw a new one."
             )
         self.salt = salt
+
+
+class RollAttempt(Attempt):
+    """A roll needs no request key: its commitment can be used only once."""
+
+    def __init__(self, commitment: str, *request: object) -> None:
+        super().__init__("roll", None)
+        self.operation = hashed(f"rw1-spent:{commitment.strip().lower()}")
+        self.fingerprint = sha256(_encode(request)).digest()[:_BYTES]

@@ -4,20 +4,33 @@ import asyncio
 import random
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 from rollwright.errors import Code, RollwrightError
 from rollwright.meter import run_metered
 from rollwright.play.clients import client_label
 from rollwright.play.keys import Attempt, hashed, matches
-from rollwright.store import Appended, DeletedError, Entry, Store
+from rollwright.store import Appended, DeletedError, Entry, IndexChange, Store
 
 Result = TypeVar("Result")
-Decision = tuple[Entry | None, Result]
+
+
+class Write(NamedTuple):
+    """What to append. `Store.append` explains the fields."""
+
+    entry: Entry | None
+    after: int
+    index_change: IndexChange | None = None
+    size: int | None = None
+    is_exempt: bool = False
+    """From the caller's share of the store."""
+
+
+Decide = Callable[[], Awaitable[tuple[Write | None, Result]]]
 
 _ID = re.compile(r"[0-9a-f]{32}")
 _MOST_TRIES = 200
@@ -59,14 +72,10 @@ class Logs:
     def next_expiry(self) -> int:
         return int(time.time()) + self._ttl
 
-    async def read(self, log_id: str) -> list[Entry]:
-        if entries := await self.store.read(self.key(log_id)):
+    async def read(self, log_id: str, count: int | None = None) -> list[Entry]:
+        if entries := await self.store.read(self.key(log_id), 0, count):
             return entries
         raise self.not_found()
-
-    async def view(self, log_id: str, make: Callable[[list[Entry]], Result]) -> Result:
-        """What `make` makes of the log."""
-        return await run_metered(partial(make, await self.read(log_id)))
 
     async def create(
         self,
@@ -88,20 +97,19 @@ class Logs:
             raise
         if await self.store.create(self.key(attempt.log_id), entry, self._ttl, client_label()):
             return result
-        return await run_metered(partial(resume, (await self.read(attempt.log_id))[0]))
+        return await run_metered(partial(resume, (await self.read(attempt.log_id, 1))[0]))
 
     async def delete(
-        self, log_id: str, key: str, check: Callable[[list[Entry]], int | None]
+        self, log_id: str, key: str, check: Callable[[str], Awaitable[int | None]]
     ) -> str:
         """Deletes a log, and gives its id. A repeat with the same `key` does so too.
 
-        `check` raises if `key` gives no right to. It may return a length that the log must keep.
+        `check` gets the clean id, and raises if `key` gives no right to.
+        It may return a length that the log must keep.
         """
         log_id = self.clean_id(log_id)
         try:
-            while not await self.store.delete(
-                self.key(log_id), hashed(key), check(await self.read(log_id))
-            ):
+            while not await self.store.delete(self.key(log_id), hashed(key), await check(log_id)):
                 pass  # The log has changed, and the next read or check says how.
         except DeletedError as error:
             if not matches(key, error.note):
@@ -109,10 +117,8 @@ class Logs:
         await self.store.confirm(self.key(log_id))
         return log_id
 
-    async def change(
-        self, log_id: str, decide: Callable[[list[Entry]], Decision[Result]]
-    ) -> Result:
-        """Appends what `decide` makes of the log, deciding again whenever the log has moved on."""
+    async def change(self, log_id: str, decide: Decide[Result]) -> Result:
+        """Stores what `decide` makes of the log, deciding again whenever the log has moved on."""
         queue = self._queues.setdefault(log_id, _Queue())
         outages = queue.outages
         async with queue.lock:
@@ -129,19 +135,17 @@ class Logs:
     async def _stored_before(self, attempt: Attempt) -> Entry | None:
         if attempt.fingerprint:
             with suppress(RollwrightError):
-                return (await self.read(attempt.log_id))[0]
+                return (await self.read(attempt.log_id, 1))[0]
         return None
 
-    async def _append(
-        self, log_id: str, decide: Callable[[list[Entry]], Decision[Result]]
-    ) -> Result:
+    async def _append(self, log_id: str, decide: Decide[Result]) -> Result:
         for tries in range(_MOST_TRIES):
-            entries = await self.read(log_id)
-            entry, result = await run_metered(partial(decide, entries))
-            if entry is None:
+            write, result = await decide()
+            if write is None:
                 return result
-            key, client = self.key(log_id), client_label()
-            outcome = await self.store.append(key, entry, len(entries), self._ttl, client)
+            entry, after, index, size, is_exempt = write
+            key, client = self.key(log_id), None if is_exempt else client_label()
+            outcome = await self.store.append(key, entry, after, self._ttl, client, index, size)
             if outcome is Appended.STORED:
                 return result
             await asyncio.sleep(random.uniform(0, 0.001 * min(tries, 20)))

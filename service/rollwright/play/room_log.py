@@ -1,26 +1,23 @@
-"""A room as it is stored: an entry an event, the first with the room's sealed part."""
+"""A room as it is stored: an entry for each event, and a snapshot in the log's index.
 
-from collections import deque
-from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
-from typing import Annotated, Literal
+An entry of format 1 is a MessagePack array, and one of format 2 a map, which can grow.
+"""
+
+from collections.abc import Iterable
+from typing import Literal, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
-from rollwright.rooms.events import RoomEvent
-from rollwright.rooms.room import Room, Seat, opened_room
-from rollwright.rules.catalog import Catalog, system_or_stand_in
-from rollwright.shapes import Value
+from rollwright.characters.origin import Stored
+from rollwright.errors import newer_version
+from rollwright.meter import spend
+from rollwright.rooms.events import Event, Move, Opened, RoomRules, SeatEvent
+from rollwright.rooms.state import RoomState, SeatState, after, first_room, first_seat
 from rollwright.store import OPERATION_BYTES, Entry
 
-
-class RoomUpdate(Value, frozen=True, eq=False):
-    """One item of a room's feed."""
-
-    cursor: Annotated[int, "Send this as `after` to go on from here."]
-    event: Annotated[RoomEvent, "What happened."]
-    seat: Annotated[Seat | None, "The seat that it concerns, as the event left it."]
+Shape = TypeVar("Shape")
+encode = msgspec.msgpack.Encoder().encode
 
 
 class Sealed(msgspec.Struct, frozen=True, array_like=True):
@@ -31,59 +28,121 @@ class Sealed(msgspec.Struct, frozen=True, array_like=True):
     ticket_hashes: list[bytes]
     fingerprint: bytes
     salt: bytes
+    invite_hash: bytes = b""
 
     def __repr__(self) -> str:
         return "Sealed(...)"
 
 
-class Logged(msgspec.Struct, frozen=True, array_like=True):
-    format: Literal[1]
+class Logged(Stored, frozen=True):
+    """An event with its seat afterwards, so that no reader has to go through earlier events."""
+
     expires: int
-    event: RoomEvent
+    event: Event
     sealed: Sealed | None = None
+    seat: SeatState | None = None
+    seat_at: int = 0
+    """Most rolls change only their seat's count. They name the position that has the rest."""
 
-    def as_entry(self) -> Entry:
-        operation = bytes.fromhex(self.event.hash)[:OPERATION_BYTES]
-        return Entry(operation, msgspec.msgpack.encode(self))
-
-
-_decode = msgspec.msgpack.Decoder(Logged).decode
-
-
-def logged_events(entries: Iterable[Entry]) -> list[Logged]:
-    return [_decode(entry.data) for entry in entries]
+    @property
+    def operation(self) -> bytes:
+        return bytes.fromhex(self.event.hash)[:OPERATION_BYTES]
 
 
-def sealed_part(log: list[Logged]) -> Sealed:
-    sealed = log[0].sealed
-    assert sealed is not None
-    return sealed
+class Place(msgspec.Struct, frozen=True, array_like=True):
+    """What the snapshot keeps of a seat."""
+
+    ticket_hash: bytes
+    seat_at: int = 0
+    rolls: int = 0
+    used: int = 0
 
 
-def room_after(catalog: Catalog, room: Room | None, log: list[Logged]) -> Room:
-    """`room` is None at the start of a log."""
-    [(_, room)] = deque(_rooms(catalog, room, log), maxlen=1)
-    return replace(room, expires_at=datetime.fromtimestamp(log[-1].expires, UTC))
+class Snapshot(Stored, frozen=True):
+    expires: int
+    room: RoomState
+    places: tuple[Place, ...]
+    invite_hash: bytes
+    host_used: int = 0
+
+    def with_place(self, number: int, **changes: int | bytes) -> "Snapshot":
+        places = [*self.places, Place(b"")][: max(number, len(self.places))]
+        places[number - 1] = replace(places[number - 1], **changes)
+        return replace(self, places=tuple(places))
 
 
-def updates_after(
-    catalog: Catalog, room: Room | None, log: list[Logged]
-) -> Iterator[tuple[RoomUpdate, Room]]:
-    for event, later in _rooms(catalog, room, log):
-        seat = None if event.seat is None else later.seat(event.seat)
-        yield RoomUpdate(event.number, event, seat), later
+class Done(Stored, frozen=True):
+    """In the index, under a request key or a commitment: the call that used it."""
+
+    fingerprint: bytes
+    cursor: int
+    seat: int = 0
+    salt: bytes = b""
 
 
-def _rooms(
-    catalog: Catalog, room: Room | None, log: list[Logged]
-) -> Iterator[tuple[RoomEvent, Room]]:
-    for logged in log:
+_Logged1 = tuple[Literal[1], int, Event, Sealed | None]
+_decode_entry = msgspec.msgpack.Decoder(Logged | _Logged1).decode
+
+
+def decode(data: bytes, shape: type[Shape]) -> Shape:
+    spend(1 + len(data) / 64)
+    try:
+        return msgspec.msgpack.decode(data, type=shape)
+    except msgspec.ValidationError:
+        raise newer_version("room") from None
+
+
+def decode_entry(entry: Entry) -> Logged:
+    try:
+        found = _decode_entry(entry.data)
+    except msgspec.ValidationError:
+        raise newer_version("room") from None
+    return found if isinstance(found, Logged) else Logged(*found[1:])
+
+
+def as_entry(rules: RoomRules, logged: Logged) -> Entry:
+    """A room keeps its format, so that the version which opened it can still serve it."""
+    first_format = 1, logged.expires, logged.event, None
+    return Entry(logged.operation, encode(logged if rules.format else first_format))
+
+
+def first_snapshot(opening: Logged) -> Snapshot:
+    assert isinstance(opening.event, Opened) and opening.sealed
+    places = tuple(map(Place, opening.sealed.ticket_hashes))
+    return Snapshot(opening.expires, first_room(opening.event), places, opening.sealed.invite_hash)
+
+
+def recorded(
+    rules: RoomRules, snapshot: Snapshot, seat: SeatState | None, event: Move, expires: int
+) -> tuple[Logged, Snapshot, SeatState | None]:
+    """The entry for a chained event, and the snapshot and the seat after it."""
+    room, later = after(rules, snapshot.room, seat, event)
+    snapshot = replace(snapshot, room=room, expires=expires)
+    if later is None:
+        return Logged(expires, event), snapshot, None
+    if seat and replace(seat, rolls=later.rolls, commitment=later.commitment) == later:
+        logged = Logged(expires, event, seat_at=snapshot.places[later.number - 1].seat_at)
+    else:
+        logged = Logged(expires, event, seat=later, seat_at=event.number - 1)
+    return (
+        logged,
+        snapshot.with_place(later.number, seat_at=logged.seat_at, rolls=later.rolls),
+        later,
+    )
+
+
+def replayed(opening: Logged, entries: Iterable[Entry]) -> list[tuple[Logged, Snapshot]]:
+    """Format 1 stores neither seats nor a snapshot, but its logs are short."""
+    first, snapshot = opening.event, first_snapshot(opening)
+    assert isinstance(first, Opened)
+    seats = {at + 1: first_seat(first, at + 1) for at in range(len(snapshot.places))}
+    found = [(opening, snapshot)]
+    for logged in map(decode_entry, entries):
+        spend(30)
         event = logged.event
-        if room is not None:
-            room = room.after(event)
-        else:
-            assert event.rules is not None
-            game = system_or_stand_in(catalog, event.rules.system)
-            expires_at = datetime.fromtimestamp(logged.expires, UTC)
-            room = opened_room(game, event.rules, event.hash, expires_at)
-        yield event, room
+        assert not isinstance(event, Opened)
+        seat = seats[event.seat] if isinstance(event, SeatEvent) else None
+        logged, snapshot, seat = recorded(first.rules, snapshot, seat, event, logged.expires)
+        seats |= {seat.number: seat} if seat else {}
+        found.append((logged, snapshot))
+    return found

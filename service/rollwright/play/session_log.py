@@ -14,10 +14,11 @@ from rollwright.characters.character import Character, make_character
 from rollwright.characters.edits import Edit, amended
 from rollwright.characters.origin import Origin, Stored
 from rollwright.characters.receipts import Steps
-from rollwright.errors import newer_version
+from rollwright.errors import Code, RollwrightError, newer_version
 from rollwright.meter import spend
+from rollwright.play.keys import RequestKey
 from rollwright.rules.catalog import Catalog, system_or_stand_in
-from rollwright.shapes import Id, Value
+from rollwright.shapes import Id, Input, Int, Value
 from rollwright.store import Entry
 
 
@@ -28,6 +29,23 @@ class Session(Value, frozen=True):
     version: Annotated[int, "1 at first, and one more with each edit."]
     expires_at: Annotated[datetime, "When it is forgotten, unless it is edited again."]
     character: Annotated[Character, "The character as it stands, with its history."]
+
+
+class SessionEdit(Input, frozen=True):
+    """Which session to edit, and by what right."""
+
+    session: Annotated[Id, "The session's id."]
+    edit_key: Annotated[str, "The key that came with the session."]
+    if_version: Annotated[Int | None, "If the session has another version, it is a CONFLICT."] = (
+        None
+    )
+    request_key: RequestKey = None
+
+
+def check_version(edit: SessionEdit, version: int) -> None:
+    if edit.if_version not in (None, version):
+        message = f"The session is at version {version}. Read it again, then edit."
+        raise RollwrightError(Code.CONFLICT, message, version=version)
 
 
 class Opened(Stored, frozen=True):

@@ -22,13 +22,17 @@ from rollwright.characters.play_steps import Bonus, Drop, Fall, Recover
 from rollwright.characters.score_steps import Arrange, Reroll
 from rollwright.characters.state import State
 from rollwright.dice import clean_seed
-from rollwright.errors import Code, RollwrightError, limit_exceeded
+from rollwright.errors import invalid_input, limit_exceeded
+from rollwright.meter import run_metered
 from rollwright.play.keys import Attempt, RequestKey, forbidden, hashed, matches
-from rollwright.play.logs import Decision, Logs
+from rollwright.play.logs import Logs, Write
+from rollwright.play.seat_sessions import SeatSessions, is_seat
 from rollwright.play.session_log import (
     Edited,
     Opened,
     Session,
+    SessionEdit,
+    check_version,
     decode_edited,
     decode_opened,
     encode,
@@ -37,7 +41,7 @@ from rollwright.play.session_log import (
 )
 from rollwright.play.stateless import AttributeName, Receipt, Stateless
 from rollwright.rules.sheets import ScoreInput
-from rollwright.shapes import Id, Input, Int, Value
+from rollwright.shapes import Id, Int, Value
 from rollwright.store import Entry
 
 _attempt = partial(Attempt, "session")
@@ -50,30 +54,23 @@ class StartedSession(Value, frozen=True):
     edit_key: Annotated[str, "Lets its holder edit the session. It is shown only here."]
 
 
-class SessionEdit(Input, frozen=True):
-    """Which session to edit, and by what right."""
-
-    session: Annotated[Id, "The session's id."]
-    edit_key: Annotated[str, "The key that came with the session."]
-    if_version: Annotated[Int | None, "If the session has another version, it is a CONFLICT."] = (
-        None
-    )
-    request_key: RequestKey = None
-
-
 Target = Annotated[SessionEdit, "Which session to edit."]
 
 
 class Sessions:
-    def __init__(self, stateless: Stateless, logs: Logs) -> None:
+    def __init__(self, stateless: Stateless, logs: Logs, of_seats: SeatSessions) -> None:
+        self._of_seats = of_seats
         self._stateless = stateless
         self._catalog = stateless.catalog
         self._logs = logs
 
     async def session(self, id: Annotated[Id, "The session's id."]) -> Session:
         """A stored character."""
+        if is_seat(id):
+            return await self._of_seats.read(id)
         session_id = self._logs.clean_id(id)
-        return await self._logs.view(session_id, partial(session_from, self._catalog, session_id))
+        entries = await self._logs.read(session_id)
+        return await run_metered(partial(session_from, self._catalog, session_id, entries))
 
     async def roll_character(
         self, input: Annotated[RollCharacterInput, "How to roll."], request_key: RequestKey = None
@@ -119,11 +116,28 @@ class Sessions:
         self, edit: Target, keys: Annotated[list[Id], "Choices and rolled values, such as `gold`."]
     ) -> Session:
         """Leaves some choices or values to the character's seed. Asking again gives the same."""
+        if is_seat(edit.session) and keys and await self._of_seats.roll_due(edit, keys):
+            edit = replace(edit, if_version=None)
         return await self._edit(edit, lambda now: edit_of(roll_for(now, keys)), "roll for", keys)
 
-    async def complete_character(self, edit: Target) -> Session:
+    async def complete_character(
+        self,
+        edit: Target,
+        leave_dice: Annotated[
+            bool | None, "For a seat's session: leave its dice to `rollInRoom`, with your entropy."
+        ] = None,
+    ) -> Session:
         """Makes every open decision from the character's seed, and keeps those already made."""
-        return await self._edit(edit, lambda now: edit_of(*completion(now)), "complete")
+
+        def complete(now: State) -> Edit:
+            return edit_of(*completion(now))
+
+        session = await self._edit(edit, complete, "complete")
+        if is_seat(edit.session) and not leave_dice:
+            edit = SessionEdit(edit.session, edit.edit_key)
+            while await self._of_seats.roll_due(edit, ()):
+                session = await self._edit(edit, complete)
+        return session
 
     async def undo_step(self, edit: Target) -> Session:
         """Takes back the last decision. Details stay as written, and a re-roll stays taken."""
@@ -200,9 +214,13 @@ class Sessions:
     async def delete_session(self, edit: Target) -> Id:
         """Deletes a session for good, and gives its id. Safe to repeat. Receipts still work."""
 
-        def check(entries: list[Entry]) -> int | None:
+        if is_seat(edit.session):
+            raise invalid_input("A seat's session is deleted with its room.")
+
+        async def check(session_id: str) -> int | None:
+            entries = await self._logs.read(session_id)
             _check_key(edit, entries)
-            _check_version(edit, entries)
+            check_version(edit, len(entries))
             return edit.if_version
 
         return await self._logs.delete(edit.session, edit.edit_key, check)
@@ -232,17 +250,19 @@ class Sessions:
     async def _edit(
         self, edit: SessionEdit, ask: Callable[[State], Edit], *request: object
     ) -> Session:
+        if is_seat(edit.session):
+            return await self._of_seats.edit(edit, ask, *request)
         logs = self._logs
         attempt = _attempt(edit.request_key, edit.if_version, *request)
         session_id = logs.clean_id(edit.session)
 
-        def decide(entries: list[Entry]) -> Decision[Session]:
+        def decide(entries: list[Entry]) -> tuple[Write | None, Session]:
             _check_key(edit, entries)
             for version, entry in enumerate(entries, 1):
                 if entry.operation == attempt.operation:
                     attempt.resume(decode_edited(entry.data).fingerprint if version > 1 else b"")
                     return None, session_from(self._catalog, session_id, entries[:version])
-            _check_version(edit, entries)
+            check_version(edit, len(entries))
             if len(entries) > limits.SESSION_EDITS:
                 raise limit_exceeded(
                     f"A session takes {limits.SESSION_EDITS:,} edits. To go on, open a new one"
@@ -253,18 +273,14 @@ class Sessions:
             session = session_at(
                 session_id, len(entries) + 1, edited.expires, character.after(edited.edit)
             )
-            return Entry(attempt.operation, encode(edited)), session
+            return Write(Entry(attempt.operation, encode(edited)), len(entries)), session
 
-        return await logs.change(session_id, decide)
+        async def try_once() -> tuple[Write | None, Session]:
+            return await run_metered(partial(decide, await logs.read(session_id)))
+
+        return await logs.change(session_id, try_once)
 
 
 def _check_key(edit: SessionEdit, entries: list[Entry]) -> None:
     if not matches(edit.edit_key, decode_opened(entries[0].data).key_hash):
         raise forbidden("the session's editKey")
-
-
-def _check_version(edit: SessionEdit, entries: list[Entry]) -> None:
-    version = len(entries)
-    if edit.if_version not in (None, version):
-        message = f"The session is at version {version}. Read it again, then edit."
-        raise RollwrightError(Code.CONFLICT, message, version=version)

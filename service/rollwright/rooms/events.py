@@ -1,25 +1,28 @@
-"""What happens in a room, as a hash chain. These shapes are the stored and the exported format."""
+"""What happens in a room, as a hash chain. These shapes are stored: a field may only be added."""
 
 from collections.abc import Sequence
 from enum import StrEnum
 from hashlib import sha256
-from typing import Annotated
+from typing import Annotated, Self
 
 import msgspec
 from msgspec.structs import replace
 
+from rollwright.characters.check_plans import CheckPlan, Record
 from rollwright.rules.format import MethodKind, ScoreCost
 from rollwright.rules.sets import SetRules
-from rollwright.shapes import Id, Value
+from rollwright.shapes import Id, Int
 
-TRANSCRIPT_FORMAT = 1
-
-
-class _Record(Value, frozen=True, rename="camel", omit_defaults=True, forbid_unknown_fields=True):
-    """Null fields stay out of the hash, so a field added later changes no older event."""
+FORMAT = 2
+Faces = Sequence[Sequence[int]]
+canonical = msgspec.json.Encoder(order="sorted").encode
 
 
-class RoomMethod(_Record, frozen=True):
+def event_hash(head: str, content: object) -> str:
+    return sha256(f"rw1-event:{head}:".encode() + canonical(content)).hexdigest()
+
+
+class RoomMethod(Record, frozen=True):
     """A method that a room allows."""
 
     key: Annotated[Id, "The method's key."]
@@ -32,13 +35,22 @@ class RoomMethod(_Record, frozen=True):
     set_rules: Annotated[SetRules | None, "For a roll: set if it has rules beyond `formula`."] = (
         None
     )
+    in_order: Annotated[bool | None, "Whether its scores stay in order. Null in format 1."] = None
+    swaps: Annotated[int | None, "Set if only so many pairs of its scores may be swapped."] = None
 
     @property
     def rules(self) -> SetRules | None:
         return self.set_rules or (SetRules(self.formula) if self.formula else None)
 
+    @property
+    def allowed_swaps(self) -> int | None:
+        """None if arranging is free."""
+        if self.in_order:
+            return 0
+        return self.set_rules.swaps if self.swaps is None and self.set_rules else self.swaps
 
-class RoomRules(_Record, frozen=True):
+
+class RoomRules(Record, frozen=True):
     """All that is fixed when a room opens."""
 
     room: Annotated[Id, "The room's id."]
@@ -48,53 +60,181 @@ class RoomRules(_Record, frozen=True):
     attributes: Annotated[Sequence[Id], "In the order in which they are rolled."]
     methods: Annotated[Sequence[RoomMethod], "Those that players may choose from."]
     options: Annotated[Sequence[Id], "The options that are on."]
-    has_reroll: Annotated[bool, "Whether the host may grant a general re-roll."]
-    seats: Annotated[Sequence[str], "The seats' names, in order."]
+    has_reroll: Annotated[bool, "Whether the game has a re-roll. If not, one is a house rule."]
+    seats: Annotated[Sequence[str], "The names of the seats that it opened with, in order."]
+    format: Annotated[int | None, "The format of the room's events. Null for format 1."] = None
+
+    def method(self, key: str) -> RoomMethod | None:
+        return next((method for method in self.methods if method.key == key), None)
 
 
-class RoomEventKind(StrEnum):
-    """What happened in a room.
+class DrawKind(StrEnum):
+    """What a character has dice for, beside its scores.
 
-    OPENED: The room's rules were fixed.
-    ROLLED: A seat rolled, or took its re-roll.
-    REROLL_ALLOWED: The host granted a seat the general re-roll.
-    SUBMITTED: A seat handed in its character.
-    CLOSED: The host ended all rolling.
-    REVEALED: The secret was published.
+    VALUE: A value such as gold.
+    CHOICE: A choice such as a trait.
     """
 
-    OPENED = "OPENED"
-    ROLLED = "ROLLED"
-    REROLL_ALLOWED = "REROLL_ALLOWED"
-    SUBMITTED = "SUBMITTED"
-    CLOSED = "CLOSED"
-    REVEALED = "REVEALED"
+    VALUE = "VALUE"
+    CHOICE = "CHOICE"
 
 
-class RoomEvent(_Record, frozen=True):
-    """One link of a room's chain."""
+class Draw(Record, frozen=True):
+    """The dice of one of a character's values or choices."""
 
-    number: Annotated[int, "Its place in the chain, from 1."]
-    kind: Annotated[RoomEventKind, "What happened."]
-    hash: Annotated[str, "The chain's head after this event."] = ""
-    rules: Annotated[RoomRules | None, "For OPENED."] = None
-    seat: Annotated[int | None, "The seat's number, if it concerns one."] = None
-    attempt: Annotated[int | None, "For ROLLED: 0, or 1 for the re-roll."] = None
-    method: Annotated[Id | None, "For ROLLED: the method's key."] = None
-    entropy: Annotated[str | None, "For ROLLED: the player's contribution."] = None
-    seed: Annotated[str | None, "For ROLLED: the seat's seed."] = None
-    faces: Annotated[Sequence[Sequence[int]] | None, "For ROLLED: each score's dice."] = None
-    scores: Annotated[Sequence[int] | None, "For ROLLED: the totals."] = None
-    receipt: Annotated[str | None, "For SUBMITTED: the character."] = None
-    secret: Annotated[str | None, "For REVEALED."] = None
-
-    def chained_to(self, head: str) -> "RoomEvent":
-        content = msgspec.json.encode(replace(self, hash=""), order="sorted")
-        return replace(self, hash=sha256(f"rw1-event:{head}:".encode() + content).hexdigest())
+    key: Annotated[Id, "The value's or the choice's key."]
+    kind: Annotated[DrawKind, "Which of the two it is."]
+    formula: Annotated[str, "Its dice, with their numbers filled in."]
 
 
-class Transcript(_Record, frozen=True):
-    """A room's whole chain. Saved as JSON, it is what `rollwright verify` checks."""
+class ChangeKind(StrEnum):
+    """How a character changed in play.
 
-    format: Annotated[int, "The version of this format."]
-    events: Annotated[Sequence[RoomEvent], "Every event, in order."]
+    BONUS: A score rose for good.
+    FALL: A score fell for good.
+    DROP: A score dropped for a while.
+    RECOVERY: Dropped scores came back.
+    UNDO: The last change was taken back.
+    """
+
+    BONUS = "BONUS"
+    FALL = "FALL"
+    DROP = "DROP"
+    RECOVERY = "RECOVERY"
+    UNDO = "UNDO"
+
+
+class Change(Record, frozen=True):
+    """A change to a seat's character in play."""
+
+    kind: Annotated[ChangeKind, "What happened."]
+    attribute: Annotated[Id | None, "Null for an undo, and for a recovery of all."] = None
+    amount: Annotated[Int | None, "For a bonus or a fall: by how much."] = None
+    score: Annotated[Int | None, "For a drop: to what."] = None
+
+
+class _Event(Record, frozen=True, tag_field="kind", kw_only=True):
+    number: int = 0
+    hash: str = ""
+
+    @property
+    def tag(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    def chained(self, number: int, head: str) -> Self:
+        event = replace(self, number=number, hash="")
+        return replace(event, hash=event_hash(head, event))
+
+
+class SeatEvent(_Event, frozen=True):
+    seat: int
+
+
+class _Roll(SeatEvent, frozen=True, kw_only=True):
+    """What has a default is filled in by rolling it. Format 1 has only `seed` and `faces`."""
+
+    entropy: str
+    seed: str = ""
+    roll: int | None = None
+    secret: str | None = None
+    next_commitment: str | None = None
+    is_void: bool | None = None
+    faces: Faces | None = None
+
+
+class Opened(_Event, frozen=True, tag="OPENED"):
+    rules: RoomRules
+    commitments: Sequence[str] | None = None
+
+
+class Joined(SeatEvent, frozen=True, tag="JOINED"):
+    name: str
+    next_commitment: str
+
+
+class SeatAdded(SeatEvent, frozen=True, tag="SEAT_ADDED"):
+    name: str
+    next_commitment: str
+
+
+class SeatRenamed(SeatEvent, frozen=True, tag="SEAT_RENAMED"):
+    name: str
+
+
+class SeatRetired(SeatEvent, frozen=True, tag="SEAT_RETIRED"): ...
+
+
+class TicketReplaced(SeatEvent, frozen=True, tag="TICKET_REPLACED"): ...
+
+
+class RerollAllowed(SeatEvent, frozen=True, tag="REROLL_ALLOWED"): ...
+
+
+class ChangesAllowed(SeatEvent, frozen=True, tag="CHANGES_ALLOWED"): ...
+
+
+class Submitted(SeatEvent, frozen=True, tag="SUBMITTED"):
+    receipt: str
+
+
+class Changed(SeatEvent, frozen=True, tag="CHANGED"):
+    change: Change
+
+
+class Rolled(_Roll, frozen=True, tag="ROLLED"):
+    attempt: int
+    method: str
+    scores: Sequence[int] | None = None
+
+
+class DiceRolled(_Roll, frozen=True, tag="DICE_ROLLED"):
+    formula: str
+    label: str | None = None
+    totals: Sequence[int] | None = None
+
+
+class CheckRolled(_Roll, frozen=True, tag="CHECK_ROLLED"):
+    check: CheckPlan
+    label: str | None = None
+    totals: Sequence[int] | None = None
+    success: bool | None = None
+    outcome: str | None = None
+
+
+class ValuesRolled(_Roll, frozen=True, tag="VALUES_ROLLED"):
+    draws: tuple[Draw, ...]
+    label: str | None = None
+    totals: Sequence[int] | None = None
+
+
+class DoorOpened(_Event, frozen=True, tag="DOOR_OPENED"): ...
+
+
+class DoorClosed(_Event, frozen=True, tag="DOOR_CLOSED"): ...
+
+
+class InviteReplaced(_Event, frozen=True, tag="INVITE_REPLACED"): ...
+
+
+class Closed(_Event, frozen=True, tag="CLOSED"): ...
+
+
+class Revealed(_Event, frozen=True, tag="REVEALED"):
+    secret: str
+
+
+RollEvent = Rolled | DiceRolled | CheckRolled | ValuesRolled
+Arrival = Joined | SeatAdded
+SeatMove = (
+    RollEvent
+    | SeatRenamed
+    | SeatRetired
+    | TicketReplaced
+    | RerollAllowed
+    | ChangesAllowed
+    | Submitted
+    | Changed
+)
+RoomMove = DoorOpened | DoorClosed | InviteReplaced | Closed | Revealed
+Move = Arrival | SeatMove | RoomMove
+Event = Opened | Move

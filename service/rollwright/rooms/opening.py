@@ -1,5 +1,6 @@
 """Fixes a room's rules."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated
@@ -17,20 +18,24 @@ from rollwright.characters.methods import (
     usual_method,
 )
 from rollwright.errors import invalid_input, limit_exceeded
-from rollwright.rooms.commitments import commitment_to
-from rollwright.rooms.events import RoomEvent, RoomEventKind, RoomMethod, RoomRules
+from rollwright.rooms.commitments import commitment_to, roll_commitment
+from rollwright.rooms.events import FORMAT, Opened, RoomMethod, RoomRules
 from rollwright.rules.format import Method, MethodKind
 from rollwright.rules.sets import SetRules
 from rollwright.rules.system import GameSystem, Options, check_list
 from rollwright.shapes import Id, Input
 from rollwright.text import clean_text, quoted, same_text
 
+_PICTURES = range(0x1F300, 0x1FB00)
+
 
 class OpenRoomInput(Input, frozen=True):
     """The rules of a new room."""
 
     system: SystemId
-    seats: Annotated[list[str], "A distinct name for each seat."]
+    seats: Annotated[
+        list[str] | None, "Seats to start with, behind a closed door. With none, players join."
+    ] = None
     methods: Annotated[list[Id] | None, "Those allowed; by default only the usual roll."] = None
     formula: HouseFormula = None
     budget: Budget = None
@@ -38,7 +43,7 @@ class OpenRoomInput(Input, frozen=True):
     set_rules: HouseSetRules = None
 
 
-def opening_event(game: GameSystem, request: OpenRoomInput, room: str, secret: str) -> RoomEvent:
+def opening_event(game: GameSystem, request: OpenRoomInput, room: str, secret: str) -> Opened:
     options = game.chosen_options(request.options)
     check_list(request.methods or (), "methods")
     methods = [game.method_named[name] for name in request.methods or ()]
@@ -57,9 +62,11 @@ def opening_event(game: GameSystem, request: OpenRoomInput, room: str, secret: s
         methods=[_allowed(game, method, request, options) for method in methods],
         options=options,
         has_reroll=game.reroll is not None,
-        seats=seat_names(request.seats),
+        seats=_seat_names(request.seats or ()),
+        format=FORMAT,
     )
-    return RoomEvent(1, RoomEventKind.OPENED, rules=rules).chained_to("")
+    commitments = [roll_commitment(secret, at + 1, 0) for at in range(len(rules.seats))]
+    return Opened(rules, commitments).chained(1, "")
 
 
 def _allowed(
@@ -69,6 +76,7 @@ def _allowed(
     if method.formula is not None:
         rules = house_set_rules(game, method, request.formula, request.set_rules, options)
     budget = None if method.budget is None else house_budget(method, request.budget)
+    swaps = game.swaps(method, options) if not rules or rules.swaps is None else rules.swaps
     return RoomMethod(
         method.key,
         method.kind,
@@ -78,17 +86,27 @@ def _allowed(
         method.costs or None,
         method.scores or None,
         rules if rules and rules != SetRules(rules.formula) else None,
+        in_order=swaps == 0,
+        swaps=swaps if swaps and swaps < len(game.attributes) - 1 else None,
     )
 
 
-def seat_names(typed: Sequence[str]) -> list[str]:
+def clean_name(typed: str) -> str:
+    name = clean_text(typed, "seat's name", limits.TEXT_LENGTH)
+    if not same_text(name):
+        raise invalid_input("Each seat needs a name.")
+    for character in name:
+        # A verifier with newer Unicode tables might fold it into another seat's name.
+        if unicodedata.category(character) == "Cn" and ord(character) not in _PICTURES:
+            raise invalid_input(f"The seat's name holds U+{ord(character):04X}, which is unknown.")
+    return name
+
+
+def _seat_names(typed: Sequence[str]) -> list[str]:
     if len(typed) > limits.SEATS:
         raise limit_exceeded(f"A room has at most {limits.SEATS} seats.")
-    names = [clean_text(name, "seat's name", limits.TEXT_LENGTH) for name in typed]
-    if not names or not all(map(same_text, names)):
-        raise invalid_input("A room needs at least one seat, and each seat a name.")
-    # Two seats of one name would give one player two rolls to choose from, unnoticed.
-    [(name, uses)] = Counter(map(same_text, names)).most_common(1)
-    if uses > 1:
-        raise invalid_input(f"Two seats are named {quoted(name)}. Give each a name of its own.")
+    names = list(map(clean_name, typed))
+    for name, uses in Counter(map(same_text, names)).items():
+        if uses > 1:
+            raise invalid_input(f"Two seats are named {quoted(name)}. Give each a name of its own.")
     return names

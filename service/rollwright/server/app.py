@@ -73,7 +73,9 @@ def _assemble(settings: Settings, metrics_folder: Path | None, *, is_worker: boo
     catalog = load_catalog(settings.packs_folder)
     store = open_store(settings.store, max_bytes=settings.sqlite_megabytes * _MEGABYTE)
     scheduler = Scheduler(settings.max_waiting)
-    planner = make_planner(Service(catalog, store, settings.ttl_seconds), scheduler)
+    planner = make_planner(
+        Service(catalog, store, settings.ttl_seconds, settings.room_seconds), scheduler
+    )
     metrics = Metrics(dict.fromkeys(route.field for route in ROUTES), metrics_folder)
     health = Health(store, metrics)
     cache_control = b"public, max-age=%d" % settings.cache_seconds

@@ -22,6 +22,9 @@ Seconds = Annotated[int, Meta(ge=0, le=86_400)]
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://[^/\s*]+|\*")
 _WORDS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 
+_SESSION_SECONDS = 30 * 86_400
+_ROOM_SECONDS = 180 * 86_400
+
 
 class SettingError(Exception):
     pass
@@ -36,8 +39,11 @@ class Settings(Value, frozen=True):
     packs: Annotated[str, "A folder of your own rule packs."] = ""
     packs_optional: Annotated[bool, "Start even if that folder holds no pack."] = False
     ttl_seconds: Annotated[
-        int, Meta(ge=1, le=10**9), "How long a session or room lasts after its last write."
-    ] = 30 * 86_400
+        int, Meta(ge=1, le=10**9), "How long a session lasts after its last write."
+    ] = _SESSION_SECONDS
+    room_ttl_seconds: Annotated[
+        int, Meta(ge=0, le=10**9), "The same for a room. 0 is 180 days, or a changed ttl-seconds."
+    ] = 0
     sqlite_megabytes: Annotated[Positive, "The most that the SQLite store may hold."] = 1024
     path_prefix: Annotated[str, "The path that a gateway serves this under, such as /dice."] = ""
     trusted_proxies: Annotated[
@@ -58,6 +64,11 @@ class Settings(Value, frozen=True):
     stall_seconds: Annotated[Positive, "How long a caller may stall before it is dropped."] = 30
     drain_seconds: Annotated[Seconds, "How long to go on serving, unready, after SIGTERM."] = 0
     access_log: Annotated[bool, "Log every request."] = False
+
+    @property
+    def room_seconds(self) -> int:
+        usual = _ROOM_SECONDS if self.ttl_seconds == _SESSION_SECONDS else self.ttl_seconds
+        return self.room_ttl_seconds or usual
 
     @property
     def origins(self) -> list[str]:

@@ -1,10 +1,12 @@
-"""Short append-only logs that expire, kept in Redis or in SQLite."""
+"""Append-only logs that expire, each with an index, kept in Redis or in SQLite."""
 
 from rollwright.store.interface import (
     OPERATION_BYTES,
     Appended,
     DeletedError,
     Entry,
+    IndexChange,
+    Lookup,
     Store,
     StoreState,
     StoreStatus,
@@ -16,6 +18,8 @@ __all__ = [
     "Appended",
     "DeletedError",
     "Entry",
+    "IndexChange",
+    "Lookup",
     "Store",
     "StoreState",
     "StoreStatus",

@@ -1,7 +1,7 @@
 """What every store promises."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from enum import Enum, StrEnum, auto
 from typing import ClassVar, NamedTuple
 
@@ -19,6 +19,22 @@ class Entry(NamedTuple):
     data: bytes
 
 
+class Lookup(NamedTuple):
+    """Part of a log's index, as it stood at one moment."""
+
+    length: int
+    """The log's; 0 if it is missing or deleted."""
+    revision: int
+    """How many writes the index has had."""
+    values: list[bytes | None]
+
+
+class IndexChange(NamedTuple):
+    revision: int
+    """The one that the writer saw."""
+    values: Mapping[bytes, bytes]
+
+
 class DeletedError(RollwrightError):
     """The log was deleted. `note` is what the deleter left in its tombstone."""
 
@@ -30,7 +46,7 @@ class DeletedError(RollwrightError):
 class Appended(Enum):
     STORED = auto()
     MOVED = auto()
-    """The log's length is not the one that the caller saw."""
+    """The log's length, or its index's revision, is not the one that the caller saw."""
     MISSING = auto()
 
 
@@ -54,6 +70,7 @@ class StoreStatus(NamedTuple):
 class Store(ABC):
     """Logs by key. A call fails with `STORE_FULL`, or within 1.5 seconds as `STORE_UNAVAILABLE`.
 
+    A log has an index: values by name, which are written, renewed and deleted with it.
     A write counts against the share of its `client`, if it has one.
     """
 
@@ -65,9 +82,23 @@ class Store(ABC):
 
     @abstractmethod
     async def append(
-        self, key: str, entry: Entry, after: int, ttl: int, client: int | None = None
+        self,
+        key: str,
+        entry: Entry | None,
+        after: int,
+        ttl: int,
+        client: int | None = None,
+        index: IndexChange | None = None,
+        size: int | None = None,
     ) -> Appended:
-        """Add to a log of exactly `after` entries, and renew its expiry."""
+        """Add to a log of exactly `after` entries, or only to its index, and renew its expiry.
+
+        Once a log has an index, each write must bring an `index`, if only an empty one.
+        `size` is counted in place of the bytes written, so that a refusal tells nothing of them.
+        """
+
+    @abstractmethod
+    async def look_up(self, key: str, names: Sequence[bytes]) -> Lookup: ...
 
     @abstractmethod
     async def delete(self, key: str, note: bytes, after: int | None = None) -> bool:
@@ -78,8 +109,8 @@ class Store(ABC):
         """
 
     @abstractmethod
-    async def read(self, key: str, start: int = 0) -> list[Entry]:
-        """The entries from index `start` on: none if the log is missing or has expired.
+    async def read(self, key: str, start: int = 0, count: int | None = None) -> list[Entry]:
+        """Up to `count` entries from position `start` on: none if the log is missing.
 
         A deleted log has none either, and reading it from the start raises `DeletedError`.
         """
@@ -93,8 +124,11 @@ class Store(ABC):
         """
 
     @abstractmethod
-    async def confirm(self, key: str) -> None:
-        """Return once every online replica holds all earlier writes to this log."""
+    async def confirm(self, key: str, position: int = 0, operation: bytes = b"") -> None:
+        """Return once every online replica holds all earlier writes to this log.
+
+        Fails if the entry at `position` is no longer `operation`, as after a failover.
+        """
 
     @abstractmethod
     async def ping(self) -> StoreStatus:

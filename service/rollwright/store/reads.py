@@ -31,38 +31,39 @@ class Reader:
         # How many of a log's first entries are known to be small, which saves it a round trip.
         self._small_entries: dict[str, int] = {}
 
-    async def read(self, key: str, start: int) -> list[Entry]:
+    async def read(self, key: str, start: int, count: int | None) -> list[Entry]:
         name, start = encode_key(key), clamp_index(start)
-        count = max(self._small_entries.get(key, 0) - start, 0) + FIRST_ENTRIES
-        records = await self._fetch(name, start, count)
-        if len(records) == count:
+        count = count or LAST_INDEX
+        first = min(max(self._small_entries.get(key, 0) - start, 0) + FIRST_ENTRIES, count)
+        records = await self._fetch(name, start, first)
+        if len(records) == first < count:
             del records  # Not held while waiting.
-            records = await self._fetch_in_turn(name, start)
+            records = await self._fetch_in_turn(name, start, count)
             if start == 0 and sum(map(len, records)) <= SMALL_BYTES:
                 if len(self._small_entries) >= REMEMBERED_LOGS:
                     self._small_entries.clear()
                 self._small_entries[key] = len(records)
         return decode_entries(records)
 
-    async def _fetch_in_turn(self, name: bytes, start: int) -> list[bytes]:
+    async def _fetch_in_turn(self, name: bytes, start: int, count: int) -> list[bytes]:
         timeouts = self._timeouts
         async with self._queues.setdefault(name, asyncio.Lock()):
             await self._turn.acquire()
             # A reader who hangs up must not pass the turn on while its read is still under way.
-            fetch = asyncio.create_task(self._fetch_whole(name, start, timeouts))
+            fetch = asyncio.create_task(self._fetch_whole(name, start, count, timeouts))
             records = await asyncio.shield(fetch)
         if isinstance(records, UnavailableError):
             raise records
         return records
 
     async def _fetch_whole(
-        self, name: bytes, start: int, timeouts: int
+        self, name: bytes, start: int, count: int, timeouts: int
     ) -> list[bytes] | UnavailableError:
         try:
             # Those who waited behind a timeout must not each wait for one of their own.
             if self._timeouts != timeouts:
                 return UnavailableError(Problem.SLOW)
-            return await self._fetch(name, start, LAST_INDEX)
+            return await self._fetch(name, start, count)
         except UnavailableError as error:
             self._timeouts += error.problem is Problem.SLOW
             return error.for_call(False)

@@ -35,10 +35,23 @@ export const ROUTES = {
   room: { method: "GET", path: "v1/rooms/{id}" },
   roomEvents: { method: "GET", path: "v1/rooms/{room}/events" },
   roomTranscript: { method: "GET", path: "v1/rooms/{room}/transcript" },
+  rollInRoom: { method: "POST", path: "v1/rooms/{room}/rolls" },
+  previewRoll: { method: "POST", path: "v1/rooms/{room}/roll-previews" },
+  joinRoom: { method: "POST", path: "v1/rooms/{room}/joins", drawn: "requestKey" },
+  ownSeat: { method: "POST", path: "v1/rooms/{room}/own-seat" },
+  hostedRoom: { method: "POST", path: "v1/rooms/{room}/hosted" },
+  addSeat: { method: "POST", path: "v1/rooms/{room}/seats", drawn: "requestKey" },
+  renameSeat: { method: "POST", path: "v1/rooms/{room}/renamings", drawn: "requestKey" },
+  retireSeat: { method: "POST", path: "v1/rooms/{room}/retirements", drawn: "requestKey" },
+  replaceTicket: { method: "POST", path: "v1/rooms/{room}/tickets", drawn: "requestKey" },
+  setDoor: { method: "POST", path: "v1/rooms/{room}/door", drawn: "requestKey" },
+  replaceInvite: { method: "POST", path: "v1/rooms/{room}/invites", drawn: "requestKey" },
+  allowChanges: { method: "POST", path: "v1/rooms/{room}/change-grants", drawn: "requestKey" },
+  buildSeat: { method: "POST", path: "v1/rooms/{room}/builds", drawn: "requestKey" },
   rollSeat: { method: "POST", path: "v1/rooms/{room}/roll" },
-  allowReroll: { method: "POST", path: "v1/rooms/{room}/reroll-grants" },
+  allowReroll: { method: "POST", path: "v1/rooms/{room}/reroll-grants", drawn: "requestKey" },
   rerollSeat: { method: "POST", path: "v1/rooms/{room}/reroll" },
-  submitSeat: { method: "POST", path: "v1/rooms/{room}/submissions" },
+  submitSeat: { method: "POST", path: "v1/rooms/{room}/submissions", drawn: "requestKey" },
   revealRoom: { method: "POST", path: "v1/rooms/{room}/reveal" },
   deleteRoom: { method: "POST", path: "v1/rooms/{room}/deletion" },
 };
@@ -47,40 +60,44 @@ export const FEED = `
 subscription($room: ID! $after: Int) { roomEvents(room: $room after: $after) { cursor event { number
 kind hash rules { room commitment system revision attributes methods { key kind formula budget
 houseRule costs { score points } scores setRules { formula formulas { attribute formula } rolls
-minTotal maxTotal swaps }} options hasReroll seats } seat attempt method entropy seed faces scores
-receipt secret } seat { id number name entropy rerollAllowed character { system seed rolls { formula
-total dice { sides face value status exploded } caption terms { kind depth text operator function
-number sides modifiers label total dice { sides face value status exploded }}} receipt sheet {
-attributes { attribute score rank modifiers { key name kind text number dice chance note }} derived
-{ key name value note } texts { key name text } scores { attribute assigned base current }}
-departures method options setRules { formula formulas { attribute formula } rolls minTotal maxTotal
-swaps } discardedRolls { formula total dice { sides face value status exploded } caption terms {
-kind depth text operator function number sides modifiers label total dice { sides face value status
-exploded }}} houseRule seat { room seat attempt } unspentPoints total percentile percentileFraction
-canReroll rerollRefusal rerollSuggested canArrange swaps canUndo choices { key name values list
-names rolls { formula total dice { sides face value status exploded } caption terms { kind depth
-text operator function number sides modifiers label total dice { sides face value status exploded
-}}}} lists { key name values names } rolledValues { key name total roll { formula total dice { sides
-face value status exploded } caption terms { kind depth text operator function number sides
-modifiers label total dice { sides face value status exploded }}}} details { key name values }
-skills { name level levelName } missing notes history { number kind summary scores rolls { formula
-total dice { sides face value status exploded } caption terms { kind depth text operator function
-number sides modifiers label total dice { sides face value status exploded }}}}} attempts { system
-seed rolls { formula total dice { sides face value status exploded } caption terms { kind depth text
-operator function number sides modifiers label total dice { sides face value status exploded }}}
-receipt sheet { attributes { attribute score rank modifiers { key name kind text number dice chance
-note }} derived { key name value note } texts { key name text } scores { attribute assigned base
-current }} departures method options setRules { formula formulas { attribute formula } rolls
-minTotal maxTotal swaps } discardedRolls { formula total dice { sides face value status exploded }
+minTotal maxTotal swaps } inOrder swaps } options hasReroll seats format } commitments seat name
+roll attempt method formula check { key name stages { name roll add { name formula note } succeedsOn
+failsOn outcomes { key name success when } minimum atLeast atMost mark note }} draws { key kind
+formula } label entropy secret seed isVoid faces scores totals success outcome nextCommitment
+receipt change { kind attribute amount score }} seat { id number name commitment rollCount
+formerNames isRetired replacedTickets rerollAllowed changesAllowed isSubmitted session entropy
+character { system seed rolls { formula total dice { sides face value status exploded } caption
+terms { kind depth text operator function number sides modifiers label total dice { sides face value
+status exploded }}} receipt sheet { attributes { attribute score rank modifiers { key name kind text
+number dice chance note }} derived { key name value note } texts { key name text } scores {
+attribute assigned base current }} departures method options setRules { formula formulas { attribute
+formula } rolls minTotal maxTotal swaps } discardedRolls { formula total dice { sides face value
+status exploded } caption terms { kind depth text operator function number sides modifiers label
+total dice { sides face value status exploded }}} houseRule seat { room seat attempt } unspentPoints
+total percentile percentileFraction canReroll rerollRefusal rerollSuggested canArrange swaps canUndo
+choices { key name values list names rolls { formula total dice { sides face value status exploded }
 caption terms { kind depth text operator function number sides modifiers label total dice { sides
-face value status exploded }}} houseRule seat { room seat attempt } unspentPoints total percentile
-percentileFraction canReroll rerollRefusal rerollSuggested canArrange swaps canUndo choices { key
-name values list names rolls { formula total dice { sides face value status exploded } caption terms
-{ kind depth text operator function number sides modifiers label total dice { sides face value
-status exploded }}}} lists { key name values names } rolledValues { key name total roll { formula
-total dice { sides face value status exploded } caption terms { kind depth text operator function
-number sides modifiers label total dice { sides face value status exploded }}}} details { key name
-values } skills { name level levelName } missing notes history { number kind summary scores rolls {
+face value status exploded }}}} lists { key name values names } rolledValues { key name total roll {
 formula total dice { sides face value status exploded } caption terms { kind depth text operator
-function number sides modifiers label total dice { sides face value status exploded }}}}}
-isSubmitted rerollSuggested }} }`;
+function number sides modifiers label total dice { sides face value status exploded }}}} details {
+key name values } skills { name level levelName } missing notes history { number kind summary scores
+rolls { formula total dice { sides face value status exploded } caption terms { kind depth text
+operator function number sides modifiers label total dice { sides face value status exploded }}}}}
+attempts { system seed rolls { formula total dice { sides face value status exploded } caption terms
+{ kind depth text operator function number sides modifiers label total dice { sides face value
+status exploded }}} receipt sheet { attributes { attribute score rank modifiers { key name kind text
+number dice chance note }} derived { key name value note } texts { key name text } scores {
+attribute assigned base current }} departures method options setRules { formula formulas { attribute
+formula } rolls minTotal maxTotal swaps } discardedRolls { formula total dice { sides face value
+status exploded } caption terms { kind depth text operator function number sides modifiers label
+total dice { sides face value status exploded }}} houseRule seat { room seat attempt } unspentPoints
+total percentile percentileFraction canReroll rerollRefusal rerollSuggested canArrange swaps canUndo
+choices { key name values list names rolls { formula total dice { sides face value status exploded }
+caption terms { kind depth text operator function number sides modifiers label total dice { sides
+face value status exploded }}}} lists { key name values names } rolledValues { key name total roll {
+formula total dice { sides face value status exploded } caption terms { kind depth text operator
+function number sides modifiers label total dice { sides face value status exploded }}}} details {
+key name values } skills { name level levelName } missing notes history { number kind summary scores
+rolls { formula total dice { sides face value status exploded } caption terms { kind depth text
+operator function number sides modifiers label total dice { sides face value status exploded }}}}}
+rerollSuggested needsGrant }} }`;

@@ -11,6 +11,11 @@ export interface Addition {
   formula: string;
   penaltyNeeds: string | null;
 }
+export interface AdditionPlan {
+  name: string;
+  formula: string;
+  note: string | null;
+}
 export interface Adjustment {
   attribute: string;
   amount: number;
@@ -66,6 +71,13 @@ export interface BuildPreview {
   violations: Array<string>;
   sheet: Sheet;
 }
+export interface Change {
+  kind: ChangeKind;
+  attribute: string | null;
+  amount: number | null;
+  score: number | null;
+}
+export type ChangeKind = "BONUS" | "FALL" | "DROP" | "RECOVERY" | "UNDO";
 export interface Character {
   system: string;
   seed: string | null;
@@ -121,6 +133,11 @@ export interface CheckInput {
   choices: Array<string>;
   otherwise: string | null;
   optional: boolean;
+}
+export interface CheckPlan {
+  key: string;
+  name: string;
+  stages: Array<StagePlan>;
 }
 export interface CheckResult {
   check: string;
@@ -248,6 +265,12 @@ export interface Die {
   exploded: boolean;
 }
 export type DieStatus = "KEPT" | "DROPPED" | "REROLLED" | "COMPOUNDED";
+export interface Draw {
+  key: string;
+  kind: DrawKind;
+  formula: string;
+}
+export type DrawKind = "VALUE" | "CHOICE";
 export interface DropRule {
   note: string | null;
 }
@@ -300,12 +323,17 @@ export interface HistoryEntry {
   rolls: Array<Roll>;
 }
 export type InputKind = "NUMBER" | "FLAG" | "DICE" | "ATTRIBUTE" | "DERIVED" | "SKILL";
+export interface JoinedSeat {
+  seat: Seat;
+  ticket: string;
+}
 export interface LookupTable {
   key: string;
   by: string;
   columns: Array<Column>;
   rows: Array<TableRow>;
 }
+export type Mark = "NOT_AVAILABLE" | "ONLY_ON_CRITICAL_SUCCESS" | "UNLESS_CRITICAL_FAILURE";
 export interface MenuItem {
   option: ChoiceOption;
   isChosen: boolean;
@@ -374,7 +402,7 @@ export interface Odds {
 }
 export interface OpenRoomInput {
   system: string;
-  seats: Array<string>;
+  seats?: Array<string> | null;
   methods?: Array<string> | null;
   formula?: string | null;
   budget?: number | null;
@@ -385,6 +413,7 @@ export interface OpenedRoom {
   room: Room;
   hostKey: string;
   tickets: Array<string>;
+  invite: string;
 }
 export interface Option {
   key: string;
@@ -411,6 +440,12 @@ export interface OutcomeChance {
   success: boolean;
   chance: number;
   fraction: string;
+}
+export interface OutcomePlan {
+  key: string;
+  name: string;
+  success: boolean;
+  when: string | null;
 }
 export type PartKind = "CHOICE" | "ROLLED_VALUE" | "DETAIL" | "SKILLS";
 export interface Percentile {
@@ -450,6 +485,18 @@ export interface RollCharacterInput {
   choices?: Array<ChoiceInput> | null;
   complete?: boolean | null;
 }
+export interface RollTerms {
+  formula: string | null;
+  check: CheckPlan | null;
+  draws: Array<Draw> | null;
+  digest: string;
+}
+export interface RollTermsInput {
+  formula?: string | null;
+  check?: string | null;
+  inputs?: Array<CheckValueInput> | null;
+  values?: Array<string> | null;
+}
 export interface RolledRule {
   key: string;
   name: string;
@@ -468,12 +515,14 @@ export interface RolledValue {
 }
 export interface Room {
   id: string;
+  format: number;
   commitment: string;
   rules: RoomRules;
   seats: Array<Seat>;
   head: string;
   cursor: number;
   expiresAt: string;
+  isDoorOpen: boolean;
   isClosed: boolean;
   secret: string | null;
 }
@@ -482,17 +531,30 @@ export interface RoomEvent {
   kind: RoomEventKind;
   hash: string;
   rules: RoomRules | null;
+  commitments: Array<string> | null;
   seat: number | null;
+  name: string | null;
+  roll: number | null;
   attempt: number | null;
   method: string | null;
+  formula: string | null;
+  check: CheckPlan | null;
+  draws: Array<Draw> | null;
+  label: string | null;
   entropy: string | null;
+  secret: string | null;
   seed: string | null;
+  isVoid: boolean | null;
   faces: Array<Array<number>> | null;
   scores: Array<number> | null;
+  totals: Array<number> | null;
+  success: boolean | null;
+  outcome: string | null;
+  nextCommitment: string | null;
   receipt: string | null;
-  secret: string | null;
+  change: Change | null;
 }
-export type RoomEventKind = "OPENED" | "ROLLED" | "REROLL_ALLOWED" | "SUBMITTED" | "CLOSED" | "REVEALED";
+export type RoomEventKind = "OPENED" | "JOINED" | "SEAT_ADDED" | "SEAT_RENAMED" | "SEAT_RETIRED" | "TICKET_REPLACED" | "DOOR_OPENED" | "DOOR_CLOSED" | "INVITE_REPLACED" | "ROLLED" | "VALUES_ROLLED" | "DICE_ROLLED" | "CHECK_ROLLED" | "REROLL_ALLOWED" | "CHANGES_ALLOWED" | "SUBMITTED" | "CHANGED" | "CLOSED" | "REVEALED";
 export interface RoomMethod {
   key: string;
   kind: MethodKind;
@@ -502,6 +564,27 @@ export interface RoomMethod {
   costs: Array<ScoreCost> | null;
   scores: Array<number> | null;
   setRules: SetRules | null;
+  inOrder: boolean | null;
+  swaps: number | null;
+}
+export interface RoomRoll {
+  number: number;
+  secret: string;
+  seed: string;
+  nextCommitment: string;
+  roll: Roll | null;
+  check: CheckResult | null;
+  event: RoomEvent;
+}
+export interface RoomRollInput {
+  formula?: string | null;
+  check?: string | null;
+  inputs?: Array<CheckValueInput> | null;
+  values?: Array<string> | null;
+  commitment: string;
+  entropy: string;
+  label?: string | null;
+  digest?: string | null;
 }
 export interface RoomRules {
   room: string;
@@ -513,6 +596,7 @@ export interface RoomRules {
   options: Array<string>;
   hasReroll: boolean;
   seats: Array<string>;
+  format: number | null;
 }
 export interface RoomUpdate {
   cursor: number;
@@ -531,12 +615,20 @@ export interface Seat {
   id: string;
   number: number;
   name: string;
-  entropy: string | null;
+  commitment: string | null;
+  rollCount: number;
+  formerNames: Array<string>;
+  isRetired: boolean;
+  replacedTickets: number;
   rerollAllowed: boolean;
+  changesAllowed: boolean;
+  isSubmitted: boolean;
+  session: string | null;
+  entropy: string | null;
   character: Character | null;
   attempts: Array<Character>;
-  isSubmitted: boolean;
   rerollSuggested: boolean;
+  needsGrant: boolean;
 }
 export interface SeatClaim {
   room: string;
@@ -630,6 +722,19 @@ export interface Stage {
   minimum: number | null;
   outcomes: Array<Band>;
 }
+export interface StagePlan {
+  name: string;
+  roll: string;
+  add: Array<AdditionPlan>;
+  succeedsOn: Array<number>;
+  failsOn: Array<number>;
+  outcomes: Array<OutcomePlan>;
+  minimum: number | null;
+  atLeast: number | null;
+  atMost: number | null;
+  mark: Mark | null;
+  note: string | null;
+}
 export interface StageResult {
   name: string;
   note: string | null;
@@ -718,7 +823,7 @@ export interface Calls {
   arrangeScores: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; scores: Array<ScoreInput>; }, Session>;
   choose: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; choices: Array<ChoiceInput>; }, Session>;
   rollFor: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; keys: Array<string>; }, Session>;
-  completeCharacter: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; }, Session>;
+  completeCharacter: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; leaveDice?: boolean | null; }, Session>;
   undoStep: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; }, Session>;
   writeDetails: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; details: Array<DetailInput>; }, Session>;
   chooseSkills: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; skills: Array<SkillInput>; }, Session>;
@@ -727,14 +832,27 @@ export interface Calls {
   dropRank: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; attribute: string; ranks?: number | null; }, Session>;
   recoverScores: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; attribute?: string | null; }, Session>;
   deleteSession: Call<{ session: string; editKey: string; ifVersion?: number | null; requestKey?: string | null; }, string>;
-  openRoom: Call<{ system: string; seats: Array<string>; methods?: Array<string> | null; formula?: string | null; budget?: number | null; options?: Array<string> | null; setRules?: SetRulesInput | null; requestKey?: string | null; }, OpenedRoom>;
+  openRoom: Call<{ system: string; seats?: Array<string> | null; methods?: Array<string> | null; formula?: string | null; budget?: number | null; options?: Array<string> | null; setRules?: SetRulesInput | null; requestKey?: string | null; }, OpenedRoom>;
   room: Call<{ id: string; }, Room>;
   roomEvents: Call<{ room: string; after?: number | null; }, Array<RoomUpdate>>;
-  roomTranscript: Call<{ room: string; }, Transcript>;
-  rollSeat: Call<{ room: string; ticket: string; entropy?: string | null; method?: string | null; }, Seat>;
-  allowReroll: Call<{ room: string; hostKey: string; seat: number; }, Seat>;
-  rerollSeat: Call<{ room: string; ticket: string; }, Seat>;
-  submitSeat: Call<{ room: string; ticket: string; receipt: string; }, Seat>;
+  roomTranscript: Call<{ room: string; after?: number | null; first?: number | null; }, Transcript>;
+  rollInRoom: Call<{ room: string; ticket: string; formula?: string | null; check?: string | null; inputs?: Array<CheckValueInput> | null; values?: Array<string> | null; commitment: string; entropy: string; label?: string | null; digest?: string | null; }, RoomRoll>;
+  previewRoll: Call<{ room: string; seat: number; formula?: string | null; check?: string | null; inputs?: Array<CheckValueInput> | null; values?: Array<string> | null; }, RollTerms>;
+  joinRoom: Call<{ room: string; invite: string; name: string; requestKey?: string | null; }, JoinedSeat>;
+  ownSeat: Call<{ room: string; ticket: string; }, Seat>;
+  hostedRoom: Call<{ room: string; hostKey: string; }, Room>;
+  addSeat: Call<{ room: string; hostKey: string; name: string; requestKey?: string | null; }, JoinedSeat>;
+  renameSeat: Call<{ room: string; hostKey: string; seat: number; name: string; requestKey?: string | null; }, Seat>;
+  retireSeat: Call<{ room: string; hostKey: string; seat: number; requestKey?: string | null; }, Seat>;
+  replaceTicket: Call<{ room: string; hostKey: string; seat: number; requestKey?: string | null; }, JoinedSeat>;
+  setDoor: Call<{ room: string; hostKey: string; isOpen: boolean; requestKey?: string | null; }, Room>;
+  replaceInvite: Call<{ room: string; hostKey: string; requestKey?: string | null; }, string>;
+  allowChanges: Call<{ room: string; hostKey: string; seat: number; requestKey?: string | null; }, Seat>;
+  buildSeat: Call<{ room: string; ticket: string; scores: Array<ScoreInput>; method?: string | null; requestKey?: string | null; }, Session>;
+  rollSeat: Call<{ room: string; ticket: string; entropy?: string | null; method?: string | null; commitment?: string | null; }, Seat>;
+  allowReroll: Call<{ room: string; hostKey: string; seat: number; requestKey?: string | null; }, Seat>;
+  rerollSeat: Call<{ room: string; ticket: string; entropy?: string | null; commitment?: string | null; }, Seat>;
+  submitSeat: Call<{ room: string; ticket: string; receipt?: string | null; requestKey?: string | null; }, Seat>;
   revealRoom: Call<{ room: string; hostKey: string; }, Room>;
   deleteRoom: Call<{ room: string; hostKey: string; }, string>;
 }

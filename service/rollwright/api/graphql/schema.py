@@ -15,12 +15,21 @@ from strawberry.types.arguments import StrawberryArgument
 from rollwright.api import costs
 from rollwright.api.graphql import federation
 from rollwright.api.graphql.types import ENTITIES, SCALARS, graphql_type
+from rollwright.play.hosting import Hosting
 from rollwright.play.rooms import Rooms
+from rollwright.play.seat_sessions import SeatSessions
+from rollwright.play.seats import Seats
 from rollwright.play.service import Service
 from rollwright.play.sessions import Sessions
 from rollwright.shapes import description_of
 
-_PARTS = {Sessions: attrgetter("sessions"), Rooms: attrgetter("rooms")}
+_PARTS = {
+    Sessions: attrgetter("sessions"),
+    Rooms: attrgetter("rooms"),
+    Hosting: attrgetter("hosting"),
+    Seats: attrgetter("seats"),
+    SeatSessions: attrgetter("seat_sessions"),
+}
 
 
 def _resolver(use_case: Callable[..., Any]) -> Callable[..., Any]:
@@ -112,6 +121,9 @@ class Query:
     room = _field(Rooms.room, costs.ROOM)
     room_events = _field(Rooms.room_events, costs.ROOM)
     room_transcript = _field(Rooms.room_transcript, costs.ROOM)
+    hosted_room = _field(Rooms.hosted_room, costs.ROOM)
+    own_seat = _field(Seats.own_seat, costs.SEAT)
+    preview_roll = _field(Seats.preview_roll, costs.SEAT)
     subgraph = _field(_subgraph, costs.LOOKUP, returns=Subgraph, name="_service")
     entities = _field(
         federation.entities,
@@ -145,11 +157,21 @@ class Mutation:
     roll_dice = _field(Service.roll_dice, costs.DICE, costs.of_dice)
     roll_check = _field(Service.roll_check, costs.CHECK, costs.of_actor)
     open_room = _field(Rooms.open_room, costs.ROOM)
-    roll_seat = _field(Rooms.roll_seat, costs.SEAT)
-    allow_reroll = _field(Rooms.allow_reroll, costs.SEAT)
-    reroll_seat = _field(Rooms.reroll_seat, costs.SEAT)
-    submit_seat = _field(Rooms.submit_seat, costs.SEAT, costs.of_receipt)
-    reveal_room = _field(Rooms.reveal_room, costs.ROOM)
+    join_room = _field(Hosting.join_room, costs.SEAT)
+    add_seat = _field(Hosting.add_seat, costs.SEAT)
+    rename_seat = _field(Hosting.rename_seat, costs.SEAT)
+    retire_seat = _field(Hosting.retire_seat, costs.SEAT)
+    replace_ticket = _field(Hosting.replace_ticket, costs.SEAT)
+    set_door = _field(Hosting.set_door, costs.ROOM)
+    replace_invite = _field(Hosting.replace_invite, costs.SEAT)
+    allow_reroll = _field(Hosting.allow_reroll, costs.SEAT)
+    allow_changes = _field(Hosting.allow_changes, costs.SEAT)
+    roll_seat = _field(Seats.roll_seat, costs.SEAT)
+    reroll_seat = _field(Seats.reroll_seat, costs.SEAT)
+    build_seat = _field(SeatSessions.build_seat, costs.SEAT)
+    submit_seat = _field(Seats.submit_seat, costs.SEAT, costs.of_receipt)
+    roll_in_room = _field(Seats.roll_in_room, costs.SEAT)
+    reveal_room = _field(Hosting.reveal_room, costs.ROOM)
     delete_room = _field(Rooms.delete_room, costs.ROOM)
 
 

@@ -46,7 +46,7 @@ class Command(NamedTuple):
     script: str = ""
 
 
-def _scripted(function: str, decode: Callable[[int], object], needs: str, writes: bool) -> Command:
+def _scripted(function: str, decode: Callable[[Any], object], needs: str, writes: bool) -> Command:
     script = f"{_LUA}return {function}()"
     sha = hashlib.sha1(script.encode(), usedforsecurity=False).hexdigest().encode()
     return Command(decode, writes, frozenset(needs.split()), (b"EVALSHA", sha, b"1"), script)
@@ -63,10 +63,12 @@ def _written(outcome: Callable[[int], object]) -> Callable[[int], object]:
 
 CREATE = _scripted("create", _written(bool), "EXISTS RPUSH EXPIRE", writes=True)
 APPEND = _scripted("append", _written(Appended), "LRANGE LLEN RPUSH EXPIRE", writes=True)
+APPEND_INDEXED = APPEND._replace(needs=APPEND.needs | {"HGET", "HSET"})
 DELETE = _scripted("delete", bool, "LRANGE LLEN PTTL PEXPIRE RPUSH", writes=True)
-TOUCH = _scripted("touch", int, "PTTL PEXPIRE", writes=True)
+TOUCH = _scripted("touch", bool, "LRANGE PTTL PEXPIRE", writes=True)
+LOOK_UP = _scripted("look_up", list, "LRANGE LLEN HGET", writes=False)
 MEASURE = _scripted("length", int, "LRANGE LLEN", writes=False)
-SCRIPTED = (CREATE, APPEND, DELETE, TOUCH, MEASURE)
+SCRIPTED = (CREATE, APPEND, APPEND_INDEXED, DELETE, TOUCH, LOOK_UP, MEASURE)
 
 READ = Command(list, False, frozenset(["LRANGE"]), (b"LRANGE",))
 # Counts as a write because it is sent after the checks that a write must pass.

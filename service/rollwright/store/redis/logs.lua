@@ -3,7 +3,14 @@
 
 local name = KEYS[1]
 local record, ttl, after, client = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3]), ARGV[4]
-local free, share = tonumber(ARGV[7]), tonumber(ARGV[8])
+local free, share = tonumber(ARGV[#ARGV - 1]), tonumber(ARGV[#ARGV])
+local own_arguments = #ARGV - 4
+-- A hash in the log's slot. Its field '' is its revision.
+local index = 'rollwright:index:1:{' .. name .. '}'
+
+local function index_revision()
+  return tonumber(redis.call('HGET', index, '')) or 0
+end
 
 -- 0 for a log that is missing or deleted.
 local function length()
@@ -35,7 +42,7 @@ local function store(size, write, outcome, is_new)
 end
 
 local function push()
-  redis.call('RPUSH', name, record)
+  if record ~= '' then redis.call('RPUSH', name, record) end
   redis.call('EXPIRE', name, ttl)
 end
 
@@ -48,7 +55,26 @@ local function append()
   local entries = length()
   if entries == 0 then return MISSING end
   if entries ~= after then return MOVED end
-  return store(#record + ENTRY_OVERHEAD, function() push() announce() end, STORED, false)
+  local size, revision = #record + ENTRY_OVERHEAD, tonumber(ARGV[6])
+  if revision and revision ~= index_revision() then return MOVED end
+  for at = 7, own_arguments, 2 do
+    local old = redis.call('HGET', index, ARGV[at])
+    size = size + math.max(#ARGV[at + 1] - (old and #old or -#ARGV[at] - ENTRY_OVERHEAD), 0)
+  end
+  return store(tonumber(ARGV[5]) or size, function()
+    push()
+    if revision then
+      redis.call('HSET', index, '', revision + 1, unpack(ARGV, 7, own_arguments))
+      redis.call('EXPIRE', index, ttl)
+    end
+    if record ~= '' then announce() end
+  end, STORED, false)
+end
+
+local function look_up()
+  local found = {length(), index_revision()}
+  for at = 1, own_arguments do found[at + 2] = redis.call('HGET', index, ARGV[at]) end
+  return found
 end
 
 local function delete()
@@ -59,14 +85,17 @@ local function delete()
   redis.call('PEXPIRE', name, 0)
   redis.call('RPUSH', name, record)
   if left >= 0 then redis.call('PEXPIRE', name, left) end
+  redis.pcall('PEXPIRE', index, 0)
   announce()
   pcall(charge_only_tombstone, name)
   return 1
 end
 
 -- A write that changes nothing, and that Redis accepts even when it is out of memory.
+-- Gives 1 if the entry at a position has this operation id.
 local function touch()
   local left = redis.call('PTTL', name)
   if left > 0 then redis.call('PEXPIRE', name, left) end
-  return 0
+  local operation, entry = ARGV[1], redis.call('LRANGE', name, ARGV[2], ARGV[2])[1] or ''
+  return string.sub(entry, 1, #operation) == operation and 1 or 0
 end

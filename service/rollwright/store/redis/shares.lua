@@ -1,7 +1,7 @@
 -- The ledger: who is charged for which log. Each primary has one, in three keys. They are not among
 -- a script's KEYS, since in a cluster they lie in another slot of the same node.
 
-local ledger, now = ARGV[5] or '', tonumber(ARGV[6])
+local ledger, now = ARGV[#ARGV - 3], tonumber(ARGV[#ARGV - 2])
 local clients = ledger .. 'clients' -- A hash: client -> bytes.
 local charges = ledger .. 'charges' -- A hash: log's digest -> 'client:bytes,client:bytes'.
 local expiries = ledger .. 'expiries' -- A sorted set: log's digest, by the second that it expires.

@@ -2,13 +2,23 @@
 
 import asyncio
 from abc import abstractmethod
-from collections.abc import AsyncGenerator, Awaitable
+from collections.abc import AsyncGenerator, Awaitable, Sequence
+from itertools import chain
 from typing import Any
 
 from rollwright.store.arguments import encode_entry, encode_key
-from rollwright.store.failures import UnavailableError
+from rollwright.store.failures import Problem, UnavailableError
 from rollwright.store.followers import Followers
-from rollwright.store.interface import TOMBSTONE, Appended, Entry, Store, StoreState, StoreStatus
+from rollwright.store.interface import (
+    TOMBSTONE,
+    Appended,
+    Entry,
+    IndexChange,
+    Lookup,
+    Store,
+    StoreState,
+    StoreStatus,
+)
 from rollwright.store.reads import Reader
 from rollwright.store.redis import commands
 from rollwright.store.redis.commands import PREFIX, Command
@@ -47,26 +57,41 @@ class RedisStore(Store):
         return created
 
     async def append(
-        self, key: str, entry: Entry, after: int, ttl: int, client: int | None = None
+        self,
+        key: str,
+        entry: Entry | None,
+        after: int,
+        ttl: int,
+        client: int | None = None,
+        index: IndexChange | None = None,
+        size: int | None = None,
     ) -> Appended:
-        arguments = (encode_entry(entry), ttl, after, _optional(client))
-        outcome: Appended = await self.send(commands.APPEND, _name(key), *arguments)
+        record = encode_entry(entry) if entry else b""
+        arguments: list[bytes | int] = [record, ttl, after, _optional(client), _optional(size)]
+        arguments += [index.revision, *chain(*index.values.items())] if index else [b""]
+        command = commands.APPEND_INDEXED if index else commands.APPEND
+        outcome: Appended = await self.send(command, _name(key), *arguments)
         return outcome
+
+    async def look_up(self, key: str, names: Sequence[bytes]) -> Lookup:
+        length, revision, *values = await self.send(commands.LOOK_UP, _name(key), *names)
+        return Lookup(length, revision, values)
 
     async def delete(self, key: str, note: bytes, after: int | None = None) -> bool:
         arguments = (TOMBSTONE + note, b"", _optional(after), b"")
         deleted: bool = await self.send(commands.DELETE, _name(key), *arguments)
         return deleted
 
-    async def read(self, key: str, start: int = 0) -> list[Entry]:
-        return await self._reader.read(key, start)
+    async def read(self, key: str, start: int = 0, count: int | None = None) -> list[Entry]:
+        return await self._reader.read(key, start, count)
 
     def follow(self, key: str, start: int) -> AsyncGenerator[list[Entry], None]:
         return self._followers.follow(key, start)
 
-    async def confirm(self, key: str) -> None:
+    async def confirm(self, key: str, position: int = 0, operation: bytes = b"") -> None:
         try:
-            await self.send(commands.TOUCH, _name(key))
+            if not await self.send(commands.TOUCH, _name(key), operation, position):
+                raise UnavailableError(Problem.UNCONFIRMED)
         except UnavailableError as error:
             # Whatever became of this command, the write that it was to confirm has been made.
             raise error.for_call(may_have_been_stored=True) from None

@@ -22,7 +22,7 @@ ASSUMED_MEGABYTES = 256
 # They come and go, and say nothing of how much is stored.
 BUFFERS = ("mem_not_counted_for_evict", "mem_clients_normal")
 
-LEDGER_COMMANDS = {"HGET", "HSET", "HDEL", "HINCRBY", "ZADD", "ZREM", "ZRANGEBYSCORE"}
+LEDGER_COMMANDS = {"HDEL", "HINCRBY", "ZADD", "ZREM", "ZRANGEBYSCORE"}
 BY_DIGEST = {"EVALSHA", "SCRIPT LOAD"}
 
 
@@ -148,7 +148,7 @@ class Survey:
         ):
             if missing := self.forbidden & names:
                 problems.append(f"{forbidden_error(missing).reason} {effect}")
-        if self.is_ledger_failing and not self.forbidden & LEDGER_COMMANDS:
+        if self.is_ledger_failing and not self.forbidden & {"HGET", "HSET", *LEDGER_COMMANDS}:
             problems.append("The store keeps scripts from the ledger. One address can fill it.")
         if "used_memory" not in memory:
             problems.append(

@@ -41,6 +41,14 @@ SHARES_SCHEMA = (
         DELETE FROM clients WHERE client = old.client AND bytes <= 0;
     END""",
 )
+INDEX_SCHEMA = (
+    """CREATE TABLE indexes (
+        log INTEGER NOT NULL REFERENCES logs ON DELETE CASCADE,
+        name BLOB NOT NULL,
+        value BLOB NOT NULL,
+        UNIQUE (log, name)
+    )""",
+)
 SETTINGS = (
     "PRAGMA journal_mode = WAL",
     "PRAGMA synchronous = FULL",
@@ -92,15 +100,15 @@ def _missing_schema(connection: sqlite3.Connection) -> tuple[str, ...]:
         " FROM pragma_application_id, pragma_user_version"
     ).fetchone()
     if not (application or version or tables):
-        return SCHEMA + SHARES_SCHEMA
+        return SCHEMA + SHARES_SCHEMA + INDEX_SCHEMA
     if application != APPLICATION_ID:
         raise sqlite3.DatabaseError("it is another program's database")
     if version != FORMAT_VERSION:
         raise sqlite3.DatabaseError(
             f"it has format {version}, and this version of Rollwright reads {FORMAT_VERSION}"
         )
-    has_shares = connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'charges'").fetchall()
-    return () if has_shares else SHARES_SCHEMA
+    names = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+    return SHARES_SCHEMA * ("charges" not in names) + INDEX_SCHEMA * ("indexes" not in names)
 
 
 def _create_tables(connection: sqlite3.Connection) -> None:

@@ -1,12 +1,20 @@
 """The store interface on SQLite."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from pathlib import Path
 
 from rollwright.store.arguments import encode_entry, encode_key
 from rollwright.store.failures import UnavailableError
 from rollwright.store.followers import Followers
-from rollwright.store.interface import TOMBSTONE, Appended, Entry, Store, StoreStatus
+from rollwright.store.interface import (
+    TOMBSTONE,
+    Appended,
+    Entry,
+    IndexChange,
+    Lookup,
+    Store,
+    StoreStatus,
+)
 from rollwright.store.reads import Reader
 from rollwright.store.sqlite.tables import Tables
 from rollwright.store.sqlite.worker import Query, Worker
@@ -17,6 +25,7 @@ CREATE = Query(Tables.create, writes=True)
 APPEND = Query(Tables.append, writes=True)
 DELETE = Query(Tables.delete, writes=True)
 READ = Query(Tables.read, writes=False)
+LOOK_UP = Query(Tables.look_up, writes=False)
 MEASURE = Query(Tables.measure, writes=False)
 # Takes the write lock and sweeps, so that it sees what a write would see.
 STATUS = Query(Tables.status, writes=True)
@@ -36,13 +45,25 @@ class SqliteStore(Store):
         return created
 
     async def append(
-        self, key: str, entry: Entry, after: int, ttl: int, client: int | None = None
+        self,
+        key: str,
+        entry: Entry | None,
+        after: int,
+        ttl: int,
+        client: int | None = None,
+        index: IndexChange | None = None,
+        size: int | None = None,
     ) -> Appended:
-        arguments = (encode_key(key), encode_entry(entry), after, ttl, client)
+        record = encode_entry(entry) if entry else b""
+        arguments = (encode_key(key), record, after, ttl, client, index, size)
         outcome: Appended = await self._worker.submit(APPEND, arguments)
-        if outcome is Appended.STORED:
+        if entry and outcome is Appended.STORED:
             self._followers.wake(key)
         return outcome
+
+    async def look_up(self, key: str, names: Sequence[bytes]) -> Lookup:
+        found: Lookup = await self._worker.submit(LOOK_UP, (encode_key(key), names))
+        return found
 
     async def delete(self, key: str, note: bytes, after: int | None = None) -> bool:
         arguments = (encode_key(key), TOMBSTONE + note, after)
@@ -50,13 +71,13 @@ class SqliteStore(Store):
         self._followers.wake(key)
         return deleted
 
-    async def read(self, key: str, start: int = 0) -> list[Entry]:
-        return await self._reader.read(key, start)
+    async def read(self, key: str, start: int = 0, count: int | None = None) -> list[Entry]:
+        return await self._reader.read(key, start, count)
 
     def follow(self, key: str, start: int) -> AsyncGenerator[list[Entry], None]:
         return self._followers.follow(key, start)
 
-    async def confirm(self, key: str) -> None:
+    async def confirm(self, key: str, position: int = 0, operation: bytes = b"") -> None:
         """There are no replicas, and a write is on disk before it is acknowledged."""
 
     async def ping(self) -> StoreStatus:

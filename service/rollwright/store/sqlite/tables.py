@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+from collections.abc import Sequence
 
 from rollwright.errors import RollwrightError
 from rollwright.store.arguments import encode_key
@@ -10,12 +11,13 @@ from rollwright.store.failures import (
     Problem,
     UnavailableError,
 )
-from rollwright.store.interface import Appended, StoreState, StoreStatus
+from rollwright.store.interface import Appended, IndexChange, Lookup, StoreState, StoreStatus
 from rollwright.store.space import ENTRY_OVERHEAD, LOG_OVERHEAD, Allowance, Usage
 
 # More than a batch can create, so that sweeping keeps up; few enough to hold the lock briefly.
 SWEPT_AT_ONCE = 500
 FULL_POLL_SECONDS = 1.0
+_REVISION = b""
 
 
 class Tables:
@@ -49,32 +51,53 @@ class Tables:
         return True
 
     def append(
-        self, key: bytes, record: bytes, after: int, ttl: int, client: int | None
+        self,
+        key: bytes,
+        record: bytes,
+        after: int,
+        ttl: int,
+        client: int | None,
+        index: IndexChange | None,
+        size: int | None,
     ) -> Appended | RollwrightError:
         found = self._find(key)
         if not found or not found[1]:
             return Appended.MISSING
         log, length = found
-        if length != after:
+        if length != after or (index and index.revision != self._revision(log)):
             return Appended.MOVED
-        size = len(record) + ENTRY_OVERHEAD
+        if size is None:
+            size = len(record) + ENTRY_OVERHEAD + (self._growth(log, index) if index else 0)
         allowance = self._usage().allowance(is_new_log=False)
         if refusal := self._refusal(allowance, size, client):
             return refusal
         if allowance.share is not None:
             self._charge(log, size, client)
-        self._execute("INSERT INTO entries VALUES (?, ?, ?)", (log, length, record))
+        if record:
+            self._execute("INSERT INTO entries VALUES (?, ?, ?)", (log, length, record))
+        if index:
+            values = {**index.values, _REVISION: b"%d" % (index.revision + 1)}
+            self.connection.executemany(
+                "INSERT INTO indexes VALUES (?, ?, ?)"
+                " ON CONFLICT (log, name) DO UPDATE SET value = excluded.value",
+                [(log, *item) for item in values.items()],
+            )
         self._execute(
             "UPDATE logs SET length = ?, expires = ? WHERE id = ?",
-            (length + 1, time.time() + ttl, log),
+            (length + bool(record), time.time() + ttl, log),
         )
         return Appended.STORED
+
+    def look_up(self, key: bytes, names: Sequence[bytes]) -> Lookup:
+        log, length = self._find(key) or (0, 0)
+        return Lookup(length, self._revision(log), [self._value(log, name) for name in names])
 
     def delete(self, key: bytes, tombstone: bytes, after: int | None) -> bool:
         log, length = self._find(key) or (0, 0)
         if not length or after not in (None, length):
             return False
         self._execute("DELETE FROM entries WHERE log = ?", (log,))
+        self._execute("DELETE FROM indexes WHERE log = ?", (log,))
         self._execute("INSERT INTO entries VALUES (?, 0, ?)", (log, tombstone))
         self._execute("UPDATE logs SET length = 0 WHERE id = ?", (log,))
         # The tombstone stays charged, or creating and deleting in turn would fill the store.
@@ -117,6 +140,22 @@ class Tables:
             "SELECT id, length FROM logs WHERE key = ? AND expires > ?", (key, time.time())
         ).fetchone()
         return found
+
+    def _value(self, log: int, name: bytes) -> bytes | None:
+        row = self._execute("SELECT value FROM indexes WHERE log = ? AND name = ?", (log, name))
+        return next((value for (value,) in row), None)
+
+    def _revision(self, log: int) -> int:
+        return int(self._value(log, _REVISION) or 0)
+
+    def _growth(self, log: int, index: IndexChange) -> int:
+        growth = 0
+        for name, value in index.values.items():
+            old = self._value(log, name)
+            growth += max(
+                len(value) - (-len(name) - ENTRY_OVERHEAD if old is None else len(old)), 0
+            )
+        return growth
 
     def _usage(self) -> Usage:
         used = (self._pragma("page_count") - self._pragma("freelist_count")) * self._page_size

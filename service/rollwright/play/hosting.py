@@ -1,0 +1,202 @@
+"""The use cases by which players get seats, and the host looks after them."""
+
+from collections.abc import Awaitable, Callable
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from rollwright import limits
+from rollwright.errors import limit_exceeded
+from rollwright.play.keys import Attempt, RequestKey, forbidden, hashed, matches
+from rollwright.play.room_writer import RoomWriter, Turn
+from rollwright.play.rooms import HostKey, RoomId
+from rollwright.rooms import events, moves
+from rollwright.rooms.commitments import roll_commitment
+from rollwright.rooms.opening import clean_name
+from rollwright.rooms.room import Room, Seat
+from rollwright.shapes import Int, Value
+
+SeatNumber = Annotated[Int, "The seat's number."]
+SeatName = Annotated[str, "A name that no other seat has had."]
+
+
+class JoinedSeat(Value, frozen=True):
+    """A seat with a new ticket."""
+
+    seat: Annotated[Seat, "The seat."]
+    ticket: Annotated[str, "Lets its holder play the seat. It is shown only here."]
+
+
+class Hosting:
+    def __init__(self, writer: RoomWriter) -> None:
+        self._move = writer.move
+
+    async def join_room(
+        self,
+        room: RoomId,
+        invite: Annotated[str, "The room's invite, from the host."],
+        name: SeatName,
+        request_key: RequestKey = None,
+    ) -> JoinedSeat:
+        """Takes a new seat, with a ticket that the host never sees."""
+
+        async def decide(turn: Turn) -> JoinedSeat:
+            if done := turn.earlier():
+                return await _with_ticket(turn, done.seat)
+            moves.check_format(turn.log.rules)
+            if not matches(invite, turn.snapshot.invite_hash):
+                raise forbidden("the room's invite")
+            return await _new_seat(turn, events.Joined, name)
+
+        return await self._move(room, Attempt("move", request_key, "join", invite, name), decide)
+
+    async def add_seat(
+        self, room: RoomId, host_key: HostKey, name: SeatName, request_key: RequestKey = None
+    ) -> JoinedSeat:
+        """Adds a seat, for the host or for a player, whether or not the door is open."""
+
+        async def decide(turn: Turn) -> JoinedSeat:
+            turn.log.check_host(host_key)
+            if done := turn.earlier():
+                return await _with_ticket(turn, done.seat)
+            return await _new_seat(turn, events.SeatAdded, name)
+
+        return await self._move(room, Attempt("move", request_key, "add", name), decide)
+
+    async def rename_seat(
+        self,
+        room: RoomId,
+        host_key: HostKey,
+        seat: SeatNumber,
+        name: SeatName,
+        request_key: RequestKey = None,
+    ) -> Seat:
+        """Gives a seat another name. Its former names stay on show, and stay its own."""
+
+        def renaming(now: Seat) -> events.SeatRenamed:
+            cleaned = clean_name(name)
+            if cleaned != now.name and len(now.former_names) + 1 >= limits.SEAT_NAMES:
+                raise limit_exceeded(f"A seat has at most {limits.SEAT_NAMES} names in its time.")
+            return events.SeatRenamed(seat, cleaned)
+
+        return await self._on_seat(room, host_key, seat, renaming, request_key, "rename", name)
+
+    async def retire_seat(
+        self, room: RoomId, host_key: HostKey, seat: SeatNumber, request_key: RequestKey = None
+    ) -> Seat:
+        """Ends a seat's play for good. Its name and its rolls stay in the room."""
+        event = events.SeatRetired(seat)
+        return await self._on_seat(room, host_key, seat, lambda _: event, request_key, "retire")
+
+    async def allow_reroll(
+        self, room: RoomId, host_key: HostKey, seat: SeatNumber, request_key: RequestKey = None
+    ) -> Seat:
+        """Grants a seat its one re-roll: a house rule, if the game has none. Safe to repeat."""
+        event = events.RerollAllowed(seat)
+        return await self._on_seat(room, host_key, seat, lambda _: event, request_key, "reroll")
+
+    async def allow_changes(
+        self, room: RoomId, host_key: HostKey, seat: SeatNumber, request_key: RequestKey = None
+    ) -> Seat:
+        """Lets a seat hand in other scores or choices once, though checks or rolls fixed them."""
+        event = events.ChangesAllowed(seat)
+        return await self._on_seat(room, host_key, seat, lambda _: event, request_key, "changes")
+
+    async def replace_ticket(
+        self, room: RoomId, host_key: HostKey, seat: SeatNumber, request_key: RequestKey = None
+    ) -> JoinedSeat:
+        """Gives a seat a new ticket in place of a lost one. The whole room sees that."""
+
+        async def decide(turn: Turn) -> JoinedSeat:
+            turn.log.check_host(host_key)
+            if turn.earlier():
+                return await _with_ticket(turn, seat)
+            later = await turn.move_seat(events.TicketReplaced(seat), await turn.seat(seat))
+            turn.issue_ticket(seat)
+            return JoinedSeat(later, turn.attempt.key("ticket"))
+
+        return await self._move(room, Attempt("move", request_key, "ticket", seat), decide)
+
+    async def set_door(
+        self,
+        room: RoomId,
+        host_key: HostKey,
+        is_open: Annotated[bool, "Whether the invite lets its holder join."],
+        request_key: RequestKey = None,
+    ) -> Room:
+        """Opens or closes the door."""
+
+        async def decide(turn: Turn) -> None:
+            turn.log.check_host(host_key)
+            if not turn.earlier():
+                await turn.make(events.DoorOpened() if is_open else events.DoorClosed())
+
+        return await self._on_room(room, Attempt("move", request_key, "door", is_open), decide)
+
+    async def replace_invite(
+        self, room: RoomId, host_key: HostKey, request_key: RequestKey = None
+    ) -> str:
+        """Gives a new invite. The old one stops working, and all seats stay."""
+
+        async def decide(turn: Turn) -> str:
+            turn.log.check_host(host_key)
+            if not turn.earlier():
+                await turn.make(events.InviteReplaced())
+                invite_hash = hashed(turn.attempt.key("invite"))
+                turn.snapshot = replace(turn.snapshot, invite_hash=invite_hash)
+            return turn.attempt.key("invite")
+
+        return await self._move(room, Attempt("move", request_key, "invite"), decide)
+
+    async def reveal_room(self, room: RoomId, host_key: HostKey) -> Room:
+        """Ends all rolling, and only then publishes the room's secret. Safe to repeat."""
+
+        async def close(turn: Turn) -> None:
+            turn.log.check_host(host_key)
+            await turn.make(events.Closed())
+
+        async def reveal(turn: Turn) -> None:
+            await turn.make(events.Revealed(turn.log.sealed.secret))
+
+        await self._move(room, None, close)
+        return await self._on_room(room, None, reveal)
+
+    async def _on_room(
+        self, room: str, attempt: Attempt | None, decide: Callable[[Turn], Awaitable[None]]
+    ) -> Room:
+        async def with_room(turn: Turn) -> Room:
+            await decide(turn)
+            return await turn.room()
+
+        return await self._move(room, attempt, with_room)
+
+    async def _on_seat(
+        self,
+        room: str,
+        host_key: str,
+        number: int,
+        move: Callable[[Seat], events.SeatMove],
+        request_key: str | None,
+        *request: object,
+    ) -> Seat:
+        async def decide(turn: Turn) -> Seat:
+            turn.log.check_host(host_key)
+            seat = await turn.seat(number)
+            return seat if turn.earlier() else await turn.move_seat(move(seat), seat)
+
+        return await self._move(room, Attempt("move", request_key, number, *request), decide)
+
+
+async def _with_ticket(turn: Turn, number: int) -> JoinedSeat:
+    return JoinedSeat(await turn.seat(number), turn.attempt.key("ticket"))
+
+
+async def _new_seat(turn: Turn, arrival: type[events.Arrival], name: str) -> JoinedSeat:
+    room = turn.snapshot.room
+    if room.seats - room.retired_seats >= limits.SEATS:
+        raise limit_exceeded(f"A room has at most {limits.SEATS} seats. The host can retire one.")
+    number = room.seats + 1
+    commitment = roll_commitment(turn.log.sealed.secret, number, 0)
+    seat = await turn.move_seat(arrival(number, clean_name(name), commitment), None)
+    turn.issue_ticket(number)
+    return JoinedSeat(seat, turn.attempt.key("ticket"))

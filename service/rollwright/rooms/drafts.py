@@ -1,0 +1,180 @@
+"""A seat's unfinished character. It is stored outside the chain, and follows it when it is read."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from rollwright import limits
+from rollwright.characters.character import Character, make_character
+from rollwright.characters.choice_steps import Choose, GiveSeed
+from rollwright.characters.choosing import consequences, roll_for
+from rollwright.characters.detail_steps import ChooseSkills, Describe
+from rollwright.characters.origin import Origin, Stored
+from rollwright.characters.receipts import AnyStep, Steps, read_receipt
+from rollwright.characters.score_steps import Arrange
+from rollwright.characters.state import State
+from rollwright.characters.walk import Walk
+from rollwright.errors import RollwrightError, rule_violation
+from rollwright.rooms.events import Draw, DrawKind
+from rollwright.rooms.room import Seat
+from rollwright.rooms.submissions import check_size
+from rollwright.rules.choices import ChoiceRule, Decision
+from rollwright.rules.system import check_list
+
+
+class Draft(Stored, frozen=True):
+    origin: Origin
+    steps: Steps
+    """Without the changes in play, which the chain holds."""
+    edits: int
+    submissions: int
+    """The seat's, when this was written. A later hand-in replaces it."""
+    changes: int = 0
+    decisions: int = 0
+    """How many have been made since the seat had so many `changes`: undo takes these first."""
+
+
+def draft_character(seat: Seat, draft: Draft | None) -> Character | None:
+    """Without its changes in play. None until the seat has scores."""
+    state, game = seat.state, seat.game
+    rolled = state.origin(seat.rules, len(state.sets) - 1) if state.sets else None
+    if draft and draft.submissions >= state.submissions:
+        origin, steps = draft.origin, draft.steps
+    elif state.receipt:
+        origin, steps = read_receipt(state.receipt)
+    elif rolled:
+        origin, steps = rolled, ()
+    else:
+        return None
+    character = make_character(game, replace(origin, rolls_in_room=True), steps)
+    if rolled and origin != rolled:
+        character = carried_over(character, rolled)
+    return with_draws(seat, character)
+
+
+def carried_over(old: Character, origin: Origin, first: Steps = ()) -> Character:
+    """Other scores with the same details, and with the choices that are still legal."""
+    game = old.state.game
+    kept = first + tuple(s for s in old.steps if isinstance(s, GiveSeed | Describe | ChooseSkills))
+    state = make_character(game, origin, kept).state
+    state = Choose({**old.state.picks}, {**old.state.values}).applied(state)
+    for step in consequences(old.state, state):
+        state = step.applied(state)
+    choices = (Choose({**state.picks}, {**state.values}),) if state.picks or state.values else ()
+    return make_character(game, origin, kept + choices)
+
+
+def condensed(character: Character) -> Character:
+    """Short enough to hand in, if need be at the cost of the history of its decisions."""
+    if (
+        len(character.steps) > limits.SUBMITTED_STEPS // 2
+        or len(character.receipt) > limits.SUBMITTED_RECEIPT_LENGTH
+    ):
+        state = character.state
+        is_moved = state.assigned != state.first_scores
+        order = (Arrange(state.assigned, not state.is_arranged),) if is_moved else ()
+        character = carried_over(character, state.origin, order)
+        check_size(character.receipt)
+    return character
+
+
+def with_draws(seat: Seat, character: Character) -> Character:
+    """Adds what the room has rolled for the seat. It is no decision, so no undo takes it back."""
+    seeds: dict[str, dict[str, str]] = {}
+    for key, formula, seed in seat.state.draws:
+        if (key, formula) not in character.state.draws:
+            seeds.setdefault(seed, {})[key] = formula
+    fresh = {key for dice in seeds.values() for key in dice}
+    steps: list[AnyStep] = [GiveSeed(seed, dice) for seed, dice in seeds.items()]
+    state = character.state
+    for step in steps:
+        state = step.applied(state)
+    while keys := state.draws and [*_drawn_and_lacking(state, fresh)]:
+        added = []
+        with suppress(RollwrightError):  # A choice may have no open option left.
+            added = roll_for(state, keys)
+        if not added:
+            break
+        steps.append(replace(added[0], follows=True))
+        state, fresh = added[0].applied(state), fresh.difference(keys)
+    return (
+        make_character(state.game, state.origin, (*character.steps, *steps)) if steps else character
+    )
+
+
+def _draw(walk: Walk, decision: Decision) -> Draw | None:
+    """None if it has no dice just now."""
+    if isinstance(decision, ChoiceRule):
+        is_rolled = decision.roll and walk.wanted(decision)
+        return Draw(decision.key, DrawKind.CHOICE, decision.roll or "") if is_rolled else None
+    dice = walk.dice(decision)
+    return Draw(decision.key, DrawKind.VALUE, dice.text) if dice else None
+
+
+def _lacks_its_roll(state: State, decision: Decision) -> bool:
+    if not isinstance(decision, ChoiceRule):
+        return decision.key not in state.values
+    pick = state.picks.get(decision.key)
+    return decision.must_roll and not (pick and pick.formula)
+
+
+def _drawn_and_lacking(state: State, fresh: set[str]) -> Iterator[str]:
+    walk = Walk(state)
+    for decision in walk.through_own():
+        if decision.key in fresh or _lacks_its_roll(state, decision):
+            draw = _draw(walk, decision)
+            if draw and state.seed_for(draw.key, draw.formula):
+                yield draw.key
+
+
+def due_draws(state: State, names: Sequence[str]) -> tuple[Draw, ...]:
+    """The dice that are yet to be rolled: of these keys or, with none, of all that must be."""
+    check_list(names, "values")
+    keys = {state.game.decision_named[name].key for name in names}
+    walk, draws, violations = Walk(state), [], []
+    unsettled = None
+    for decision in walk.through_own():
+        is_choice = isinstance(decision, ChoiceRule)
+        if decision.key in keys if keys else _lacks_its_roll(state, decision):
+            draw = _draw(walk, decision)
+            if not draw:
+                violations += walk.why_not_now(decision)
+            elif unsettled and not is_choice:
+                # Its dice may depend on the scores, and would then bar most of those options.
+                violations.append(f"{decision.name} first needs {unsettled}.")
+            elif not state.seed_for(draw.key, draw.formula):
+                draws.append(draw)
+        if isinstance(decision, ChoiceRule) and decision.adjusts_scores and not unsettled:
+            is_open = decision.key not in state.picks and walk.wanted(decision) != 0
+            unsettled = decision.name if is_open else None
+    if keys and violations:
+        raise rule_violation(violations)
+    return tuple(draws)
+
+
+def check_dice_kept(seat: Seat, before: State, after: State) -> None:
+    """A player who has seen a roll may not choose other dice for it."""
+    if seat.state.fixed:
+        kept = _fixed_dice(seat, after)
+        if changed := [n for n, dice in _fixed_dice(seat, before).items() if kept[n] != dice]:
+            raise rule_violation(
+                [
+                    f"{name} has been rolled, and this would change it. The host can allow that."
+                    for name in changed
+                ]
+            )
+
+
+def _fixed_dice(seat: Seat, state: State) -> dict[str, object]:
+    walk = Walk(state)
+    found: dict[str, object] = {}
+    for decision in walk.through_own():
+        if decision.key not in seat.state.fixed:
+            continue
+        if not isinstance(decision, ChoiceRule):
+            found[decision.name] = walk.dice(decision)
+        elif decision.must_roll:
+            pick = state.picks.get(decision.key)
+            found[decision.name] = pick and pick.options
+    return found
