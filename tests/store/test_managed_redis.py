@@ -169,7 +169,7 @@ async def test_shares_hold_where_memory_is_hidden(server, connect):
 
 
 async def test_a_ledger_out_of_reach_is_reported(server, connect):
-    url = restricted(server, "resetkeys", "~rollwright:1:*", "~rollwright:*probe", "-info")
+    url = restricted(server, "resetkeys", "~rollwright:1:*", "~*:index:*", "~*probe", "-info")
     store = connect(url)
     await use_everything(store)
     assert "ledger" in " ".join((await store.ping()).problems)
