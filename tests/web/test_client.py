@@ -140,23 +140,19 @@ def test_one_poll_catches_up_over_several_answers(plugin, server, visit):
     assert cursors == ["0", str(limits.EVENTS_PER_POLL)]
 
 
-def test_a_watch_keeps_seats_and_events_in_step_when_a_roll_falls_between(plugin, server):
+def test_a_watch_loses_no_roll_that_falls_between_its_first_reads(plugin, server):
     room, tickets = open_room(server)
 
     def roll_first(route):
-        server.rest.rollSeat(room=room, ticket=tickets[1])
+        server.rest.rollSeat(room=room, ticket=tickets[1], entropy="lucky")
         route.continue_()
 
-    plugin.route("**/transcript", roll_first)
-    watch = """async (room) => {
-        const [seen, ending] = [[], new AbortController()];
-        await client.watchRoom(room, ({ status }, { events, seats }) => {
-            seen.push([status, events.length, seats[1].attempts.length]);
-            if (events.length === 2) ending.abort();
-        }, { signal: ending.signal });
-        return seen;
-    }"""
-    assert plugin.evaluate(watch, room) == [["consistent", 1, 0], ["consistent", 2, 1]]
+    plugin.route("**/transcript?*", roll_first, times=1)
+    watch = """(room) => void client.watchRoom(room, ({ status }, { events, seats }) => {
+        window.seen = String([status, events.length, seats[1].attempts.length]);
+    })"""
+    plugin.evaluate(watch, room)
+    plugin.wait_for_function("window.seen === 'verified,2,1'")
 
 
 def test_the_feed_of_a_missing_room_fails(plugin):

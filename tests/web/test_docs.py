@@ -44,7 +44,9 @@ def examples(name, server):
 
 def test_the_clients_examples_print_what_they_say(plugin, server, visit):
     visit.expect_errors("422")
-    plugin.evaluate("() => { window.printed = []; console.log = (text) => printed.push(text); }")
+    plugin.evaluate(
+        "() => { window.printed = []; console.log = (text) => printed.push(String(text)); }"
+    )
     codes = examples("client.md", server)
     for code in codes:
         plugin.evaluate(RUN_MODULE, code)

@@ -1,7 +1,11 @@
 """The JavaScript verifier against the server's verifier."""
 
 import copy
+import hmac
 import json
+import random
+import re
+from hashlib import sha256
 from itertools import product
 
 import msgspec
@@ -12,9 +16,11 @@ from rollwright.characters.origin import Origin, SeatClaim
 from rollwright.characters.play_steps import Bonus
 from rollwright.characters.receipts import read_receipt, write_receipt
 from rollwright.characters.score_steps import Arrange
-from rollwright.rooms.events import RoomEvent
-from rollwright.rooms.verification import find_faults, read_transcript
+from rollwright.rooms.verification import verify_transcript
+from tests.support.characters import newer_receipts
 from tests.support.server import ROOT
+from tests.support.transcripts import cases, without_nulls
+from tests.web.forgery import chained
 
 TRANSCRIPT = json.loads((ROOT / "tests/fixtures/transcript-1.json").read_text())
 EVENTS = TRANSCRIPT["events"]
@@ -26,13 +32,14 @@ def verified(page, transcripts):
     return json.loads(page.evaluate(code, json.dumps(transcripts)))
 
 
-def chained(events):
-    """As a forger would leave them: numbered and hashed afresh."""
-    head, result = "", []
-    for number, event in enumerate(events, 1):
-        head = msgspec.convert({**event, "number": number}, RoomEvent).chained_to(head).hash
-        result.append({**event, "number": number, "hash": head})
-    return {"format": 1, "events": result}
+def forged(events, format=1):
+    return {"format": format, "events": chained(events)}
+
+
+def assert_agrees(transcript, verdict):
+    expected = verify_transcript(json.dumps(transcript).encode())
+    found = verdict["status"], verdict["failedAt"]
+    assert found == (expected.status, expected.failed_at), (expected.faults, verdict["faults"])
 
 
 def changed(index, **fields):
@@ -99,16 +106,133 @@ def submissions():
         yield [*EVENTS[:start], *({**EVENTS[5], "receipt": each} for each in receipts)]
 
 
-def test_forgeries_are_judged_as_the_server_judges_them(plugin):
+def test_forgeries_of_format_1_are_judged_as_the_server_judges_them(plugin):
     stories = [*alterations(), *builds(), *submissions()]
     altered = list({json.dumps(events): events for events in stories}.values())
-    transcripts = [*map(chained, altered), *({"format": 1, "events": each} for each in altered)]
+    transcripts = [*map(forged, altered), *({"format": 1, "events": each} for each in altered)]
     verdicts = verified(plugin, transcripts)
     for transcript, verdict in zip(transcripts, verdicts, strict=True):
-        faults = list(find_faults(read_transcript(json.dumps(transcript).encode())))
-        assert (verdict["status"] == "failed") == bool(faults), (faults, verdict["faults"])
+        assert_agrees(transcript, verdict)
     assert {verdict["status"] for verdict in verdicts} == {"failed", "verified", "consistent"}
     assert sum(seat["status"] == "built" for each in verdicts for seat in each["seats"]) == 4
+
+
+def test_generated_and_tampered_transcripts_are_judged_as_the_server_judges_them(plugin):
+    generated = list(cases(1, 400))
+    verdicts = verified(plugin, [case["transcript"] for case in generated])
+    for case, verdict in zip(generated, verdicts, strict=True):
+        expected = case["verdict"]
+        why = case["name"], expected["faults"], verdict["faults"]
+        for key in ("status", "failedAt"):
+            assert verdict[key] == expected[key], why
+        if expected["faults"]:
+            continue
+        assert verdict["head"] == expected["head"]
+        for key in ("rolls", "seats"):
+            for found, wanted in zip(verdict[key], expected[key], strict=True):
+                assert {name: found[name] for name in wanted} == wanted, why
+    assert {each["status"] for each in verdicts} == {"verified", "consistent", "failed", "newer"}
+
+
+def room_of_the_vectors(server, seats=("North",)):
+    """The room of docs/seeds.md, written out with no help from the service's own hashing."""
+    room = server.rest.openRoom(system="gist", seats=["North"])["room"]["id"]
+    (opened,) = server.rest.roomTranscript(room=room)["events"]
+    commitment = "a8f5a622566342ace76db48a0754c10fb41db601a570d609d8564b8fdce80b23"
+    first = "00429ac0980b11c494e5f093b97ad73250cb003a75d15dd1bcddfc3d722d78e5"
+    rules = {**opened["rules"], "commitment": commitment, "seats": seats}
+    return {**opened, "rules": rules, "commitments": [first] * len(seats)}
+
+
+def test_the_vectors_of_a_room(plugin, server):
+    secrets = [hmac.new(b"ab" * 32, b"rw1-roll:1:%d" % k, "sha256").hexdigest() for k in range(3)]
+    assert secrets[0] == "5fdac395ccf22e7aa4ed51cd68e741b40b60ea131817ebe4d5e5e64424df1313"
+    opened = room_of_the_vectors(server)
+    seed = "a5b3c162cb05007fb6f195e2272e8e8d0c945cfa275ca938d82e72364bf45e0b"
+    rolls = server.rest.rollCharacter(system="gist", seed=seed)["session"]["character"]["rolls"]
+    scores = {"kind": "ROLLED", "attempt": 0, "method": opened["rules"]["methods"][0]["key"]}
+    scores |= {"entropy": "lucky", "seed": seed, "scores": [7, 5, 6, 9]}
+    scores["faces"] = [[die["face"] for die in roll["dice"]] for roll in rolls]
+    dice = {"kind": "DICE_ROLLED", "formula": "2d20", "entropy": "again"}
+    dice["seed"] = "8c5de580ee3cb0a412e31a59eae7c23b58a5cd5721dd6899f391fa14102b374d"
+    dice |= {"faces": [[16, 10]], "totals": [26]}
+    for k, event in enumerate([scores, dice]):
+        event |= {"seat": 1, "roll": k, "secret": secrets[k]}
+        event["nextCommitment"] = sha256(f"rw1-commit:{secrets[k + 1]}".encode()).hexdigest()
+    events = [opened, scores, dice, {"kind": "CLOSED"}, {"kind": "REVEALED", "secret": "ab" * 32}]
+    for verdict in verified(plugin, [forged(events[:3], 2), forged(events, 2)]):
+        assert verdict["faults"] == []
+        assert [roll["status"] for roll in verdict["rolls"]] == ["verified"] * 2
+
+
+def test_the_vectors_of_dice(plugin):
+    row = r"^\| `(\S+)` \| `(\S+)` \| \d+ × `(.+?)` \| ([\d ]+)[^|]*\| (\d+)"
+    vectors = re.findall(row, (ROOT / "docs/seeds.md").read_text(), re.MULTILINE)
+    assert len(vectors) > 10
+    for seed, label, formula, faces, total in vectors:
+        rolled = plugin.evaluate(
+            "([f, o]) => rw.roll(f, o)", [formula, {"seed": seed, "label": label}]
+        )
+        assert [die["face"] for die in rolled["dice"]] == list(map(int, faces.split()))
+        assert rolled["total"] == int(total)
+
+
+def test_both_verifiers_take_the_same_names_for_one(plugin, server):
+    opened = room_of_the_vectors(server, ["", ""])
+    same = [
+        ("Strauß", "STRAUSS"),
+        ("ΟΔΟΣ", "οδος"),
+        ("ﬁn", "FIN"),
+        ("A  B", "a\u200b b"),
+        ("ẞ", "ss"),
+    ]
+    others = [("Iş\u0131k", "Isik"), ("\u0131l\u0131k", "ilik"), ("Rene", "René"), ("İ", "I")]
+    rules = [{**opened["rules"], "seats": seats} for seats in same + others]
+    transcripts = [forged([{**opened, "rules": each}], 2) for each in rules]
+    verdicts = verified(plugin, transcripts)
+    for transcript, verdict in zip(transcripts, verdicts, strict=True):
+        assert_agrees(transcript, verdict)
+    assert [each["status"] for each in verdicts] == ["failed"] * 5 + ["verified"] * 4
+
+
+def test_a_roll_is_rearranged_no_more_than_its_method_allows(plugin, server):
+    opened = server.rest.openRoom(system="basic-fantasy", seats=["North"])
+    room = {"room": opened["room"]["id"]}
+    seat = server.rest.rollSeat(**room, ticket=opened["tickets"][0], entropy="lucky")
+    first, rolled = server.rest.roomTranscript(**room)["events"]
+    origin, _ = read_receipt(seat["character"]["receipt"])
+    method, chance, transcripts = first["rules"]["methods"][0], random.Random(1), []
+    for swaps, _ in product([0, 1, 2, 3, None], range(30)):
+        allowed = {**method, "inOrder": swaps == 0, "swaps": swaps or None}
+        receipt = write_receipt(origin, (Arrange(tuple(chance.sample(rolled["scores"], 6))),))
+        rules = {**first, "rules": {**first["rules"], "methods": [allowed]}}
+        handed_in = {"kind": "SUBMITTED", "seat": 1, "receipt": receipt}
+        transcripts.append(forged([rules, rolled, handed_in], 2))
+    verdicts = verified(plugin, transcripts)
+    for transcript, verdict in zip(transcripts, verdicts, strict=True):
+        assert_agrees(transcript, verdict)
+    assert "rearranged" in "".join(fault for each in verdicts[:30] for fault in each["faults"])
+    assert {each["status"] for each in verdicts[-30:]} == {"verified"}
+
+
+def test_what_a_later_release_wrote_is_newer_and_never_verified(plugin):
+    method = {**EVENTS[0]["rules"]["methods"][0], "luck": 1}
+    stories = [changed(1, luck=1), changed(6, kind="PAUSED"), with_rules(methods=[method])]
+    stories += [changed(5, receipt=receipt) for receipt in newer_receipts()]
+    transcripts = [*map(forged, stories), {**TRANSCRIPT, "format": 3}]
+    for transcript, verdict in zip(transcripts, verified(plugin, transcripts), strict=True):
+        assert verdict["status"] == "newer"
+        assert_agrees(transcript, verdict)
+
+
+def test_stored_receipts_read_as_the_server_reads_them(plugin):
+    texts = [path.read_text() for path in (ROOT / "tests/fixtures").glob("*.json")]
+    receipts = sorted(set(re.findall(r'"(r[12][\w-]{40,})"', "".join(texts))))
+    assert {receipt[:2] for receipt in receipts} == {"r1", "r2"}
+    read = plugin.evaluate("(receipts) => receipts.map(rw.readReceipt)", receipts)
+    for receipt, found in zip(receipts, read, strict=True):
+        origin, steps = json.loads(msgspec.json.encode(read_receipt(receipt)))
+        assert without_nulls(found) == without_nulls({"options": [], **origin, "steps": steps})
 
 
 def test_a_verdict_holds_its_own_scores(plugin):
@@ -123,7 +247,7 @@ def test_a_verdict_holds_its_own_scores(plugin):
 @pytest.mark.parametrize("formula", ["3d6zz1", "1d1x", "99999999d6", "floor(1 / 0)", "(" * 1999])
 def test_a_formula_that_no_server_could_roll_is_a_fault(plugin, formula):
     events = with_formula(formula)
-    (verdict,) = verified(plugin, [chained(events[:3] + events[6:])])
+    (verdict,) = verified(plugin, [forged(events[:3] + events[6:])])
     assert verdict["status"] == verdict["seats"][0]["status"] == "failed"
     assert "cannot be rolled" in verdict["faults"][0]
 
@@ -134,9 +258,9 @@ def test_what_is_no_transcript_fails(plugin):
 
 
 def test_a_remembered_head_exposes_a_rewrite(plugin, server):
-    room, served = EVENTS[0]["rules"]["room"], [chained(EVENTS[:3])]
+    room, served = EVENTS[0]["rules"]["room"], [forged(EVENTS[:3])]
     cors = {"access-control-allow-origin": "*"}
-    plugin.route("**/transcript", lambda route: route.fulfill(json=served[-1], headers=cors))
+    plugin.route("**/transcript?*", lambda route: route.fulfill(json=served[-1], headers=cors))
     verify = "async ([url, room]) => (await import(url)).createClient().verifyRoom(room)"
 
     def status(of=room):
@@ -144,7 +268,7 @@ def test_a_remembered_head_exposes_a_rewrite(plugin, server):
         return plugin.evaluate(verify, [f"{server.url}/client.js", of])["status"]
 
     assert status() == "consistent"
-    served.append(chained(EVENTS[:2] + EVENTS[3:]))
+    served.append(forged(EVENTS[:2] + EVENTS[3:]))
     assert [status(), status()] == ["failed", "failed"]
     served.append(TRANSCRIPT)
     assert [status(), status("0" * 32)] == ["verified", "failed"]

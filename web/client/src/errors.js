@@ -39,3 +39,13 @@ export function fromGraphQL({ message, extensions = {} }, http) {
     details: extensions,
   });
 }
+
+/** @param {string} what */
+export const newerVersion = (what) =>
+  new RollwrightError(
+    "NEWER_VERSION",
+    `This ${what} was made by a newer version of Rollwright. Upgrade the client to read it.`,
+  );
+
+/** @param {unknown} error @param {string} code @returns {error is RollwrightError} */
+export const hasCode = (error, code) => error instanceof RollwrightError && error.code === code;

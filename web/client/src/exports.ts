@@ -2,6 +2,13 @@
 
 export type { FeedOptions, FeedState } from "./feed.js";
 export * from "./index.js";
-export type { SeededRoll } from "./roller.js";
+export type { Receipt } from "./receipts.js";
+export type { LocalRoll } from "./roller.js";
+export type { OwnRoll, RoomClient, SeatEdit } from "./room/client.js";
+export type { RoomKeys } from "./room/connection.js";
+export type { RollRequest } from "./room/requests.js";
+export type { RoomView, WatchOptions } from "./room/watch.js";
+export type { KeyValueStorage } from "./storage.js";
 export type * from "./types.js";
-export type { SeatVerdict, Verdict } from "./verifier.js";
+export type { RollResult, RollVerdict, Status } from "./verifier/state.js";
+export type { SeatVerdict, Verdict } from "./verifier/verifier.js";

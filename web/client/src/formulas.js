@@ -1,6 +1,7 @@
 // Rolls a formula without names, so that the verifier needs no total from the server.
 
 import { applyToGroup, MODIFIERS, rollPool } from "./pools.js";
+import { Overrun } from "./stream.js";
 
 /** @import { Die } from "./types.js" */
 /** @typedef {[numerator: bigint, positiveDenominator: bigint]} Exact */
@@ -8,6 +9,7 @@ import { applyToGroup, MODIFIERS, rollPool } from "./pools.js";
 
 const LONGEST_FORMULA = 2_000;
 const MOST_LEVELS = 21;
+const LARGEST_TOTAL = 2 ** 31 - 1;
 
 /** @type {Record<string, (left: Exact, right: Exact) => Exact>} */
 const OPERATORS = {
@@ -196,5 +198,7 @@ export function rollFormula(formula, drawFace) {
 
   const root = sum();
   expect(/\s*(?:#|$)/y);
-  return { formula, total: whole(root()), dice };
+  const total = whole(root());
+  if (Math.abs(total) > LARGEST_TOTAL) throw new Overrun("its total is too large");
+  return { formula, total, dice };
 }

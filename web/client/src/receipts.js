@@ -1,8 +1,9 @@
 // Reads a receipt: `r1` or `r2`, then base64url of MessagePack and a CRC-32.
 
 import { decode } from "@msgpack/msgpack";
-import { utf8ToBytes } from "@noble/hashes/utils.js";
-import { RollwrightError } from "./errors.js";
+import { concatBytes, utf8ToBytes } from "@noble/hashes/utils.js";
+import { newerVersion, RollwrightError } from "./errors.js";
+import { isBoolean, isInteger, isString, mismatches, SET_RULES } from "./shapes.js";
 
 /**
  * @typedef {{step: string} & Record<string, any>} Step
@@ -17,85 +18,116 @@ import { RollwrightError } from "./errors.js";
  * @property {[string, number, number] | null} [seat]
  * @property {number[] | null} [bought]
  * @property {number | null} [budget]
+ * @property {boolean} [rollsInRoom]
  * @property {Step[]} steps
  */
+/** @typedef {Record<string, import("./shapes.js").Shape>} Members */
 
-/** Each step's fields. Format 1 has the first seven steps, by number, with their first fields. */
-const STEP_FIELDS = {
-  reroll: [],
-  arrange: ["scores", "automatic"],
-  bonus: ["position", "amount"],
-  drop: ["position", "score"],
-  recover: ["position"],
-  details: ["details"],
-  skills: ["skills"],
-  fall: ["position", "amount"],
-  choose: ["picks", "values"],
-  seed: ["seed"],
+/** @param {...(value: unknown) => boolean} tests */
+const tuple =
+  (...tests) =>
+  (/** @type {unknown} */ value) =>
+    Array.isArray(value) &&
+    value.length === tests.length &&
+    tests.every((test, at) => test(value[at]));
+
+/** In the order of format 1, whose fields go by position. @type {Members} */
+const ORIGIN = {
+  system: isString,
+  revision: isString,
+  attributes: [isString],
+  method: isString,
+  "options?": [isString],
+  "rules?": SET_RULES,
+  "seed?": isString,
+  "seat?": tuple(isString, isInteger, isInteger),
+  "bought?": [isInteger],
+  "budget?": isInteger,
+  "rollsInRoom?": isBoolean,
 };
-const ORIGIN_FIELDS =
-  "system revision attributes method options rules seed seat bought budget".split(" ");
-const RULE_FIELDS = ["formula", "formulas", "rolls", "minTotal", "maxTotal", "swaps"];
-const PICK_FIELDS = ["options", "adjusts", "bounds", "formula", "totals"];
+/** Format 1 has the first seven steps, by number. @type {Record<string, Members>} */
+const STEPS = {
+  reroll: {},
+  arrange: { scores: [isInteger], "automatic?": isBoolean },
+  bonus: { position: isInteger, amount: isInteger },
+  drop: { position: isInteger, "score?": isInteger },
+  recover: { "position?": isInteger },
+  details: { details: { "*": [isString] } },
+  skills: { skills: [tuple(isString, isInteger)] },
+  fall: { position: isInteger, amount: isInteger },
+  choose: {
+    "picks?": {
+      "*": {
+        options: [isString],
+        "adjusts?": { "*": isInteger },
+        "bounds?": tuple(isInteger, isInteger),
+        "formula?": isString,
+        "totals?": [isInteger],
+      },
+    },
+    "values?": { "*": { formula: isString, total: isInteger } },
+  },
+  seed: { seed: isString, "dice?": { "*": isString } },
+};
 
-const newer = () =>
+const damaged = () =>
   new RollwrightError(
-    "NEWER_VERSION",
-    "This receipt was made by a newer version of Rollwright. Upgrade to read it.",
+    "INVALID_INPUT",
+    "The receipt is damaged. Copy it again, whole and unchanged.",
   );
 
 /**
- * Throws NEWER_VERSION, or another error if it is damaged.
- * @param {string} receipt
+ * A character's origin and steps. Throws NEWER_VERSION, or INVALID_INPUT if it is damaged.
+ * @param {string} text
  * @returns {Receipt}
  */
-export function readReceipt(receipt) {
-  if (/^r[3-9][\w-]{20,}$/.test(receipt)) throw newer();
-  if (!/^r[12][\w-]+$/.test(receipt)) throw new RangeError("not a receipt");
-  const text = atob(receipt.slice(2).replaceAll("-", "+").replaceAll("_", "/"));
-  const bytes = Uint8Array.from(text, (character) => character.charCodeAt(0));
-  const payload = bytes.slice(0, -4);
-  const isFirst = receipt.startsWith("r1");
-  const covered = isFirst ? payload : Uint8Array.from([...utf8ToBytes("r2"), ...payload]);
-  if (crc32(covered) !== new DataView(bytes.buffer).getUint32(payload.length))
-    throw new RangeError("damaged");
-  return (isFirst ? fromFormat1 : fromFormat2)(/** @type {any} */ (decode(payload)));
+export function readReceipt(text) {
+  // Mail and chat wrap long lines.
+  const receipt = text.replace(/\s/g, "");
+  if (/^r[3-9][\w-]{20,}$/.test(receipt)) throw newerVersion("receipt");
+  const content = unpack(receipt);
+  // The checksum holds, so what does not fit format 2 was written by a later release.
+  if (!isKnown(content)) throw receipt.startsWith("r1") ? damaged() : newerVersion("receipt");
+  return { options: [], ...content.origin, steps: content.steps ?? [] };
 }
 
-/** @param {string[]} fields @param {any[]} values @returns {any} */
-const keyed = (fields, values) =>
-  Object.fromEntries(values.map((value, at) => [fields[at], value]));
+/** @param {string} receipt @returns {any} */
+function unpack(receipt) {
+  if (!/^r[12][\w-]+$/.test(receipt)) throw damaged();
+  try {
+    const binary = atob(receipt.slice(2).replaceAll("-", "+").replaceAll("_", "/"));
+    const bytes = Uint8Array.from(binary, (character) => character.charCodeAt(0));
+    const payload = bytes.subarray(0, -4);
+    const isFirst = receipt.startsWith("r1");
+    const covered = isFirst ? payload : concatBytes(utf8ToBytes("r2"), payload);
+    if (crc32(covered) !== new DataView(bytes.buffer).getUint32(payload.length)) throw damaged();
+    const content = /** @type {any} */ (decode(payload));
+    return isFirst ? fromFormat1(content) : content;
+  } catch {
+    throw damaged();
+  }
+}
 
-/** @param {[any[], any[][]]} content @returns {Receipt} */
+/** @param {[any[], any[][]]} content */
 function fromFormat1([values, steps]) {
-  const origin = keyed(ORIGIN_FIELDS, values);
+  /** @param {string[]} names @param {any[]} fields */
+  const keyed = (names, fields) =>
+    Object.fromEntries(fields.map((field, at) => [names[at].replace("?", ""), field]));
+  const origin = keyed(Object.keys(ORIGIN).slice(0, 10), values);
   return {
-    ...origin,
-    rules: origin.rules && { formula: origin.rules },
+    origin: { ...origin, rules: origin.rules && { formula: origin.rules } },
     steps: steps.map(([tag, ...fields]) => {
-      const [step, names] = Object.entries(STEP_FIELDS).slice(0, 7)[tag - 1];
-      return { step, ...keyed(names, fields) };
+      const [step, members] = Object.entries(STEPS).slice(0, 7)[tag - 1];
+      return { step, ...keyed(Object.keys(members), fields) };
     }),
   };
 }
 
-/** @param {any} content @returns {Receipt} */
-function fromFormat2(content) {
-  /** @param {object | null | undefined} value @param {string[]} fields */
-  function allowOnly(value, fields) {
-    if (Object.keys(value ?? {}).some((key) => !fields.includes(key))) throw newer();
-  }
-  const { origin, steps = [] } = content;
-  allowOnly(content, ["origin", "steps"]);
-  allowOnly(origin, ORIGIN_FIELDS);
-  allowOnly(origin.rules, RULE_FIELDS);
-  for (const step of steps) {
-    const fields = Object.entries(STEP_FIELDS).find(([name]) => name === step.step)?.[1];
-    allowOnly(step, fields ? ["step", "follows", ...fields] : []);
-    for (const pick of Object.values(step.picks ?? {})) allowOnly(pick, PICK_FIELDS);
-    for (const value of Object.values(step.values ?? {})) allowOnly(value, ["formula", "total"]);
-  }
-  return { options: [], ...origin, steps };
+function isKnown(/** @type {unknown} */ content) {
+  const isStep = (/** @type {Step} */ step) =>
+    Object.hasOwn(STEPS, step?.step) &&
+    !!mismatches(step, { step: isString, "follows?": isBoolean, ...STEPS[step.step] }).next().done;
+  return mismatches(content, { origin: ORIGIN, "steps?": [isStep] }).next().done;
 }
 
 /** @param {Uint8Array} bytes */

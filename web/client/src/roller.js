@@ -4,15 +4,15 @@ import { RollwrightError } from "./errors.js";
 import { rollFormula } from "./formulas.js";
 import { randomKey } from "./random.js";
 import { openStream } from "./stream.js";
-import { cleanText } from "./text.js";
+import { cleanText, isClean } from "./text.js";
 
-/** @typedef {{formula: string, seed: string, total: number, dice: import("./types.js").Die[]}} SeededRoll */
+/** @typedef {{formula: string, seed: string, total: number, dice: import("./types.js").Die[]}} LocalRoll */
 
 /**
  * Rolls a formula that has no names.
  * @param {string} formula
  * @param {{seed?: string | number, label?: string}} [options] By default a random seed, and `dice/0`.
- * @returns {SeededRoll}
+ * @returns {LocalRoll}
  */
 export function roll(formula, { seed: given, label = "dice/0" } = {}) {
   const seed = readSeed(given ?? randomKey());
@@ -27,11 +27,7 @@ export function roll(formula, { seed: given, label = "dice/0" } = {}) {
 /** @param {string | number} given */
 function readSeed(given) {
   const seed = cleanText(String(given));
-  if (
-    (typeof given === "string" || Number.isSafeInteger(given)) &&
-    /^[^\p{Cc}\p{Cs}]{1,256}$/u.test(seed)
-  )
-    return seed;
+  if ((typeof given === "string" || Number.isSafeInteger(given)) && isClean(seed, 256)) return seed;
   const message = "A seed is a whole number, or 1 to 256 characters with no control character.";
   throw new RollwrightError("INVALID_INPUT", message);
 }

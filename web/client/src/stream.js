@@ -5,6 +5,9 @@ import { hmac } from "./hashes.js";
 /** Far above the 10,000 that a formula may draw on average. It stops one that would never end. */
 const MOST_DRAWS = 300_000;
 
+/** A freak run of dice, past a limit that the formula itself keeps on average. */
+export class Overrun extends RangeError {}
+
 /**
  * Gives a function that draws the next face of a die with so many sides.
  * @param {string} seed

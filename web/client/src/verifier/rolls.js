@@ -1,0 +1,167 @@
+// Checks each roll: its secret against the commitment, its seed, and every die.
+
+import { rollFormula } from "../formulas.js";
+import { Overrun, openStream } from "../stream.js";
+import { commitmentTo, rollSeed, same } from "./chain.js";
+import { rollCheck } from "./checks.js";
+import { rollSet, setRulesOf } from "./sets.js";
+import { drawKey, insist, insistOpen, seatOf } from "./state.js";
+
+/** @import { CheckedEvent, RollResult, RoomState, SeatState } from "./state.js" */
+/** @typedef {{results: RollResult[], success?: boolean, outcome?: string}} Outcome */
+
+/** @param {RoomState} room @param {CheckedEvent} event */
+export function scoresRolled(room, event) {
+  const seat = seatOf(room, event);
+  const [first] = seat.sets;
+  insist(event.attempt === seat.sets.length, "its attempt is not the seat's next");
+  if (first) {
+    insist(event.attempt === 1 && seat.rerollAllowed, "the seat rolls again without a grant");
+    insist(event.method === first.method, "the re-roll is by another method");
+    insist(room.format > 1 || event.entropy === first.entropy, "the re-roll has other entropy");
+  } else {
+    insist(!seat.receipt && !seat.draws.size, "the seat rolls after making a built character");
+  }
+  const rules = setRulesOf(room.rules.methods.find((each) => each.key === event.method));
+  insist(rules, "its method is no roll that the room allows");
+  const results = checkRoll(room, seat, event, () => ({
+    results: rollSet(rules, room.rules.attributes, event.seed),
+  }));
+  if (!results) return;
+  seat.sets.push(event);
+  seat.attempts.push(results);
+  seat.character = { scores: event.scores, picks: {}, skills: [] };
+  seat.receipt = null;
+  seat.changes = 0;
+  seat.hasChecked = seat.changesAllowed = false;
+  seat.fixed.clear();
+}
+
+/** @param {RoomState} room @param {CheckedEvent} event */
+export function diceRolled(room, event) {
+  checkRoll(room, seatOf(room, event), event, () => ({
+    results: [{ name: null, ...rollFormula(event.formula, openStream(event.seed, "dice/0")) }],
+  }));
+}
+
+/** @param {RoomState} room @param {CheckedEvent} event */
+export function checkRolled(room, event) {
+  const seat = seatOf(room, event);
+  insist(seat.character, "the seat has no character to make a check");
+  if (checkRoll(room, seat, event, () => rollCheck(event.check, event.seed)))
+    seat.hasChecked = true;
+}
+
+/** @param {RoomState} room @param {CheckedEvent} event */
+export function valuesRolled(room, event) {
+  const seat = seatOf(room, event);
+  const { draws, seed } = event;
+  insist(
+    draws.length && new Set(draws.map(({ key }) => key)).size === draws.length,
+    "it draws nothing, or one value twice",
+  );
+  for (const { key, formula } of draws)
+    insist(
+      !seat.fixed.has(key) && !seat.draws.has(drawKey(key, formula)),
+      `the seat has already rolled its ${key}`,
+    );
+  const results = checkRoll(room, seat, event, () => ({
+    results: draws.map(({ key, kind, formula }) => ({
+      name: key,
+      ...rollFormula(formula, openStream(seed, `${kind.toLowerCase()}/${key}`)),
+    })),
+  }));
+  if (!results) return;
+  for (const { key, formula } of draws) {
+    seat.draws.set(drawKey(key, formula), seed);
+    seat.fixed.set(key, formula);
+  }
+}
+
+/**
+ * What all rolls share. Gives the results, or null for a void roll.
+ * @param {RoomState} room
+ * @param {SeatState} seat
+ * @param {CheckedEvent} event
+ * @param {() => Outcome} roll
+ */
+function checkRoll(room, seat, event, roll) {
+  insistOpen(room);
+  if (room.format > 1) checkSecret(seat, event);
+  const secret = event.secret ?? room.secret;
+  insist(
+    secret === undefined ||
+      event.seed === rollSeed(secret, seat.number, seat.rollCount, event.entropy),
+    "its seed does not follow from the secret, the seat and the entropy",
+  );
+  const rolled = unlessOverrun(roll);
+  insist(
+    !rolled === !!event.isVoid,
+    rolled ? "it is called void, but its dice can be rolled" : "its formula cannot be rolled",
+  );
+  const faces = rolled?.results.map(({ dice }) => dice.map((die) => die.face));
+  const totals = rolled?.results.map(({ total }) => total);
+  insist(same(event.faces, faces), "its dice do not follow from its seed");
+  insist(same(event.scores ?? event.totals, totals), "its totals do not follow from its dice");
+  insist(
+    same(
+      [event.success ?? null, event.outcome ?? null],
+      [rolled?.success ?? null, rolled?.outcome ?? null],
+    ),
+    "its outcome does not follow from its dice",
+  );
+
+  // A server that knew the entropy when it chose the commitment could have chosen the dice.
+  const firstSeen = room.entropies.get(event.entropy) ?? event.number;
+  const isProved = room.format > 1 && event.entropy !== "" && firstSeen > seat.committedAt;
+  room.entropies.set(event.entropy, firstSeen);
+  room.rolls.push({
+    ...bareRoll(event, isProved ? "verified" : "consistent"),
+    ...rolled,
+    isVoid: !rolled,
+  });
+  seat.awaitsReveal ||= !isProved;
+  seat.rollCount++;
+  if (room.format > 1) seat.commitments.push(event.nextCommitment);
+  seat.committedAt = event.number;
+  return rolled?.results ?? null;
+}
+
+/** @param {SeatState} seat @param {CheckedEvent} event */
+function checkSecret(seat, { roll, secret }) {
+  insist(roll === seat.rollCount, "it is not the seat's next roll");
+  insist(
+    commitmentTo(secret) === seat.commitments[roll],
+    "its secret does not match the seat's commitment",
+  );
+}
+
+/** @param {() => Outcome} roll */
+function unlessOverrun(roll) {
+  try {
+    return roll();
+  } catch (error) {
+    if (error instanceof Overrun) return null;
+    throw error;
+  }
+}
+
+/**
+ * A roll's verdict, with nothing that has to be proved.
+ * @param {CheckedEvent} event
+ * @param {import("./state.js").Status} status
+ * @returns {import("./state.js").RollVerdict}
+ */
+export const bareRoll = (event, status) => ({
+  event: event.number,
+  seat: event.seat,
+  number: event.roll ?? event.attempt,
+  kind: event.kind,
+  status,
+  label: typeof event.label === "string" ? event.label : null,
+  results: [],
+  success: null,
+  outcome: null,
+  isVoid: false,
+  sender: null,
+});

@@ -1,0 +1,205 @@
+// Checks a character that a seat hands in. With no pack, it leaves out a game's rules for steps.
+
+import { hasCode } from "../errors.js";
+import { rollFormula } from "../formulas.js";
+import { readReceipt } from "../receipts.js";
+import { openStream } from "../stream.js";
+import { isClean } from "../text.js";
+import { same } from "./chain.js";
+import { fewestSwaps, isRearranged, setRulesOf } from "./sets.js";
+import { drawKey, Fault, insist, seatOf } from "./state.js";
+
+/** @import { Receipt, Step } from "../receipts.js" */
+/** @import { RoomMethod, RoomRules } from "../types.js" */
+/** @import { CheckedEvent, RoomState, SeatState } from "./state.js" */
+/** @typedef {Omit<Receipt, "steps">} Origin */
+
+const LONGEST_RECEIPT = 8_192;
+const MOST_STEPS = 100;
+const FORMAT_1_SUBMISSIONS = 5;
+const CREATION_STEPS = ["arrange", "details", "skills", "choose", "seed"];
+
+/** @param {RoomState} room @param {CheckedEvent} event */
+export function submitted(room, event) {
+  const seat = seatOf(room, event);
+  const { receipt } = event;
+  insist(receipt !== seat.receipt, "the seat hands in the same character twice");
+  insist(
+    room.format > 1 || seat.submissions < FORMAT_1_SUBMISSIONS + seat.sets.slice(1).length,
+    "the seat hands in too many characters",
+  );
+  const { steps, ...origin } = read(receipt);
+  const method = room.rules.methods.find((each) => each.key === origin.method);
+  insist(method, "its character's method is not one that the room allows");
+  const first = seat.sets.length
+    ? rolledScores(room, seat, origin, method)
+    : boughtScores(room.rules, origin, method);
+  insist(
+    steps.every(({ step }) => CREATION_STEPS.includes(step)),
+    "its character has a re-roll, bonus or drop of its own",
+  );
+  insist(
+    steps.flatMap(writtenTexts).every((text) => isClean(text, 200)),
+    "its character holds text that no character can",
+  );
+  const picks = latest(steps, "picks");
+  const character = {
+    scores: arrangedScores(first, steps, method),
+    picks: Object.fromEntries(
+      picks.filter(([, pick]) => pick.formula == null).map(([key, pick]) => [key, pick.options]),
+    ),
+    skills: steps.findLast(({ step }) => step === "skills")?.skills ?? [],
+  };
+  const rolled = checkDraws(seat, origin, steps);
+  insist(
+    !seat.hasChecked || seat.changesAllowed || same(character, seat.character),
+    "the seat changes its character after a check, without a grant",
+  );
+  for (const { key, formula } of rolled) seat.fixed.set(key, formula);
+  Object.assign(seat, { character, receipt, changesAllowed: false });
+  seat.submissions++;
+}
+
+/** @param {string} receipt */
+function read(receipt) {
+  insist(
+    receipt.length <= LONGEST_RECEIPT && !/\s/.test(receipt),
+    "its receipt is too long, or is wrapped",
+  );
+  try {
+    const character = readReceipt(receipt);
+    insist(character.steps.length <= MOST_STEPS, "its receipt has too many steps");
+    return character;
+  } catch (error) {
+    throw hasCode(error, "INVALID_INPUT") ? new Fault("its receipt is damaged") : error;
+  }
+}
+
+/** @param {Step} step @returns {string[]} */
+const writtenTexts = ({ details = {}, skills = [] }) => [
+  ...Object.values(details).flat(),
+  ...skills.map((/** @type {[string, number]} */ [name]) => name),
+];
+
+/** @param {RoomState} room @param {SeatState} seat @param {Origin} origin @param {RoomMethod} method */
+function rolledScores({ format, rules }, seat, origin, method) {
+  const set = seat.sets[seat.sets.length - 1];
+  const { system, revision, attributes, options } = rules;
+  const expected = {
+    ...{ system, revision, attributes, options },
+    method: set.method,
+    rules: setRulesOf(method),
+    seed: set.seed,
+    seat: [rules.room, seat.number, set.attempt],
+    rollsInRoom: format > 1,
+  };
+  insist(
+    same({ rollsInRoom: false, ...origin }, expected),
+    "its character does not come from the seat's latest roll",
+  );
+  return set.scores;
+}
+
+/** @param {RoomRules} rules @param {Origin} origin @param {RoomMethod} method */
+function boughtScores(rules, origin, { formula, kind, scores, costs, budget }) {
+  const { bought } = origin;
+  insist(
+    !formula &&
+      bought?.length === rules.attributes.length &&
+      (origin.rules ?? origin.seed ?? origin.seat) == null &&
+      origin.system === rules.system &&
+      same(origin.attributes, rules.attributes) &&
+      origin.options.every((key) => rules.options.includes(key)),
+    "its character is no build that the room allows",
+  );
+  const price = (/** @type {number} */ score) =>
+    costs?.find((cost) => cost.score === score)?.points ?? Infinity;
+  insist(
+    kind === "POINT_BUY"
+      ? bought.reduce((sum, score) => sum + price(score), 0) <= (budget ?? 0)
+      : isRearranged(bought, scores ?? []),
+    "its scores are not ones that the room's method gives",
+  );
+  return bought;
+}
+
+/** @param {number[]} first @param {Step[]} steps @param {RoomMethod} method @returns {number[]} */
+function arrangedScores(first, steps, { inOrder, swaps, setRules }) {
+  const arrangements = steps.filter(({ step }) => step === "arrange");
+  const scores = arrangements.at(-1)?.scores ?? first;
+  insist(
+    arrangements.every((step) => step.scores.length === first.length) &&
+      isRearranged(scores, first),
+    "its character's scores are not the ones that it started with",
+  );
+  const allowed = inOrder ? 0 : (swaps ?? setRules?.swaps);
+  insist(
+    allowed == null || fewestSwaps(first, scores) <= allowed,
+    "its character's scores are rearranged more than the method allows",
+  );
+  return scores;
+}
+
+/** The picks or values that stand after all steps. @param {Step[]} steps @param {"picks" | "values"} field @returns {[string, any][]} */
+const latest = (steps, field) =>
+  Object.entries(Object.assign({}, ...steps.map((step) => step[field]))).filter(([, item]) => item);
+
+/** Checks the character's rolled values and choices, and gives those that the room rolled. @param {SeatState} seat @param {Origin} origin @param {Step[]} steps */
+function checkDraws(seat, origin, steps) {
+  const seedOf = seedsOf(
+    seat,
+    origin,
+    steps.filter(({ step }) => step === "seed"),
+  );
+  const rolled = [
+    ...latest(steps, "values").map(([key, { formula, total }]) => ({
+      key,
+      formula,
+      totals: [total],
+      label: `value/${key}`,
+    })),
+    ...latest(steps, "picks")
+      .filter(([, { formula, totals }]) => formula != null || totals?.length)
+      .map(([key, { formula, totals }]) => ({ key, formula, totals, label: `choice/${key}` })),
+  ];
+  for (const { key, formula, totals, label } of rolled) {
+    const seed = seedOf(key, formula);
+    insist(seed && formula && totals?.length, `its character's ${key} has no roll behind it`);
+    const drawFace = openStream(seed, label);
+    for (const total of totals)
+      insist(
+        rollFormula(formula, drawFace).total === total,
+        `its character's ${key} does not follow from its seed`,
+      );
+    insist(
+      !origin.rollsInRoom || (seat.fixed.get(key) ?? formula) === formula,
+      `its character's ${key} is not the one that the seat rolled last`,
+    );
+  }
+  return origin.rollsInRoom ? rolled : [];
+}
+
+/**
+ * A character has one seed, unless each of its draws is a roll of the room.
+ * @param {SeatState} seat
+ * @param {Origin} origin
+ * @param {Step[]} steps Those that give a seed.
+ * @returns {(key: string, formula: string) => string | undefined}
+ */
+function seedsOf(seat, origin, steps) {
+  const diceOf = (/** @type {Step} */ step) => Object.entries(step.dice ?? {});
+  if (!origin.rollsInRoom) {
+    const seeds = [origin.seed ?? [], ...steps.map((step) => step.seed)].flat();
+    insist(seeds.length <= 1 && !steps.flatMap(diceOf).length, "its character has a seed too many");
+    return () => seeds[0];
+  }
+  for (const step of steps) {
+    const dice = diceOf(step);
+    insist(
+      dice.length &&
+        dice.every(([key, formula]) => seat.draws.get(drawKey(key, formula)) === step.seed),
+      "its character has dice that the seat did not roll",
+    );
+  }
+  return (key, formula) => steps.find((step) => step.dice[key] === formula)?.seed;
+}
