@@ -13,6 +13,7 @@ from benchmarks.peers.workloads import CLIENTS, WORKLOADS
 
 PARTS = {
     "peers": "benchmarks.peers.run",
+    "ratios": "benchmarks.ratios",
     "features": "benchmarks.features.run",
     "listeners": "benchmarks.listeners",
     "footprint": "benchmarks.footprint",
@@ -35,8 +36,8 @@ def read_options() -> argparse.Namespace:
     add("--clients", nargs="+", choices=CLIENTS, default=list(CLIENTS))
     add("--warm-up", type=float, help="seconds; default 6 for Node and 0.5 for Python")
     add = parser.add_argument_group("several parts").add_argument
-    add("--rounds", type=positive, help="default 3 for peers, 5 for commands, 20 listeners' events")
-    add("--seconds", type=float, help="of one measurement; default 3 for peers, 0.1 for features")
+    add("--rounds", type=positive, help="default 3 for peers, 20 for listeners, else 5")
+    add("--seconds", type=float, help="of one measurement; default 3 for peers, else 0.1 or 0.2")
     add = parser.add_argument_group("features").add_argument
     add("--only", default="", metavar="REGEX", help="the cases and commands whose names match")
     for flag, choices in (

@@ -9,7 +9,7 @@ from urllib.parse import quote, urlencode
 from httptools import HttpResponseParser
 
 from benchmarks.machine import BenchmarkError
-from benchmarks.peers.workloads import HEADERS, Request
+from benchmarks.peers.workloads import CLIENTS, Request
 from rollwright.api.rest.bindings import Binding
 from rollwright.api.rest.routes import Route
 from tests.support.server import binding_of
@@ -49,10 +49,10 @@ def _as_text(value: Any) -> str:
 class Client:
     """http.client would take longer over most answers than the server does."""
 
-    def __init__(self, connection: HTTPConnection) -> None:
+    def __init__(self, connection: HTTPConnection, kind: str = "bare") -> None:
         connection.connect()
         self._socket = connection.sock
-        self._head = "".join(f"{name}: {text}\r\n" for name, text in HEADERS.items())
+        self._head = "".join(f"{name}: {text}\r\n" for name, text in CLIENTS[kind].items())
         self._head += f"Host: {connection.host}:{connection.port}\r\n"
         self._parser = HttpResponseParser(self)
         self._chunks: list[bytes] = []

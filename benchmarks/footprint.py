@@ -15,7 +15,7 @@ from benchmarks.tables import figure, print_table, progress, verdict
 
 _START_SECONDS = 1.5
 _LOOKUP_SECONDS = 0.3
-_MEGABYTES = 120
+_MEGABYTES = 150
 _STAGES = 10
 
 

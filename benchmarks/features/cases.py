@@ -6,9 +6,18 @@ from typing import NamedTuple
 
 from graphql import get_introspection_query
 
+import rollwright
 from benchmarks.client import Values, graphql_request, operation_of
 from benchmarks.features import sources
-from benchmarks.features.sources import Source, always, built_edits, each_time, seeded, unseen
+from benchmarks.features.sources import (
+    Source,
+    always,
+    built_edits,
+    each_time,
+    new_characters,
+    seeded,
+    unseen,
+)
 from benchmarks.machine import BenchmarkError
 from benchmarks.peers.workloads import TOP_SCORE, Request
 from rollwright.api.graphql.schema import schema
@@ -101,6 +110,15 @@ def _characters() -> Iterator[Case]:
     skills = [{"name": name, "level": 2} for name in ("Martial", "Primal", "Social")]
     yield Case("chooseSkills", built_edits(skills=skills))
     yield Case("raiseScore", built_edits(attribute="mind", amount=1))
+    yield Case("lowerScore", built_edits(attribute="mind", amount=1))
+    yield Case("deleteSession", built_edits())
+    yield Case("choose", new_characters(choices=sources.WIZARD))
+    yield Case("rollFor", new_characters(keys=["class"]))
+    yield Case("completeCharacter", new_characters())
+    yield Case("undoStep", new_characters(chosen=True))
+    yield Case("choiceMenus", sources.complete_receipts)
+    for game in rollwright.games():
+        yield Case("rollCharacter", seeded(system=game.id, complete=True), f"complete, {game.id}")
     yield Case("dropRank", built_edits(attribute="mind"))
     yield Case("recoverScores", built_edits(after_a_drop=True))
     for field, source in (
@@ -131,6 +149,35 @@ def _rooms(seats: int) -> Iterator[Case]:
     yield Case("roomEvents", idle, f"nothing new, {remark}", seats, share=share)
 
 
+def _play() -> Iterator[Case]:
+    def as_host(**values: object) -> Source:
+        return sources.in_new_rooms(lambda room: room.host | values)
+
+    yield Case("joinRoom", sources.joins)
+    yield Case("rollInRoom", sources.rolls_in_rooms, share=300)
+    for field, source in (
+        ("ownSeat", sources.in_new_rooms(lambda room: room.players[0])),
+        (
+            "previewRoll",
+            sources.in_new_rooms(lambda room: {"room": room.id, "seat": 1, "formula": "1d20"}),
+        ),
+        (
+            "buildSeat",
+            sources.in_new_rooms(
+                lambda room: room.players[0] | {"scores": sources.scores(8, 12)["scores"]},
+                methods=["point_buy"],
+            ),
+        ),
+        ("addSeat", as_host(name="Wren")),
+        ("renameSeat", as_host(seat=1, name="Wren")),
+        ("setDoor", as_host(isOpen=True)),
+        *((field, as_host(seat=1)) for field in ("retireSeat", "replaceTicket")),
+        *((field, as_host()) for field in ("hostedRoom", "replaceInvite", "deleteRoom")),
+        ("allowChanges", sources.in_rolled_rooms(10, sources.grants)),
+    ):
+        yield Case(field, source, share=5)
+
+
 def _graphql_only() -> Iterator[Case]:
     yield Case("lookup", _LOOKUPS, "unseen query", is_unseen=True, share=200)
     yield Case("sheet", _SHEETS, "unseen query", is_unseen=True, share=50)
@@ -151,7 +198,7 @@ def _graphql_only() -> Iterator[Case]:
 def all_cases() -> list[Case]:
     """Fails if a route or a root field has no case."""
     rooms = [case for pair in zip(_rooms(10), _rooms(100), strict=True) for case in pair]
-    cases = [*_rules(), *_dice(), *_characters(), *rooms, *_graphql_only()]
+    cases = [*_rules(), *_dice(), *_characters(), *rooms, *_play(), *_graphql_only()]
     fields = {*schema._schema.query_type.fields, *schema._schema.mutation_type.fields}
     lacking = fields - {case.field for case in cases}
     lacking |= {each.path for each in set(ROUTES).difference(*(case.routes for case in cases))}

@@ -11,6 +11,7 @@ from benchmarks.peers.workloads import ATTRIBUTES, TOP_SCORE
 
 Source = Callable[[Client], Iterator[Values]]
 _GIST_ATTRIBUTES = ("shape", "agility", "mind", "soul")
+WIZARD = [{"key": "class", "values": ["wizard"]}]
 _numbers = count(1)
 
 
@@ -126,8 +127,10 @@ def room_rules(seats: int) -> Values:
 class Room:
     """A room whose first `rolled` seats have rolled."""
 
-    def __init__(self, client: Client, seats: int, rolled: int) -> None:
-        opened = client.call("openRoom", "room { id } hostKey tickets", **room_rules(seats))
+    def __init__(self, client: Client, seats: int, rolled: int, **rules: Any) -> None:
+        opened = client.call(
+            "openRoom", "room { id } hostKey tickets", **room_rules(seats), **rules
+        )
         self.id = opened["room"]["id"]
         self.host = {"room": self.id, "hostKey": opened["hostKey"]}
         self.players = [{"room": self.id, "ticket": ticket} for ticket in opened["tickets"]]
@@ -177,3 +180,42 @@ def submissions(_client: Client, room: Room) -> Iterator[Values]:
 
 def reveals(_client: Client, room: Room) -> Iterator[Values]:
     yield room.host
+
+
+def new_characters(*, chosen: bool = False, **values: Any) -> Source:
+    """An edit of a character that has just been rolled, or has just chosen its class."""
+
+    def source(client: Client) -> Iterator[Values]:
+        choices = WIZARD if chosen else []
+        while True:
+            selection = "editKey session { id }"
+            started = client.call("rollCharacter", selection, system="srd-5.2", choices=choices)
+            yield _edit(started) | values
+
+    return source
+
+
+def complete_receipts(client: Client) -> Iterator[Values]:
+    while True:
+        yield from client.call("rollParty", "receipt", system="srd-5.2", size=50, complete=True)
+
+
+def in_new_rooms(arguments: Callable[[Room], Values], **rules: Any) -> Source:
+    """One call in each of many rooms of 10 seats, of which none has rolled."""
+    return lambda client: (arguments(Room(client, 10, 0, **rules)) for _ in count())
+
+
+def joins(client: Client) -> Iterator[Values]:
+    while True:
+        opened = client.call("openRoom", "room { id } invite", system="gaianar")
+        invitation = {"room": opened["room"]["id"], "invite": opened["invite"]}
+        yield from ({**invitation, "name": f"Player {number}"} for number in range(10))
+
+
+def rolls_in_rooms(client: Client) -> Iterator[Values]:
+    """Each seat's first roll, since the next would need the answer to this one."""
+    while True:
+        room = Room(client, 10, 0)
+        seats = client.call("room", "seats { commitment }", id=room.id)["seats"]
+        for player, seat in zip(room.players, seats, strict=True):
+            yield {**player, **seat, "formula": "1d20 + 5", "entropy": new_seed()}
