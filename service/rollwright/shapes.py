@@ -23,6 +23,7 @@ else:
 
 __all__ = ["Id", "Input", "Int", "Scalar", "Seed", "Value", "published"]
 
+_JSON_SCALARS = {str, int, float, bool, type(None)}
 _MOST_FIELDS_SHOWN = 6
 _short = Repr()
 _short.maxstring = 48
@@ -101,11 +102,13 @@ def camel_case(name: str) -> str:
 
 def plain(value: object) -> Any:
     """Every public field of a value as dicts and lists: what REST answers with."""
+    if type(value) in _JSON_SCALARS:
+        return value
     if isinstance(value, Value):
-        return {
-            camel_case(field.name): plain(getattr(value, field.name))
-            for field in public_fields(type(value))
-        }
-    if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
-    return value
+        return {key: plain(getattr(value, name)) for key, name in _json_keys(type(value))}
+    return list(map(plain, value)) if isinstance(value, (list, tuple)) else value
+
+
+@cache
+def _json_keys(shape: type) -> list[tuple[str, str]]:
+    return [(camel_case(field.name), field.name) for field in public_fields(shape)]

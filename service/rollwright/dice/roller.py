@@ -1,5 +1,7 @@
 """Rolls sets of scores. A small formula has few ways to fall, so each is worked out only once."""
 
+from collections.abc import Iterator
+from itertools import islice, repeat
 from math import ceil
 
 from rollwright.dice.formula import Formula
@@ -66,27 +68,26 @@ class Roller:
             self._translation = byte_translation(len(formula.pools[0].faces))
 
     def roll_set(self, seed: str, label: str, count: int) -> tuple[Roll, ...]:
-        """Rolls one after another from one stream."""
-        trie = self._trie
-        if trie is None or count < 1 or self._sets_to_wait > 0:
+        return tuple(islice(self.rolls(seed, label), count))
+
+    def rolls(self, seed: str, label: str) -> Iterator[Roll]:
+        """One after another from one stream, without end."""
+        if self._trie is None or self._sets_to_wait > 0:
             self._sets_to_wait -= 1
-            stream = Stream(seed, label)
-            return tuple([roll(self.formula, stream) for _ in range(count)])
-        key = seed.encode()
+            return map(roll, repeat(self.formula), repeat(Stream(seed, label)))
+        return self._remembered(self._trie, seed.encode(), label)
+
+    def _remembered(self, trie: _Branch, key: bytes, label: str) -> Iterator[Roll]:
         table, unfair = self._translation
-        rolls = []
-        branch = trie
-        index = 0
+        branch, index = trie, 0
         while True:
             for face in block(key, label, index).translate(table, unfair):
                 following = branch[face]
                 if type(following) is _Branch:
                     branch = following
-                    continue
-                rolls.append(following)
-                if len(rolls) == count:
-                    return tuple(rolls)  # type: ignore[arg-type]
-                branch = trie
+                else:
+                    yield following  # type: ignore[misc]
+                    branch = trie
             index += 1
 
 

@@ -21,6 +21,8 @@ CheckInputs = Mapping[str, str | int | bool]
 
 
 def checked(name: str, value: object, type_: Any) -> Any:
+    if type(value) is type_:
+        return value
     try:
         return msgspec.convert(value, type_)
     except msgspec.ValidationError as error:

@@ -1,7 +1,8 @@
 """How a set of scores is rolled: its dice, and the rules for the set as a whole."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import cycle, islice, repeat
 from typing import Annotated, NamedTuple
 
 from msgspec.structs import replace
@@ -50,9 +51,11 @@ class SetRules(Value, frozen=True, rename="camel", omit_defaults=True, forbid_un
 
     def dice(self, attributes: Sequence[str]) -> list[Formula]:
         """One formula for each total that is rolled."""
-        own = {each.attribute: each.formula for each in self.formulas or ()}
-        texts = [own.get(key, self.formula) for key in attributes]
-        return [parse(text) for text in texts + [self.formula] * ((self.rolls or 0) - len(texts))]
+        dice = [parse(self.formula)] * max(self.rolls or 0, len(attributes))
+        if self.formulas:
+            own = {each.attribute: each.formula for each in self.formulas}
+            dice[: len(attributes)] = [parse(own.get(key, self.formula)) for key in attributes]
+        return dice
 
     def check_shape(self, attributes: Sequence[str]) -> None:
         """Refuses rules that no game with these attributes could follow."""
@@ -83,16 +86,17 @@ class SetRules(Value, frozen=True, rename="camel", omit_defaults=True, forbid_un
         """`rollers` are quick ones, for the formulas that a game uses most."""
         if self.is_plain and (roller := rollers.get(self.formula)):
             return RolledSet(roller.roll_set(seed, label, len(attributes)))
-        if self.is_plain:
-            roller = _house_roller(self.formula)
-            spend(len(attributes) * (roller.formula.expected_draws + len(self.formula)))
-            return RolledSet(roller.roll_set(seed, label, len(attributes)))
-        dice, stream = self.dice(attributes), Stream(seed, label)
+        dice = self.dice(attributes)
         cost = sum([formula.expected_draws + len(formula.text) for formula in dice])
+        rolled: Iterator[Roll]
+        if self.formulas:
+            rolled = map(roll, cycle(dice), repeat(Stream(seed, label)))
+        else:
+            rolled = (rollers.get(self.formula) or _house_roller(self.formula)).rolls(seed, label)
         discarded: list[Roll] = []
         for _ in range(limits.SETS):
             spend(cost)
-            rolls = [roll(formula, stream) for formula in dice]
+            rolls = list(islice(rolled, len(dice)))
             kept, dropped = _keeping_highest(rolls, len(attributes))
             if self.accepts(sum([each.total for each in kept])):
                 return RolledSet(tuple(kept), (*discarded, *dropped))

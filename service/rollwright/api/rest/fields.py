@@ -24,9 +24,9 @@ def selection_set(type_: Any, text: str = "", default: Sequence[str] = ()) -> st
     if len(text) > _LONGEST:
         raise limit_exceeded(f"`{FIELDS}` has at most {_LONGEST:,} characters.")
     entries = [entry for each in text.split(",") if (entry := each.strip())]
-    wanted = [_path(type_, entry) for entry in entries if not entry.startswith("-")]
-    unwanted = [_path(type_, entry[1:]) for entry in entries if entry.startswith("-")]
-    selected = _selected(type_, wanted or [(name,) for name in default] or [_WHOLE], unwanted)
+    wanted = {_path(type_, entry) for entry in entries if not entry.startswith("-")}
+    unwanted = {_path(type_, entry[1:]) for entry in entries if entry.startswith("-")}
+    selected = _selected(type_, wanted or {(name,) for name in default} or {_WHOLE}, unwanted)
     if selected is None:
         raise invalid_input(f"`{FIELDS}` leaves nothing to send.")
     return selected
@@ -47,7 +47,7 @@ def _path(type_: Any, text: str) -> Path:
     return path
 
 
-def _selected(type_: Any, wanted: list[Path], unwanted: list[Path]) -> str | None:
+def _selected(type_: Any, wanted: set[Path], unwanted: set[Path]) -> str | None:
     """Empty for a leaf, and None if nothing of the value is left."""
     if not wanted or _WHOLE in unwanted:
         return None
@@ -61,5 +61,5 @@ def _selected(type_: Any, wanted: list[Path], unwanted: list[Path]) -> str | Non
     return f"{{ {' '.join(parts)}}}" if parts else None
 
 
-def _below(name: str, paths: list[Path]) -> list[Path]:
-    return [path[1:] for path in paths if path == _WHOLE or path[0] == name]
+def _below(name: str, paths: set[Path]) -> set[Path]:
+    return {path[1:] for path in paths if path == _WHOLE or path[0] == name}
