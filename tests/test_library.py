@@ -1,5 +1,6 @@
 """`import rollwright` gives what the API gives."""
 
+import asyncio
 import doctest
 import json
 import subprocess
@@ -8,6 +9,7 @@ from contextlib import closing
 from html.parser import HTMLParser
 from types import MappingProxyType
 
+import httpx
 import pytest
 from starlette.applications import Starlette
 from starlette.routing import Mount
@@ -194,6 +196,21 @@ def test_the_app_runs_under_a_test_client_and_mounted(tmp_path, mount, has_lifes
             query = '{ system(id: "gist") { name } }'
             socket.send_json({"type": "subscribe", "id": "1", "payload": {"query": query}})
             assert socket.receive_json()["payload"] == {"data": {"system": {"name": "GIST!"}}}
+
+
+@pytest.mark.anyio
+async def test_the_app_runs_on_redis_under_httpx(shared_redis):
+    app = rollwright.create_app(store=shared_redis.url)
+    inbox, outbox = asyncio.Queue(), asyncio.Queue()
+    inbox.put_nowait({"type": "lifespan.startup"})
+    lifespan = asyncio.create_task(app({"type": "lifespan", "state": {}}, inbox.get, outbox.put))
+    transport = httpx.ASGITransport(app)
+    async with httpx.AsyncClient(transport=transport, base_url="http://app") as client:
+        started = (await client.post("/v1/sessions", json={"system": "gist"})).json()
+        read = await client.get(f"/v1/sessions/{started['session']['id']}")
+    inbox.put_nowait({"type": "lifespan.shutdown"})
+    await lifespan
+    assert read.json() == started["session"]
 
 
 def test_a_wrong_setting_is_named():

@@ -1,4 +1,4 @@
-"""What an HTTP handler gets and gives. The server does all that is common to them."""
+"""The request that an HTTP handler takes and the response that it returns."""
 
 import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""An operation's result, and one metered stretch of making it."""
+"""An operation's result, and how root fields are resolved into one."""
 
 from collections.abc import Callable
 from math import inf
@@ -43,7 +43,7 @@ class Answer(msgspec.Struct):
 def answer_within(
     roots: list[RootField], find: Callable[[RootField], Any], allowance: float
 ) -> Answer | None:
-    """None if the allowance runs out. This changes nothing, so it can be done again with more."""
+    """Completes the fields. If the allowance runs out it gives None, and can be rerun."""
     data: dict[str, Any] = {}
     answer = Answer(data, [])
     meter.left = allowance

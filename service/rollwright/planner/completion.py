@@ -36,7 +36,7 @@ def definition_of(element: Any) -> Any:
 def _encoded(output: Any) -> Any:
     try:
         return msgspec.Raw(encode(output))
-    except TypeError:  # It holds a failure.
+    except TypeError:  # It holds a FieldError.
         return output
 
 
@@ -102,12 +102,12 @@ class Compiler:
                     elif complete:
                         value = complete(value)
                 except Exception as error:
-                    value = contain(error, key, selected.field.type, selected, output)
+                    value = handle_error(error, key, selected.field.type, selected, output)
                 output[key] = value
             return output
 
         if type_.name in self._json_cache.type_names:
-            selection = f"{type_.name} {_spelled(fields)}"
+            selection = f"{type_.name} {_selection_key(fields)}"
             return _CachedValues(complete_object, self._json_cache, selection).complete
         return complete_object
 
@@ -130,7 +130,7 @@ class Compiler:
                     elif complete:
                         item = _encoded(complete(item)) if is_long else complete(item)
                 except Exception as error:
-                    item = contain(error, len(output), item_type, selected, output)
+                    item = handle_error(error, len(output), item_type, selected, output)
                 output.append(item)
             return output
 
@@ -157,11 +157,11 @@ def _enum_names(type_: GraphQLEnumType) -> Complete:
     return cache(type_.coerce_output_value)
 
 
-def _spelled(fields: list[SelectedField]) -> str:
+def _selection_key(fields: list[SelectedField]) -> str:
     """Equal for two selections exactly when they give the same JSON."""
     return " ".join(
         f"{each.key}:{each.name}"
-        + "".join(f"{{{type_} {_spelled(below)}}}" for type_, below in each.children.items())
+        + "".join(f"{{{type_} {_selection_key(below)}}}" for type_, below in each.children.items())
         for each in fields
     )
 
@@ -180,10 +180,10 @@ def check_nullable(type_: Any, selected: SelectedField) -> None:
         raise TypeError(f"{selected.parent.name}.{selected.name} is null where it must not be")
 
 
-def contain(
+def handle_error(
     error: Exception, key: str | int, type_: Any, selected: SelectedField, output: Any
 ) -> FieldError:
-    """What stands at a failed position. A non-null one takes its whole object or list with it."""
+    """The placeholder for a field or item that failed. If it is non-null, its parent fails too."""
     failure = field_error_at(key, error, selected.nodes)
     if isinstance(type_, GraphQLNonNull):
         raise FieldError(take_errors(output) + failure.errors) from None

@@ -1,4 +1,4 @@
-"""Errors as clients get them: coded, placed, and free of the caller's secrets."""
+"""Errors as clients get them: with a code and a location, and with no secret echoed."""
 
 import logging
 import re

@@ -1,4 +1,4 @@
-"""A validated operation, with a plan for each way in which its conditions fall."""
+"""A validated operation, with a plan for each outcome of its `@skip` and `@include`."""
 
 from collections.abc import AsyncGenerator, Callable, Mapping
 from contextlib import aclosing

@@ -18,7 +18,8 @@ from rollwright.planner.scheduler import Scheduler
 from rollwright.planner.selections import Prices
 from rollwright.shapes import Int
 
-_OPERATIONS_BYTES = 8 * 1024 * 1024
+_OPERATIONS_BYTES = 16 * 1024 * 1024
+"""One that selects most of a character takes half a megabyte, and an app may use dozens."""
 _JSON_CACHE_BYTES = 12 * 1024 * 1024
 _ANSWERS_BYTES = 6 * 1024 * 1024
 _COST_PER_CHARACTER = 12

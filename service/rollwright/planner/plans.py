@@ -20,7 +20,7 @@ from rollwright.planner.errors import LocatedError, RequestError, masked
 from rollwright.planner.roots import RootField
 from rollwright.planner.scheduler import HEAVY_COST, Scheduler
 from rollwright.planner.selections import BYTES_PER_UNIT
-from rollwright.planner.work import LARGE_VALUE_BYTES, SURPRISE_COST, RequestWork, over_budget
+from rollwright.planner.work import LARGE_VALUE_BYTES, OVERRUN_COST, RequestWork, over_budget
 
 _SLOW_FAILURE_SECONDS = 0.1
 _WORTH_CACHING = 2_000
@@ -28,7 +28,7 @@ _WORTH_CACHING = 2_000
 
 
 class Plan:
-    """Root fields run one after another, in queries too: none waits long.
+    """An operation's compiled root fields. They run one after another, in queries too.
 
     A request is priced before it starts, and metered as it runs, since only then are the sizes of
     stored values and of an operator's tables known.
@@ -59,7 +59,7 @@ class Plan:
         return [(root.selected.field, root.arguments(variables)) for root in self._roots]
 
     def run_if_quick(self, variables: Values) -> Answer | None:
-        """Spares a lookup the cost of a coroutine. Call `run` if it gives None."""
+        """Answers a cheap query without the cost of a coroutine. If it gives None, call `run`."""
         if not self._is_quick:
             return None
         return answer_within(self._roots, partial(self._resolve, variables), HEAVY_COST)
@@ -120,7 +120,7 @@ class Plan:
             return answer_within(roots, find, limits.REQUEST_BUDGET - spent)
 
         if expected <= HEAVY_COST:
-            expected = SURPRISE_COST
+            expected = OVERRUN_COST
         if not self._writes:
             self._scheduler.admit(expected)
         if answer := await self._scheduler.run(expected, work):

@@ -26,6 +26,8 @@ def overloaded() -> RollwrightError:
 
 
 class Scheduler:
+    """Decides whether work runs on the event loop, on a thread, or not at all."""
+
     def __init__(self, most_waiting: int) -> None:
         self._most_waiting = most_waiting
         self.waiting = 0
@@ -39,7 +41,7 @@ class Scheduler:
         """Set after long work on the loop: until others have run, more such work must wait."""
 
     def admit(self, cost: int, *, waits: bool = False) -> None:
-        """Asked before a request starts, so that none is refused half done."""
+        """Raises RequestError if the server is too busy. Call it before a request starts."""
         if waits and self.waiting >= self._most_waiting:
             raise RequestError(LocatedError(overloaded()))
         if cost > HEAVY_COST and (self._queued_cost + cost > _MOST_QUEUED_COST or is_overdrawn()):

@@ -15,10 +15,10 @@ from rollwright.planner.scheduler import HEAVY_COST, Scheduler, overloaded
 
 Result = TypeVar("Result")
 
-SURPRISE_COST = 100_000
-"""What work counts for in the queue when it has proved heavier than it looked."""
+OVERRUN_COST = 100_000
+"""The cost assumed for work that ran out of its allowance on the event loop."""
 LARGE_VALUE_BYTES = 1024 * 1024
-"""What a stored value that proves too heavy for the event loop is taken to hold."""
+"""The memory assumed for a stored value that is too large to handle on the event loop."""
 _NOTICEABLE_COST = 1_000
 
 
@@ -51,11 +51,11 @@ class RequestWork:
             scheduler.owes_a_turn |= self.spent - before > _NOTICEABLE_COST
         self.spent = before  # The first try is thrown away.
         try:
-            scheduler.admit(SURPRISE_COST)
+            scheduler.admit(OVERRUN_COST)
         except RequestError:
             raise overloaded() from None  # For this field only: earlier ones may have been stored.
         with holding(Charge(LARGE_VALUE_BYTES)):
-            return await self.run_on_thread(SURPRISE_COST, work)
+            return await self.run_on_thread(OVERRUN_COST, work)
 
     async def run_on_thread(self, expected: int, work: Callable[[], Result]) -> Result:
         if self.spent < limits.REQUEST_BUDGET:

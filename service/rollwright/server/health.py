@@ -1,4 +1,4 @@
-"""What orchestrators and monitors ask."""
+"""The liveness, readiness and metrics endpoints."""
 
 import asyncio
 import signal

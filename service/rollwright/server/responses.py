@@ -1,4 +1,4 @@
-"""Compresses and sends a response's body, a large one piece by piece."""
+"""Compresses and sends response bodies. A large one goes in pieces."""
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
