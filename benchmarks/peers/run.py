@@ -15,8 +15,7 @@ from benchmarks.peers.workloads import WORKLOADS
 from benchmarks.servers import RedisServer, Server, redis_beside_the_load, redis_version
 from benchmarks.tables import figure, progress
 
-_NODE_WARM_UP_SECONDS = 6
-_PYTHON_WARM_UP_SECONDS = 0.5
+_PYTHON_WARM_UP_SECONDS = 1
 
 
 def run(options: Namespace, folder: Path) -> None:
@@ -65,7 +64,7 @@ def _time(
     redis: RedisServer,
     rounds: int,
     seconds: float,
-    warm_up: float | None,
+    warm_up: float,
 ) -> dict[str, list[Sample]]:
     store = redis.client()
 
@@ -88,10 +87,7 @@ def _time(
     for number in range(rounds):
         for name in servers:
             if number == 0:
-                is_node = CONTENDERS[name].is_node
-                load(
-                    name, warm_up or (_NODE_WARM_UP_SECONDS if is_node else _PYTHON_WARM_UP_SECONDS)
-                )
+                load(name, warm_up if CONTENDERS[name].is_node else _PYTHON_WARM_UP_SECONDS)
             samples[name].append(sample := load(name, seconds))
             progress(f"{workload}, {client}, {name}: {figure(sample.cpu_microseconds)} µs")
     return samples
