@@ -45,6 +45,12 @@ def test_lookups_are_cached_and_revalidated(gateway):
     assert gateway.http.get(ROW, headers=known).status_code == 304
 
 
+def test_a_caller_can_ask_past_the_cache(gateway):
+    gateway.http.get(ROW)
+    fresh = gateway.http.get(ROW, headers={"cache-control": "max-age=0"})
+    assert fresh.headers["x-cache"] == "BYPASS"
+
+
 def test_the_cache_keeps_the_forms_of_an_answer_apart(gateway):
     query = {"query": "{ systems { attributes { table { score } } } }"}
     for cache in ("MISS", "HIT"):
@@ -76,8 +82,8 @@ def test_a_flood_gets_429s_that_a_browser_can_read(gateway, path):
 
 def test_a_table_on_one_address_loads_the_page_and_keeps_its_allowance(gateway):
     files = [file for folder in ("client", "page", "styles") for file in (WEB / folder).iterdir()]
-    paths = ["/client.js", *(f"/{file.relative_to(WEB)}" for file in files)]
-    assert {gateway.http.get(path).status_code for path in paths * 20} == {200}
+    paths = ["/client.js", "/worker.js", *(f"/{file.relative_to(WEB)}" for file in files)]
+    assert {gateway.http.get(path).status_code for path in paths * 100} == {200}
     # Cached answers are quick enough to spend the allowance for everything else.
     statuses = (gateway.http.get(ROW).status_code for _ in range(5000))
     assert next(count for count, status in enumerate(statuses) if status == 429) >= 400

@@ -10,6 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 # Browsers count loopback as secure, but not a name: pages there are as on a plain-HTTP LAN.
 LAN_NAME = "table.test"
+CLIPBOARD = ["clipboard-read", "clipboard-write"]
 FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -52,6 +53,8 @@ class Visitors:
         self.urls = []
 
     def __call__(self, url=None, width=1280, **options):
+        # Playwright cannot route what passes through a service worker.
+        options.setdefault("service_workers", "block")
         context = self._browser.new_context(viewport={"width": width, "height": 800}, **options)
         self._contexts.append(context)
         context.set_default_timeout(15_000)
@@ -95,6 +98,64 @@ def type_in(page, **texts):
     """An underscore in a label stands for a space."""
     for label, text in texts.items():
         page.get_by_label(re.compile(f"^{re.escape(label.replace('_', ' '))}")).fill(text)
+
+
+def open_step(page, name):
+    step = page.locator(".guide li > button", has=page.get_by_text(name, exact=True))
+    if step.get_attribute("aria-expanded") == "false":
+        step.click()
+
+
+def pick(page, option):
+    page.locator(".options button", has=page.get_by_text(option, exact=True)).click()
+
+
+def total_of(page, attribute):
+    return page.locator(".arranger button", has_text=attribute)
+
+
+def rolled(visit, url, game, button="Roll scores, then choose", seed="tavern", **options):
+    page = visit(f"{url}/#game={game}", **options)
+    type_in(page, Seed=seed)
+    press(page, button)
+    page.locator(".bench").wait_for()
+    return page
+
+
+def expect_saved(page):
+    expect(page.locator(".saving")).to_have_text("Saved")
+
+
+def expect_name(page, name):
+    expect(page.locator(".sheet h2")).to_have_text(name)
+
+
+def name_character(page, name):
+    open_step(page, "Details")
+    type_in(page, Name=name)
+    expect_name(page, name)
+
+
+def copied(page, button):
+    page.evaluate("navigator.clipboard.writeText('')")
+    press(page, button)
+    for _ in range(500):
+        if text := page.evaluate("navigator.clipboard.readText()"):
+            return text
+        page.wait_for_timeout(20)
+    raise AssertionError("Nothing was copied.")
+
+
+def lose_reply(route):
+    """The server gets the request, and the browser no answer."""
+    route.fetch()
+    route.abort()
+
+
+def second_tab(page, url=None):
+    tab = page.context.new_page()
+    tab.goto(url or page.url)
+    return tab
 
 
 def expect_scores(page, scores):

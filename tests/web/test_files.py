@@ -37,6 +37,16 @@ def test_the_page_has_a_strict_policy_and_a_tag(server):
     assert again.status_code == 304
 
 
+def test_a_file_is_kept_for_good_only_under_its_own_version(server):
+    page = server.http.get("/")
+    assert page.headers["cache-control"] == "no-cache"
+    links = re.findall(r'"([\w./]+\?v=\w+)"', page.text)
+    assert len(links) == 3
+    for link in links:
+        assert "immutable" in server.http.get(f"/{link}").headers["cache-control"]
+        assert server.http.get(f"/{link}0").headers["cache-control"] == "no-cache"
+
+
 @pytest.mark.parametrize("encoding", ["gzip", "identity"])
 def test_a_packed_file_arrives_whole(server, encoding):
     response = server.http.get("/vendor/swagger-ui.css", headers={"accept-encoding": encoding})

@@ -1,218 +1,307 @@
+"""Rooms, from the host's link to play at the table."""
+
+import json
+import shutil
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import expect_scores, fits_the_screen, on_lan, press, type_in, unfold
-from tests.support.server import run_command, scores_of
-from tests.web.test_verifier import chained
+from tests.support.browser import (
+    CLIPBOARD,
+    copied,
+    expect_name,
+    expect_saved,
+    expect_scores,
+    fits_the_screen,
+    lose_reply,
+    name_character,
+    on_lan,
+    open_step,
+    pick,
+    press,
+    second_tab,
+    type_in,
+    unfold,
+)
+from tests.support.server import ROOT, Server, run_command, scores_of
 
 EAST = "<b>Éast</b>"
 REFUSE_STORAGE = """Object.defineProperty(window, "localStorage",
     { get() { throw new DOMException("Refused", "SecurityError"); } })"""
 
 
-def link_for(host, name):
-    return host.get_by_role("textbox", name=name).input_value()
+def link(page, label="Link to join"):
+    return page.get_by_role("textbox", name=label).input_value()
 
 
 def seat(page, number):
     return page.get_by_role("listitem", name=f"Seat {number}")
 
 
-def rolled_room(server, **rules):
-    opened = server.rest.openRoom(system="gist", seats=["North"], **rules)
+def confirm(page, button):
+    press(page, button)
+    press(page, "Yes")
+
+
+def join(visit, invitation, name, **options):
+    page = visit(invitation, **options)
+    type_in(page, Your_name=name)
+    press(page, "Join")
+    expect(page.locator("h1")).to_contain_text(name)
+    return page
+
+
+def seated(visit, server, game="gist", **options):
+    opened = server.rest.openRoom(system=game)
     room = opened["room"]["id"]
-    server.rest.rollSeat(room=room, ticket=opened["tickets"][0])
-    server.rest.revealRoom(room=room, hostKey=opened["hostKey"])
-    return room
-
-
-def ticket_link(server):
-    opened = server.rest.openRoom(system="gist", seats=["North"])
-    return f"{server.url}/#room={opened['room']['id']}&seat=1&ticket={opened['tickets'][0]}"
-
-
-def name_character(page, name):
-    type_in(page, Name=name)
-    press(page, "Save details")
-    expect(page.locator(".sheet h2")).to_have_text(name)
-
-
-def reopen(page, link):
-    page.goto("about:blank")
-    page.goto(link)
+    page = join(visit, f"{server.url}/#room={room}&invite={opened['invite']}", "North", **options)
+    return page, room, opened["hostKey"]
 
 
 def test_a_host_and_two_players_on_plain_http(visit, server):
     host = visit(on_lan(f"{server.url}/#view=rooms&game=gaianar"))
-    type_in(host, Seats=f"North\n{EAST}\n", House_formula="4d6kh3")
+    unfold(host, "House rules")
+    type_in(host, House_formula="4d6kh3")
     press(host, "Open room")
-    links = [link_for(host, "North"), link_for(host, EAST)]
+    invitation = link(host)
     room = host.url.partition("#room=")[2]
     host.reload()
-    assert link_for(host, EAST) == links[1]
-    north, east = visit(links[0]), visit(links[1], width=360)
-    type_in(east, Your_own="half typed")
-    press(north, "Roll my character")
-    expect(seat(east, 1).locator(".tray")).to_have_count(1)
-    expect(east.get_by_label("Your own")).to_have_value("half typed")
-    press(east, "Roll my character")
-    expect(seat(host, 2)).to_contain_text(f"{EAST}Rolled, awaiting the reveal")
+    assert link(host) == invitation
+    north, east = join(visit, invitation, "North"), join(visit, invitation, EAST, width=360)
+
+    press(east, "Roll a finished character")
+    expect(east.locator(".sheet h2")).to_be_in_viewport()
+    expect(seat(host, 2).locator("h3")).to_contain_text(EAST)
+    expect(seat(host, 2).locator(".badge")).to_have_text("Handed in")
     expect(seat(host, 2)).to_contain_text("House rule: rolled with 4d6kh3")
 
-    press(host, "Allow a re-roll for North")
-    press(north, "Take the re-roll")
-    expect(seat(host, 1).locator(".tray")).to_have_count(2)
-    seats = server.rest.room(id=room)["seats"]
-    assert seats[1]["entropy"] == "half typed"
-    expect_scores(north, scores_of(seats[0]["attempts"][1]))
+    press(north, "Roll scores, then choose")
+    name_character(north, "<i>Ash</i>")
+    unfold(host, "Manage North")
+    seat(host, 1).get_by_role("button", name="Allow a re-roll").click()
+    confirm(north, "Take the re-roll that the host granted")
+    expect(seat(host, 1)).to_contain_text("Took a re-roll.")
+    expect_scores(north, scores_of(server.rest.room(id=room)["seats"][0]["attempts"][1]))
+    expect_name(north, "<i>Ash</i>")
+    open_step(north, "Race")
+    pick(north, "Human")
+    expect_saved(north)
+    press(host, "What is left?")
+    expect(host.locator(".popup")).to_contain_text("Still to do: Class")
+    press(host, "Close")
+    press(north, "Finish the rest for me")
+    expect(north.locator(".progress b")).to_have_text("Finished")
+    press(north, "Hand in")
+    expect(seat(host, 1)).to_contain_text("<i>Ash</i> · Human")
 
-    unfold(east, "Details")
-    type_in(east, Name="<i>Ash</i>")
-    press(east, "Save details")
-    expect(east.locator(".sheet h2")).to_have_text("<i>Ash</i>")
-    east.goto("about:blank")
-    east.goto(links[1])
-    expect(east.locator(".sheet h2")).to_have_text("<i>Ash</i>")
-    press(east, "Hand in character")
-    expect(seat(host, 2).get_by_role("link")).to_have_text("Open <i>Ash</i>")
-
-    host.once("dialog", lambda dialog: dialog.accept())
-    press(host, "End rolling and reveal")
-    for page in (host, north, east):
-        expect(page.locator(".badge")).to_have_text(["Verified in this browser"] * 2)
-        expect(page.locator(".warning:not(:has-text('House rule'))")).to_have_count(0)
+    press(host, "Rolls")
+    north.locator(".sheet").get_by_role("button", name="Poison Save Target").click()
+    expect(north.locator(".popup .badge")).to_have_text("✓ Verified")
+    latest = host.locator(".log .roll").first
+    expect(latest).to_contain_text("North Save against poison")
+    press(east, "Rolls")
+    type_in(east, How_many="20", What_for="Luck")
+    press(east, "Roll dF")
+    expect(latest).to_contain_text(f"{EAST} Luck")
+    assert set(latest.locator(".die text").all_text_contents()) <= {"−", "", "+"}
+    assert set(host.locator(".log .badge").all_inner_texts()) == {"✓ Verified"}
     assert fits_the_screen(east)
-    tickets = [link.partition("ticket=")[2] for link in links]
-    assert not [url for url in visit.urls for key in tickets if key in url.partition("#")[0]]
+    expect(host.get_by_text("Commitment")).to_have_count(0)
 
+    press(host, "Seats")
+    unfold(host, "Host's tools")
+    open_step(north, "Details")
+    type_in(north, Name="Typed")
+    confirm(host, "End rolling and reveal")
+    expect(north.locator(".room > .warning")).to_contain_text("ended all rolling")
+    expect_name(north, "Typed")
+    invite = invitation.partition("invite=")[2]
+    assert not [url for url in visit.urls if invite in url.partition("#")[0]]
     unfold(host, "Proof")
+    expect(host.locator(".aside")).not_to_contain_text("Sealed")
     with host.expect_download() as saved:
         press(host, "Save transcript")
     assert run_command("verify", saved.value.path()).returncode == 0
 
 
-def test_a_build_and_a_host_whose_browser_refuses_storage(visit, server):
-    host = visit()
-    host.add_init_script(REFUSE_STORAGE)
+def test_another_device_goes_on_with_the_seat_and_accuses_nobody(visit, server):
+    first, _, _ = seated(visit, server, permissions=CLIPBOARD)
+    tab = second_tab(first)
+    expect(tab.get_by_role("button", name="Roll scores, then choose")).to_be_visible()
+    press(first, "Roll scores, then choose")
+    name_character(first, "Early")
+    unfold(first, "Use another device")
+    second = visit(copied(first, "Copy my seat's link"))
+    expect_name(second, "Early")
+    assert "ticket" not in second.url
+    name_character(second, "Later")
+    first.reload()
+    for page in (first, tab, second):
+        expect_name(page, "Later")
+        press(page, "Rolls")
+        expect(page.locator(".log .verified")).to_have_count(1)
+        expect(page.locator(".warning")).to_have_count(0)
+    press(second, "Seats")
+    press(second, "Open the sheet")
+    name_character(second, "Own")
+    first.reload()
+    press(first, "Character")
+    expect_name(first, "Own")
+
+
+def test_a_hand_in_is_meant_and_says_what_it_lacks(visit, server):
+    page, room, _ = seated(visit, server)
+    start = page.get_by_role("button", name="Roll scores, then choose").bounding_box()
+    page.mouse.click(start["x"] + 5, start["y"] + 5)
+    button = page.get_by_role("button", name="Hand in").bounding_box()
+    page.mouse.move(button["x"] + 5, button["y"] + 5)
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    expect(page.locator(".confirmation")).to_have_count(0)
+    open_step(page, "Details")
+    type_in(page, Name="Zephyr")
+    confirm(page, "Hand in")
+    expect(page.locator(".bar .badge")).to_have_text("Handed in unfinished")
+    onlooker = visit(f"{server.url}/#room={room.upper()}")
+    press(onlooker, "Seats")
+    expect(seat(onlooker, 1).locator("header")).to_have_text("NorthZephyrUnfinished")
+    expect(seat(onlooker, 1)).to_contain_text("without Background, Age, Items, Skills")
+
+
+def test_a_roll_with_a_lost_reply_and_a_double_click_counts_once(visit, server):
+    visit.expect_errors("ERR_FAILED")
+    page, room, _ = seated(visit, server)
+    press(page, "Rolls")
+    page.route("**/rolls", lose_reply, times=1)
+    page.get_by_role("button", name="Roll d20").dblclick()
+    expect(page.locator(".log .roll")).to_have_count(1)
+    page.reload()
+    press(page, "Roll d6")
+    expect(page.locator(".log .roll small")).to_have_text(["1d6", "1d20"])
+    assert server.rest.room(id=room)["seats"][0]["rollCount"] == 2
+
+
+def test_cut_off_links_are_refused_and_not_kept(visit, server):
+    visit.expect_errors("403")
+    opened = server.rest.openRoom(system="gist", seats=["North"])
+    room = f"{server.url}/#room={opened['room']['id']}"
+    [ticket], key = opened["tickets"], opened["hostKey"]
+    page = visit()
+    for cut in (f"seat=1&ticket={ticket}", f"host={key}", f"host={key}&tickets={ticket}"):
+        page.goto("about:blank")
+        page.goto(f"{room}&{cut[:-3]}")
+        expect(page.get_by_role("alert")).to_contain_text("It may have been cut off")
+    kept = page.evaluate("JSON.stringify(localStorage)")
+    assert ticket[:-3] not in kept
+    assert key[:-3] not in kept
+    page.goto(f"{room}&host={key}&tickets={ticket}")
+    assert link(page, "Link for North").endswith(ticket)
+    assert page.url == room
+
+
+def test_the_host_cares_for_seats(visit, server):
+    visit.expect_errors("403", "409")
+    host = visit(f"{server.url}/#view=rooms&game=gist")
+    press(host, "Open room")
+    invitation = link(host)
+    player = join(visit, invitation, "North")
+    press(host, "Close the door")
+    expect(visit(invitation).locator("main")).to_contain_text("The door is closed")
+    unfold(host, "Manage North")
+    type_in(host, New_name="South")
+    press(host, "Rename")
+    expect(seat(host, 1)).to_contain_text("Formerly North.")
+    confirm(host, "Replace a lost link")
+    expect(player.locator(".warning")).to_contain_text("replaced")
+    player.goto(link(host, "Link for South"))
+    expect(player.locator("h1")).to_contain_text("South")
+    confirm(host, "Retire")
+    expect(player.locator(".warning")).to_contain_text("retired")
+    host.get_by_role("link", name="Rooms").click()
+    expect(host.locator(".links")).to_have_text("SouthGIST! · Hosting")
+
+
+def test_a_build_in_browsers_that_refuse_storage(visit, server):
+    # Until a seat has bought its scores, it has no session.
+    visit.expect_errors("404")
+    host, player = visit(), visit()
+    for page in (host, player):
+        page.add_init_script(REFUSE_STORAGE)
     host.goto(f"{server.url}/#view=rooms&game=gist")
-    type_in(host, Seats="North")
     host.get_by_label("Point-buy").check()
     press(host, "Open room")
-    link = link_for(host, "North")
+    invitation = link(host)
     host.reload()
-    assert link_for(host, "North") == link
-    other_device = visit(host.url)
-    assert link_for(other_device, "North") == link
-    assert "host=" not in other_device.url
+    assert link(host) == invitation
 
-    player = visit(link)
+    player.goto(invitation)
+    type_in(player, Your_name="North")
+    press(player, "Join")
     player.get_by_label("Method").select_option("point_buy")
     press(player, "Build character")
-    expect_scores(player, [7, 7, 7, 7])
+    name_character(player, "Zephyr")
     player.reload()
-    press(player, "Hand in character")
-    expect(seat(host, 1)).to_contain_text("Built by the room's rules")
-    expect(seat(host, 1).locator("dd")).to_have_text(["7"] * 4)
+    unfold(player, "Correct your scores")
+    player.get_by_label("Method").select_option("point_buy")
+    player.get_by_label("Mind").select_option("9")
+    press(player, "Build character")
+    expect_scores(player, [7, 7, 9, 7])
+    expect_name(player, "Zephyr")
+    confirm(player, "Hand in")
+    expect(seat(host, 1).locator("dd")).to_have_text(["7", "7", "9", "7"])
 
 
-def test_a_used_ticket_and_a_lying_server_are_exposed(visit, server):
+@pytest.mark.parametrize("lie", ["a die", "a sheet"])
+def test_a_lying_server_is_exposed(visit, server, lie):
     opened = server.rest.openRoom(system="gist", seats=["North"])
-    room, ticket = opened["room"]["id"], opened["tickets"][0]
-    server.rest.rollSeat(room=room, ticket=ticket, entropy="the host")
-    server.rest.revealRoom(room=room, hostKey=opened["hostKey"])
-    page = visit(f"{server.url}/#room={room}&seat=1&ticket={ticket}")
-    expect(page.locator(".maker .warning")).to_contain_text("“the host”")
+    room = opened["room"]["id"]
+    server.rest.rollSeat(room=room, ticket=opened["tickets"][0], entropy="lucky")
 
-    state, transcript = server.rest.room(id=room), server.rest.roomTranscript(room=room)
-    page.route(f"**/rooms/{room}", lambda route: route.fulfill(json=state))
-    page.route("**/transcript", lambda route: route.fulfill(json=transcript))
-    state["seats"][0]["character"]["sheet"]["scores"][0]["assigned"] += 1
-    page.reload()
-    expect(seat(page, 1)).to_contain_text("The server's sheet has other scores")
-    transcript["events"][1]["scores"][0] += 1
-    page.reload()
-    expect(page.locator(".finding")).to_contain_text("its scores do not follow from its dice")
-    expect(page.locator(".badge")).to_have_text("Failed")
+    def forge(route):
+        answer = route.fetch().json()
+        if lie == "a die" and "events" in answer:
+            answer["events"][1]["scores"][0] += 1
+        elif lie == "a sheet" and "seats" in answer:
+            answer["seats"][0]["character"]["sheet"]["scores"][0]["assigned"] += 1
+        route.fulfill(json=answer)
 
-
-@pytest.mark.parametrize("forgery", ["another room", "other rules", "no rules"])
-def test_a_swapped_transcript_is_never_verified(visit, server, forgery):
-    room = rolled_room(server)
-    page = visit(f"{server.url}/#room={room.upper()}")
-    expect(page.locator(".finding")).to_contain_text("Verified")
-    assert not [url for url in visit.urls if "/events" in url]
-    source = rolled_room(server) if forgery == "another room" else room
-    events = server.rest.roomTranscript(room=source)["events"]
-    if forgery == "other rules":
-        events[0]["rules"]["attributes"].reverse()
-    served = chained(events[1:] if forgery == "no rules" else events)
-    page.route("**/transcript", lambda route: route.fulfill(json=served))
-    reopen(page, f"{server.url}/#room={room}")
-    fault = {"another room": "another room", "other rules": "rewritten"}.get(forgery, "not start")
-    expect(page.locator("main")).to_contain_text(fault)
-    expect(page.locator(".verified")).to_have_count(0)
-
-
-def test_the_verified_terms_show_though_the_server_hides_its_house_rules(visit, server):
-    room = rolled_room(server, methods=["roll", "point_buy"], formula="2d6min5", budget=33)
-    events = server.rest.roomTranscript(room=room)["events"]
-    methods = events[0]["rules"]["methods"]
-    methods.append({"key": "array", "kind": "ARRAY", "scores": [12, 11, 10, 9]})
-    for method in methods:
-        method["houseRule"] = None
-    page = visit(width=360)
-    page.route("**/transcript", lambda route: route.fulfill(json=chained(events)))
+    page = visit()
+    page.route("**/v1/rooms/**", forge)
     page.goto(f"{server.url}/#room={room}")
-    expect(page.locator(".finding")).to_contain_text("Verified")
-    expect(page.locator(".methods dd")).to_contain_text(["2d6min5", "33 points", "12, 11, 10, 9"])
-    expect(seat(page, 1)).to_contain_text("Rolled with 2d6min5.")
-    assert fits_the_screen(page)
+    if lie == "a die":
+        expect(page.get_by_role("alert")).to_contain_text("fails verification")
+        expect(page.locator(".log .badge")).to_have_text("Not verified")
+    else:
+        press(page, "Seats")
+        expect(seat(page, 1)).to_contain_text("sheet has other scores")
+    page.unroute_all(behavior="ignoreErrors")
 
 
-def test_an_older_draft_never_displaces_a_newer(visit, server):
-    link = ticket_link(server)
-    first = visit(link)
-    press(first, "Roll my character")
-    name_character(first, "Early")
-    early = first.url
-    first.goto("about:blank")
-    second = visit(early)
-    name_character(second, "Later")
-    for address in (second.url, early):
-        reopen(first, address)
-        expect(first.locator(".sheet h2")).to_have_text("Later")
+def test_a_room_of_format_1_is_finished_from_the_first_releases_links(visit, tmp_path):
+    stored = json.loads((ROOT / "tests/fixtures/stored-1.json").read_bytes())["room"]
+    shutil.copy(ROOT / "tests/fixtures/store-1.db", tmp_path / "store.db")
+    with Server(tmp_path) as server:
+        room = f"{server.url}/#room={stored['id']}"
+        host = visit(f"{room}&host={stored['hostKey']}&tickets={'%2C'.join(stored['tickets'])}")
+        receipt = server.rest.room(id=stored["id"])["seats"][0]["character"]["receipt"]
+        name = [{"key": "name", "values": ["In the link"]}]
+        started = server.rest.restoreSession(receipt=receipt)
+        receipt = server.rest.edit("writeDetails", started, details=name)["character"]["receipt"]
+        first = visit(f"{room}&seat=1&ticket={stored['tickets'][0]}&receipt={receipt}")
+        expect_name(first, "In the link")
 
-    name_character(second, "Final")
-    press(second, "Hand in character")
-    for page in (first, visit(early)):
-        expect(page.locator(".sheet h2")).to_have_text("Final")
-        expect(page.locator(".maker")).to_contain_text("Your character is handed in.")
-    name_character(first, "Other")
-    expect(first.locator(".maker")).to_contain_text("would replace it")
-
-
-def test_unsaved_changes_stop_a_hand_in(visit, server):
-    page = visit(ticket_link(server))
-    press(page, "Roll my character")
-    type_in(page, Name="Zephyr", Skill_1="Martial")
-    press(page, "Hand in character")
-    expect(page.locator(".maker")).to_contain_text("Press “Save details” and “Save skills” first.")
-    expect(seat(page, 1)).not_to_contain_text("Handed in.")
-    type_in(page, Skill_1="")
-    name_character(page, "Zephyr")
-    press(page, "Hand in character")
-    expect(seat(page, 1)).to_contain_text("Handed in. Total")
-    expect(seat(page, 1).get_by_role("link")).to_have_text("Open Zephyr")
-
-
-def test_a_second_tab_accuses_nobody(visit, server):
-    first = visit(ticket_link(server))
-    second = first.context.new_page()
-    second.goto(first.url)
-    second.get_by_label("Your own").wait_for()
-    press(first, "Roll my character")
-    second.locator(".sheet").wait_for()
-    first.reload()
-    for page in (first, second):
-        expect(page.locator(".maker")).to_contain_text("Hand in character")
-        expect(page.locator(".maker .warning")).to_have_count(0)
+        second = visit(f"{room}&seat=2&ticket={stored['tickets'][1]}")
+        press(second, "Roll scores, then choose")
+        name_character(second, "Zephyr")
+        second.reload()
+        press(second, "Finish the rest for me")
+        expect(second.locator(".progress b")).to_have_text("Finished")
+        press(second, "Hand in")
+        expect(seat(host, 2)).to_contain_text("Zephyr")
+        unfold(host, "Host's tools")
+        confirm(host, "End rolling and reveal")
+        press(host, "Rolls")
+        expect(host.locator(".log")).to_contain_text("secret was published")
+        assert set(host.locator(".log .badge").all_inner_texts()) == {"✓ Verified"}
+        for page in (host, first, second):
+            page.close()

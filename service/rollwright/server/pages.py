@@ -1,7 +1,9 @@
 """Serves the page, the JavaScript client and the API explorers."""
 
 import gzip
+import re
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 
 from rollwright.api.messages import Endpoint, Request, Response, takes_gzip
@@ -21,11 +23,15 @@ _PAGE_POLICY = _OWN_FILES_ONLY + b"require-trusted-types-for 'script'"
 _EXPLORER_POLICY = (
     _OWN_FILES_ONLY + b"style-src 'self' 'unsafe-inline'; font-src data:; img-src 'self' data:"
 )
+# In HTML, a link that ends in `?v=` gets its file's hash, and browsers then keep that file.
+_VERSIONED_LINK = re.compile(rb'(?<=")([\w./-]+)\?v=(?=")')
+_FOR_GOOD = b"public, max-age=31536000, immutable"
 
 
 def page_endpoints() -> list[Endpoint]:
     return [
         _file_endpoint("/", "index.html"),
+        _file_endpoint("/worker.js", "worker.js"),
         _file_endpoint("/client.js", "client.js"),
         _file_endpoint("/graphiql", "graphiql.html", _EXPLORER_POLICY),
         _file_endpoint("/docs", "docs.html", _EXPLORER_POLICY),
@@ -61,7 +67,17 @@ def _served_name(file: Path) -> str:
 
 @cache
 def _content(file: Path, unpack: bool) -> bytes:
-    return gzip.decompress(file.read_bytes()) if unpack else file.read_bytes()
+    content = file.read_bytes()
+    if file.suffix == ".html":
+        return _VERSIONED_LINK.sub(
+            lambda link: link[0] + _version(file.parent / link[1].decode()), content
+        )
+    return gzip.decompress(content) if unpack else content
+
+
+@cache
+def _version(file: Path) -> bytes:
+    return sha256(file.read_bytes()).hexdigest()[:12].encode()
 
 
 def _response(request: Request, file: Path, policy: bytes) -> Response:
@@ -75,5 +91,8 @@ def _response(request: Request, file: Path, policy: bytes) -> Response:
     if is_packed and takes_packed:
         headers.append((b"content-encoding", b"gzip"))
     body = _content(file, is_packed and not takes_packed)
+    # During an upgrade, a replica may be asked for another version than its own.
+    is_versioned = request.query == b"v=" + _version(file)
     content_type = _CONTENT_TYPES.get(Path(_served_name(file)).suffix, b"text/plain; charset=utf-8")
-    return Response(body, 200, content_type, b"no-cache", headers=headers)
+    cache_control = _FOR_GOOD if is_versioned else b"no-cache"
+    return Response(body, 200, content_type, cache_control, headers=headers, is_constant=True)

@@ -1,0 +1,67 @@
+// What happens to scores in play.
+
+import { keptForm } from "../store/storage";
+import { Select, TextField } from "../ui/fields";
+import { Note } from "../ui/layout";
+import { ChangeButton, type Draft, ProblemsOf } from "./draft";
+
+const subject = "in-play";
+
+export function ScoreChanges({ id, game, character }: Draft) {
+  const { bonuses, falls, drops } = game;
+  const [form, change] = keptForm(`bench:${id}`, { attribute: game.attributes[0].key, by: "1" });
+  const { attribute } = form;
+  const values = { attribute, amount: Number(form.by) };
+  const score = character.sheet.scores.find((each) => each.attribute === attribute);
+  const caps = game.options.flatMap(({ key, maxScore }) =>
+    character.options.includes(key) && maxScore ? maxScore : [],
+  );
+  return (
+    <>
+      <div class="grid">
+        <Select
+          label="Score to change"
+          items={game.attributes}
+          value={attribute}
+          onChange={(key) => change({ attribute: key })}
+        />
+        <TextField
+          kind="number"
+          label="By"
+          min={1}
+          value={form.by}
+          onChange={(by) => change({ by })}
+        />
+      </div>
+      <p role="status">It is now {score?.current}.</p>
+      <div class="row">
+        {bonuses && (
+          <ChangeButton id={id} made={{ subject, call: "raiseScore", values }}>
+            Raise for good
+          </ChangeButton>
+        )}
+        <ChangeButton id={id} made={{ subject, call: "lowerScore", values }}>
+          Lower for good
+        </ChangeButton>
+        {drops && (
+          <>
+            <ChangeButton id={id} made={{ subject, call: "dropRank", values: { attribute } }}>
+              Drop a rank
+            </ChangeButton>
+            <ChangeButton id={id} made={{ subject, call: "recoverScores", values: { attribute } }}>
+              Recover
+            </ChangeButton>
+          </>
+        )}
+      </div>
+      <ProblemsOf id={id} subject={subject} />
+      {bonuses && (
+        <Note>
+          {bonuses.name}: up to a score of {Math.max(bonuses.cap, ...caps)}. {bonuses.note}
+        </Note>
+      )}
+      <Note>{falls ? falls.note : "In this game, lowering a score for good is a house rule."}</Note>
+      <Note>{drops?.note}</Note>
+    </>
+  );
+}

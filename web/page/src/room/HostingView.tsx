@@ -1,0 +1,133 @@
+// Opens a room, and lists those that this browser has been in.
+
+import type { GameSystem } from "@rollwright/client";
+import { HouseRules, houseRules, type TypedRules } from "../character/HouseRules";
+import { fragment, go } from "../store/address";
+import { hostKeys, keepHostKeys, visits } from "../store/rooms";
+import { client } from "../store/service";
+import { isLasting, keptForm } from "../store/storage";
+import { Form } from "../ui/actions";
+import { TextField, Ticks } from "../ui/fields";
+import { Card, Fold } from "../ui/layout";
+import { numberIn } from "../ui/numbers";
+
+const OUTLINE = [
+  ["Share one link.", "Players join by name, from any phone, with no account."],
+  ["Everyone makes a character.", "Each seat rolls once, and the whole table sees the dice."],
+  ["Play.", "Dice and checks go into one log, and every browser verifies each roll as it lands."],
+];
+
+/** Keeps the host's keys, and gives `onOpened` the room's id. */
+export function OpeningForm({
+  game,
+  onOpened,
+}: {
+  game: GameSystem;
+  onOpened: (id: string) => void;
+}) {
+  const rolled = game.methods.find(({ kind }) => kind === "ROLL");
+  const [form, change] = keptForm(`hosting:${game.id}`, {
+    methods: [(rolled ?? game.methods[0]).key],
+    options: [] as string[],
+    rules: {} as TypedRules,
+    budget: "",
+  });
+  const allowed = game.methods.filter(({ key }) => form.methods.includes(key));
+  const [roll, bought] = ["ROLL", "POINT_BUY"].map((kind) =>
+    allowed.find((each) => each.kind === kind),
+  );
+  const hasRules = (roll && Object.values(form.rules).some(Boolean)) || (bought && form.budget);
+
+  async function open() {
+    const { id, keys } = await client.createRoom({
+      system: game.id,
+      methods: allowed.map(({ key }) => key),
+      options: form.options.filter((key) => game.options.some((each) => each.key === key)),
+      budget: bought ? numberIn(form.budget) : null,
+      ...houseRules(roll ? form.rules : {}),
+    });
+    keepHostKeys(id, { host: keys.hostKey ?? "", invite: keys.invite ?? "" });
+    onOpened(id);
+  }
+
+  return (
+    <Form verb="Open room" onSubmit={open}>
+      <Ticks
+        label="Allowed methods"
+        items={game.methods}
+        value={form.methods}
+        onChange={(methods) => change({ methods })}
+      />
+      <Ticks
+        label="Options"
+        items={game.options}
+        value={form.options}
+        onChange={(options) => change({ options })}
+      />
+      {(roll || bought) && (
+        <Fold title={hasRules ? "House rules (in force)" : "House rules"}>
+          {roll && (
+            <HouseRules
+              method={roll}
+              typed={form.rules}
+              onChange={(some) => change({ rules: { ...form.rules, ...some } })}
+            />
+          )}
+          {bought && (
+            <TextField
+              kind="number"
+              label="Budget"
+              min={0}
+              placeholder={bought.budget}
+              value={form.budget}
+              onChange={(budget) => change({ budget })}
+            />
+          )}
+        </Fold>
+      )}
+    </Form>
+  );
+}
+
+/** Where the browser keeps nothing, the address has to hold the keys. */
+const enter = (room: string) => go({ room, ...(!isLasting.value && hostKeys(room)) });
+
+export const HostingView = ({ game }: { game: GameSystem }) => (
+  <div class="desk">
+    <div class="maker">
+      <Card title="Host a room">
+        {game.methods.length ? (
+          <OpeningForm game={game} onOpened={enter} />
+        ) : (
+          "This game has no way to make a character."
+        )}
+      </Card>
+    </div>
+    <div class="stage">
+      {visits().length > 0 && (
+        <Card title="Your rooms">
+          <ul class="links">
+            {visits().map(([key, { at, name, detail }]) => (
+              <li key={key}>
+                <div>
+                  <a href={fragment(at)}>{name}</a>
+                  <small>{detail}</small>
+                </div>
+              </li>
+            ))}
+          </ul>
+        </Card>
+      )}
+      <div class="card">
+        <h1>Rolls that nobody can shop for</h1>
+        <ol class="outline">
+          {OUTLINE.map(([lead, rest]) => (
+            <li>
+              <b>{lead}</b> {rest}
+            </li>
+          ))}
+        </ol>
+      </div>
+    </div>
+  </div>
+);

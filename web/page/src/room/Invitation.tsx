@@ -1,0 +1,94 @@
+// The one link that the host shares, and joining by it.
+
+import { encode } from "uqr";
+import { linkTo } from "../store/address";
+import { hostKeys } from "../store/rooms";
+import { keptForm } from "../store/storage";
+import { Button, copy, Form } from "../ui/actions";
+import { TextField } from "../ui/fields";
+import { Card, Note } from "../ui/layout";
+import { isFirstFormat, type Table } from "./table";
+
+function QrCode({ text }: { text: string }) {
+  const { data, size } = encode(text, { border: 4 });
+  const squares = data.flatMap((row, y) =>
+    row.map((isDark, x) => (isDark ? `M${x} ${y}h1v1h-1z` : "")),
+  );
+  return (
+    <svg class="qr" viewBox={`0 0 ${size} ${size}`} role="img" aria-label="QR code of the link">
+      <path d={squares.join("")} shape-rendering="crispEdges" />
+    </svg>
+  );
+}
+
+export const SharedLink = ({ label, link }: { label: string; link: string }) => (
+  <div class="invitation">
+    <label class="field">
+      <span>{label}</span>
+      <input readOnly value={link} onFocus={({ currentTarget }) => currentTarget.select()} />
+    </label>
+    <Button label={`Copy: ${label}`} onPress={() => copy(link)}>
+      Copy
+    </Button>
+  </div>
+);
+
+const isLoopback = () => ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+
+export function Invitation(table: Table) {
+  const { room, view } = table;
+  const invite = hostKeys(room.id)?.invite;
+  const link = linkTo({ room: room.id, invite });
+  if (isFirstFormat(table) || !invite || view.isClosed)
+    return (
+      <Card title="Invite onlookers">
+        <SharedLink label="Link to watch" link={linkTo({ room: room.id })} />
+      </Card>
+    );
+  return (
+    <Card title="Invite your players">
+      {view.isDoorOpen ? (
+        <>
+          <QrCode text={link} />
+          <SharedLink label="Link to join" link={link} />
+          <Note>
+            {isLoopback() &&
+              "This address works only on this computer. For other devices, open the page by its address on your network."}
+          </Note>
+        </>
+      ) : (
+        <Note>The door is closed, so nobody can join.</Note>
+      )}
+      <Button onPress={() => room.host.setDoor(!view.isDoorOpen)}>
+        {view.isDoorOpen ? "Close the door" : "Open the door"}
+      </Button>
+    </Card>
+  );
+}
+
+export function Joining({
+  room,
+  view,
+  invite,
+  name = "",
+}: Table & { invite: string; name?: string }) {
+  const [form, change] = keptForm("player", { name });
+  return (
+    <div class="narrow">
+      <Card title="Join this table">
+        {view.isDoorOpen ? (
+          <Form verb="Join" onSubmit={() => room.join({ name: form.name, invite })}>
+            <TextField
+              label="Your name"
+              isRequired
+              value={form.name}
+              onChange={(text) => change({ name: text })}
+            />
+          </Form>
+        ) : (
+          <Note>The door is closed. You can watch, or ask the host to open it.</Note>
+        )}
+      </Card>
+    </div>
+  );
+}

@@ -1,0 +1,160 @@
+// A room, live, for its host, a player or an onlooker. It reads no address, so that any entry
+// point can show it.
+
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { nameOf } from "../names";
+import { useGame } from "../store/games";
+import { closePopup } from "../store/notices";
+import { keepTicket, noteVisit, useRoom } from "../store/rooms";
+import { keptView } from "../store/storage";
+import { Awaiting, Note, Problems, Refusal, Warnings } from "../ui/layout";
+import { HostTools } from "./HostTools";
+import { Invitation, Joining } from "./Invitation";
+import { OwnSeat } from "./OwnSeat";
+import { Alarm, Proof, Rules } from "./Proof";
+import { Rolling } from "./Rolling";
+import { RollLog } from "./RollLog";
+import { Seats } from "./Seats";
+import type { Table } from "./table";
+
+const CONNECTIONS: Record<string, string> = {
+  live: "Live",
+  polling: "Live, by polling",
+  offline: "Offline, trying again",
+};
+const TABS = { character: "Character", rolls: "Rolls", seats: "Seats" };
+type Tab = keyof typeof TABS;
+
+interface Props {
+  id: string;
+  /** Lets its holder join. */
+  invite?: string;
+  /** Which of this browser's seats; by default the latest. */
+  seat?: string;
+  /** The name to offer for joining. */
+  name?: string;
+  /** What the host sees in place of the invitation's link and QR code. */
+  sharing?: ComponentChildren;
+  /** Told this browser's ticket, once it has a seat. */
+  onSeated?: (ticket: string) => void;
+}
+
+function useVisit({ room, view, game }: Table, onSeated: Props["onSeated"]) {
+  const { ticket, hostKey } = room.keys;
+  const names = view.verdict.seats.map(({ name }) => name);
+  const roles = [hostKey && "Hosting", view.seat && `Playing ${names[view.seat - 1]}`];
+  const detail = `${game.name} · ${roles.filter(Boolean).join(" · ") || "Watching"}`;
+  const title = names.join(", ").slice(0, 60) || "An empty room";
+  useLayoutEffect(() => {
+    if (view.seat && ticket) {
+      keepTicket(room.id, view.seat, ticket);
+      onSeated?.(ticket);
+    }
+    noteVisit({ room: room.id, seat: hostKey ? undefined : view.seat?.toString() }, title, detail);
+  }, [title, detail, ticket]);
+}
+
+function OpenRoom({
+  invite,
+  name,
+  sharing,
+  onSeated,
+  status,
+  ...table
+}: Table & Omit<Props, "id"> & { status: string }) {
+  const { room, view, rules, game } = table;
+  const seat = view.seat ? view.seats[view.seat - 1] : undefined;
+  const isHost = Boolean(room.keys.hostKey);
+  const [kept, change] = keptView<{ tab?: Tab }>(`room:${room.id}:${view.seat}`, {});
+  const tab = kept.tab ?? (seat ? "character" : isHost ? "seats" : "rolls");
+  const tabs = (Object.keys(TABS) as Tab[]).filter((each) => seat || each !== "character");
+  useVisit(table, onSeated);
+
+  function show(chosen: Tab) {
+    closePopup();
+    change({ tab: chosen });
+    scrollTo(0, 0);
+  }
+
+  return (
+    <div class="room">
+      <header>
+        <div>
+          <p class="eyebrow">
+            {[game.name, ...rules.options.map((key) => nameOf(game.options, key))].join(" · ")}
+          </p>
+          <h1>{seat ? `${seat.name}'s seat` : "The table"}</h1>
+        </div>
+        <span class="connection">{status}</span>
+        <div class="tabs">
+          {tabs.map((each) => (
+            <button type="button" aria-pressed={each === tab} onClick={() => show(each)}>
+              {TABS[each]}
+            </button>
+          ))}
+        </div>
+      </header>
+      <Alarm {...table} />
+      <Warnings
+        texts={[
+          view.isTicketRefused && "The host has replaced this seat's link. Ask for the new one.",
+          seat?.isRetired && "The host has retired this seat.",
+          view.isClosed && "The host has ended all rolling in this room.",
+        ]}
+      />
+      {invite && !seat && !isHost && <Joining {...table} invite={invite} name={name} />}
+      {tab === "character" && seat && <OwnSeat {...table} seat={seat} />}
+      {tab === "rolls" && (
+        <div class="desk">
+          <div class="maker">
+            {seat ? <Rolling {...table} seat={seat} /> : <Rules {...table} />}
+            <Note>
+              {isHost && !seat && view.format > 1 && "To roll here too, take a seat under Seats."}
+            </Note>
+          </div>
+          <div class="stage">
+            <RollLog {...table} />
+          </div>
+        </div>
+      )}
+      {tab === "seats" && (
+        <div class="desk">
+          <div class="maker">
+            {isHost ? (sharing ?? <Invitation {...table} />) : <Rules {...table} />}
+          </div>
+          <div class="stage">
+            <Seats {...table} onOpenOwn={() => show("character")} />
+          </div>
+          <div class="aside">
+            {isHost && <HostTools {...table} />}
+            {isHost && <Rules {...table} />}
+            <Proof {...table} />
+          </div>
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function Room({ id, seat, ...more }: Props) {
+  const { room, view, connection, error } = useRoom(id, seat);
+  const game = useGame(view?.rules?.system, false);
+  if (!view) return <Awaiting answer={{ error }} />;
+  if (!view.rules) return <Problems texts={view.verdict.faults} />;
+  if (!game.value) return <Awaiting answer={game} />;
+  const status = error ? "Stopped" : (CONNECTIONS[connection ?? ""] ?? "Connecting");
+  return (
+    <>
+      <Refusal error={error} />
+      <OpenRoom
+        {...more}
+        room={room}
+        view={view}
+        rules={view.rules}
+        game={game.value}
+        status={status}
+      />
+    </>
+  );
+}

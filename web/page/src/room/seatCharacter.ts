@@ -1,0 +1,67 @@
+// Keeps a seat's unfinished character among the saved ones, so that the usual tools work on it.
+
+import { readReceipt } from "@rollwright/client";
+import { add, refresh, saved, sheetOf, update } from "../store/characters";
+import { change } from "../store/edits";
+import { hasCode } from "../store/service";
+import { read } from "../store/storage";
+import type { Seated } from "./table";
+
+export const characterId = ({ room, seat }: Seated) => `seat-${room.id}-${seat.number}`;
+
+function contentOf(receipt: string) {
+  try {
+    const { seed, steps } = readReceipt(receipt);
+    return { receipt, seed: seed ?? null, steps: steps.length };
+  } catch {
+    return { receipt, seed: undefined, steps: 0 };
+  }
+}
+
+/** Starts afresh from a receipt, and writes the earlier character's details on it again. */
+export function restart(id: string, receipt: string) {
+  const details = sheetOf(id)?.details ?? [];
+  add({ id, receipt, isSeat: true });
+  for (const { key, values } of details)
+    change(id, {
+      subject: `detail.${key}`,
+      call: "writeDetails",
+      values: { details: [{ key, values }] },
+    });
+}
+
+/** A room of format 1 has no session: work is in the browser, in a link, or handed in. */
+function followFirstFormat(table: Seated) {
+  const { room, seat } = table;
+  const id = characterId(table);
+  const receipts = [
+    saved(id)?.receipt,
+    read<string>(`linked:${room.id}:${seat.number}`),
+    read<string>(`draft:${room.id}:${room.keys.ticket}`),
+    seat.character?.receipt,
+  ];
+  const fitting = receipts
+    .flatMap((receipt) => (receipt ? contentOf(receipt) : []))
+    .filter(({ seed }) => seed === (seat.attempts.at(-1)?.seed ?? null));
+  if (!fitting.length || fitting[0].receipt === saved(id)?.receipt) return;
+  restart(id, fitting.toSorted((one, other) => other.steps - one.steps)[0].receipt);
+}
+
+/** Brings the saved character up to date with its seat. A seat with no scores has no sheet. */
+export async function followSeat(table: Seated) {
+  const { room, seat } = table;
+  const id = characterId(table);
+  const mayBeBuilt = table.rules.methods.some(({ formula }) => !formula);
+  if (!seat.character && !mayBeBuilt) return;
+  if (seat.session) {
+    const version = saved(id)?.session?.version ?? 0;
+    const session = { id: seat.session, editKey: room.keys.ticket ?? "", version };
+    if (saved(id)) update(id, { session });
+    else add({ id, receipt: "", isSeat: true, isRoomSession: true, session });
+  } else {
+    followFirstFormat(table);
+  }
+  await refresh(id).catch((error) => {
+    if (!hasCode(error, "NOT_FOUND")) throw error;
+  });
+}

@@ -1,0 +1,20 @@
+import type { GameSystem, RoomClient, RoomRules, RoomView, Seat } from "@rollwright/client";
+
+/** What every part of a room's view is given. */
+export interface Table {
+  room: RoomClient;
+  view: RoomView;
+  rules: RoomRules;
+  game: GameSystem;
+}
+
+/** For the parts that only a player sees. */
+export interface Seated extends Table {
+  seat: Seat;
+}
+
+/** Rooms of format 1 have no door, and no rolls but the characters' own. */
+export const isFirstFormat = ({ view }: Table) => view.format === 1;
+
+export const seatName = ({ view }: Table, number: number | null) =>
+  view.verdict.seats.find((seat) => seat.number === number)?.name ?? `Seat ${number}`;

@@ -1,0 +1,127 @@
+// The characters that this browser keeps. A receipt is all of one; its session is only borrowed.
+
+import { type Character, randomKey, type Session } from "@rollwright/client";
+import { characterName } from "../names";
+import type { Change } from "./edits";
+import { client, hasCode } from "./service";
+import { CACHE, read, readAll, remove, write } from "./storage";
+
+const MOST_THROWAWAYS = 12;
+
+export interface Saved {
+  id: string;
+  receipt: string;
+  /** From which tabs derive one request key, so that they open one session between them. */
+  secret: string;
+  session?: { id: string; editKey: string; version: number };
+  /** The id of the last session that the server has lost. */
+  lostSession?: string;
+  /** What takes back each change, the latest last. */
+  undos: Change[];
+  /** False for a roll that nobody has touched. Only those are ever dropped. */
+  isKept: boolean;
+  /** A seat's character belongs to its room, and is in no list. */
+  isSeat?: boolean;
+  /** Set if the session is the room's own, and so cannot be opened anew from the receipt. */
+  isRoomSession?: boolean;
+  game?: string;
+  name: string;
+  scores: string;
+  usedAt: number;
+}
+
+export const saved = (id: string) => read<Saved>(`character:${id}`);
+
+export const allSaved = () =>
+  readAll<Saved>("character:")
+    .map(([, each]) => each)
+    .filter((each) => !each.isSeat)
+    .sort((one, other) => other.usedAt - one.usedAt);
+
+/** The server's last word on the character. */
+export const sheetOf = (id: string) => read<Character>(`${CACHE}sheet:${id}`);
+
+export function update(id: string, some: Partial<Saved>, character?: Character) {
+  const before = saved(id);
+  if (!before) return;
+  const shown = character && {
+    receipt: character.receipt,
+    game: character.system,
+    name: characterName(character),
+    scores: character.sheet.scores.map(({ current }) => current).join(", "),
+  };
+  write(`character:${id}`, { ...before, ...shown, ...some });
+  if (character) write(`${CACHE}sheet:${id}`, character);
+}
+
+export const keep = (id: string) => update(id, { isKept: true, usedAt: Date.now() });
+
+export function forget(id: string) {
+  for (const [key] of readAll(`edit:${id}:`)) remove(key);
+  for (const start of ["character:", `${CACHE}sheet:`, "form:bench:", "view:bench:"])
+    remove(start + id);
+}
+
+/** Gives the new character's id. */
+export function add(some: Partial<Saved> & { receipt: string }, character?: Character) {
+  const id = some.id ?? randomKey().slice(0, 10);
+  const usual = { secret: randomKey(), undos: [], isKept: true, name: "", scores: "" };
+  write(`character:${id}`, { id, ...usual, usedAt: Date.now(), ...some });
+  update(id, {}, character);
+  const throwaways = allSaved().filter(({ isKept }) => !isKept);
+  for (const each of throwaways.slice(MOST_THROWAWAYS)) forget(each.id);
+  return id;
+}
+
+export function addStarted(started: { session: Session; editKey: string }, isKept: boolean) {
+  const { id, version, character } = started.session;
+  const session = { id, version, editKey: started.editKey };
+  return add({ receipt: character.receipt, session, isKept }, character);
+}
+
+/** The id of a link's character, which is added unless this browser has it as it stands. */
+export async function addLinked(receipt: string) {
+  const known = () => allSaved().find((each) => each.receipt === receipt)?.id;
+  if (known()) return known() as string;
+  const character = await client.replay({ receipt });
+  return known() ?? add({ receipt }, character);
+}
+
+/** Takes a session's state, unless a later one is known. Says whether it was taken. */
+export function adopt(id: string, { id: sessionId, version, character }: Session) {
+  const known = saved(id)?.session;
+  if (known?.id !== sessionId || version < known.version) return false;
+  update(id, { session: { ...known, version } }, character);
+  return version > known.version;
+}
+
+export function dropSession(id: string, sessionId: string) {
+  if (saved(id)?.session?.id === sessionId)
+    update(id, { session: undefined, lostSession: sessionId });
+}
+
+/** Fetches the sheet by today's pack, with whatever another device has changed. */
+export async function refresh(id: string) {
+  const { session, receipt, isRoomSession } = saved(id) ?? {};
+  if (session) {
+    const now = await client.session({ id: session.id }).catch((error) => {
+      if (isRoomSession || !hasCode(error, "NOT_FOUND")) throw error;
+    });
+    if (now && now.version >= session.version) return void adopt(id, now);
+    // The store has lost the session, or its last edits. The receipt has them, but a room decides.
+    if (now && isRoomSession)
+      return update(id, { session: { ...session, version: now.version } }, now.character);
+    dropSession(id, session.id);
+  }
+  if (!receipt) return;
+  const character = await client.replay({ receipt });
+  if (saved(id)?.receipt === receipt) update(id, {}, character);
+}
+
+/** The first release kept one list, with receipts for ids. */
+export function importFormerList() {
+  const former = read<{ id: string; name: string; detail: string }[]>("characters") ?? [];
+  for (const [place, { id, name, detail }] of former.entries())
+    add({ receipt: id, name, scores: detail, usedAt: Date.now() - place });
+  remove("characters");
+}

@@ -1,0 +1,115 @@
+// What this browser keeps of rooms. The client keeps what it has verified, and unanswered rolls.
+
+import { type Signal, useSignal } from "@preact/signals";
+import { RollwrightError, type RoomClient, type RoomView } from "@rollwright/client";
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import type { Address } from "./address";
+import { client, hasCode, returns } from "./service";
+import { read, readAll, remove, write } from "./storage";
+
+/** In the names of a host's link. `tickets` are those of the first seats, with commas between. */
+export interface HostKeys {
+  host: string;
+  invite?: string;
+  tickets?: string;
+}
+
+export interface Visit {
+  at: Address;
+  name: string;
+  detail: string;
+  usedAt: number;
+}
+
+export const hostKeys = (room: string) => read<HostKeys>(`host:${room}`);
+
+export function keepHostKeys(room: string, some: Partial<HostKeys>) {
+  write(`host:${room}`, { ...hostKeys(room), ...some });
+}
+
+/** Keeps the ticket that the host must pass on for a seat. */
+export function keepIssuedTicket(room: string, seat: number, ticket: string) {
+  const tickets = hostKeys(room)?.tickets?.split(",") ?? [];
+  tickets[seat - 1] = ticket;
+  keepHostKeys(room, { tickets: tickets.join(",") });
+}
+
+export const ticketOf = (room: string, seat?: string | number) =>
+  read<string>(`ticket:${room}:${seat}`);
+
+export const keepTicket = (room: string, seat: number, ticket: string) =>
+  write(`ticket:${room}:${seat}`, ticket);
+
+function refuseLink(kind: string) {
+  return (error: unknown): never => {
+    if (!hasCode(error, "FORBIDDEN") && !hasCode(error, "INVALID_INPUT")) throw error;
+    const message = `This ${kind} is not valid. It may have been cut off, or replaced.`;
+    throw new RollwrightError("FORBIDDEN", message);
+  };
+}
+
+/** Keeps a link's ticket if the server takes it. Gives its seat's number. */
+export async function acceptTicket(room: string, ticket: string) {
+  const seat = await client.connectRoom(room).useTicket(ticket).catch(refuseLink("seat link"));
+  keepTicket(room, seat.number, ticket);
+  return seat.number;
+}
+
+/** Keeps a link's host keys if the server takes them. */
+export async function acceptHostKeys(room: string, keys: HostKeys) {
+  const refuse = refuseLink("host link");
+  await client.hostedRoom({ room, hostKey: keys.host }).catch(refuse);
+  // The first release's links end in their tickets, so a cut may have spared the key.
+  const last = keys.invite ? undefined : keys.tickets?.split(",").at(-1);
+  if (last !== undefined) await client.ownSeat({ room, ticket: last }).catch(refuse);
+  if (hostKeys(room)?.host !== keys.host) write(`host:${room}`, keys);
+}
+
+export const visits = () =>
+  readAll<Visit>("visit:").sort(([, one], [, other]) => other.usedAt - one.usedAt);
+
+export function noteVisit(at: Address, name: string, detail: string) {
+  // Whoever takes a seat has watched the room first.
+  if (at.seat && !hostKeys(at.room ?? "")) remove(`visit:${at.room}:`);
+  write(`visit:${at.room}:${at.seat ?? ""}`, { at, name, detail, usedAt: Date.now() });
+}
+
+/** The first release kept one list, and dropped rooms from it whose host keys it still had. */
+export function importFormerRooms() {
+  const former = read<Visit[]>("rooms");
+  if (!former) return;
+  for (const [key] of readAll("host:")) noteVisit({ room: key.slice(5) }, "A room", "Hosting");
+  for (const { at, name, detail } of former) noteVisit(at, name, detail);
+  remove("rooms");
+}
+
+export interface Watched {
+  room: RoomClient;
+  view?: RoomView;
+  connection?: string;
+  error?: unknown;
+}
+
+/** Follows a room for as long as the component is shown. */
+export function useRoom(id: string, seat?: string): Watched {
+  const [hostKey, ticket] = [hostKeys(id)?.host, ticketOf(id, seat)];
+  const room = useMemo(() => client.connectRoom(id, { hostKey, ticket }), [id, hostKey, ticket]);
+  const news: Signal<Omit<Watched, "room">> = useSignal({});
+  const tell = (some: Omit<Watched, "room">) => {
+    news.value = { ...news.peek(), ...some };
+  };
+  const failures = useSignal(0);
+  useLayoutEffect(() => {
+    if (news.value.error) failures.value++;
+  }, [returns.value]);
+  useLayoutEffect(() => {
+    const leaving = new AbortController();
+    const { signal } = leaving;
+    tell({ error: undefined });
+    room
+      .watch((view) => tell({ view }), { signal, onState: (connection) => tell({ connection }) })
+      .catch((error) => signal.aborted || tell({ error }));
+    return () => leaving.abort();
+  }, [room, failures.value]);
+  return { room, ...news.value };
+}
