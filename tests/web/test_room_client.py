@@ -437,6 +437,35 @@ def test_a_dropped_roll_is_a_fork_until_the_player_accepts_it(table, reloads):
     assert table.load(page).evaluate("room.refresh()")["status"] == "verified"
 
 
+def test_a_reload_goes_on_from_a_checkpoint(table, visit):
+    page = table.player()
+    page.evaluate("room.makeCharacter().then(() => room.rollDice('d6'))")
+    early = table.events()
+    filler = [{"kind": "INVITE_REPLACED"}] * 1200
+
+    def reload(forge=lambda events: events):
+        table.load(page).unroute_all()
+        serve_forgery(page, table, lambda e: forge([*early, *filler, *e[len(early) :]]))
+        page.evaluate("void (room = rw.createClient().connectRoom(room.id, { resume: true }))")
+        visit.urls.clear()
+        return page.evaluate("room.refresh()")
+
+    whole, resumed = reload(), reload()
+    assert next(url for url in visit.urls if "transcript" in url).endswith("after=499&first=500")
+    assert whole["rolls"]
+    assert resumed == {**whole, "rolls": []}
+    assert page.evaluate("room.rollScores()")["results"] == whole["rolls"][0]["results"]
+    assert page.evaluate("room.rollDice('d8')")["sender"] == "this-device"
+    # Entropy from before the checkpoint is still known to be used, and the reveal explains it all.
+    keys = {"room": table.id, "ticket": page.evaluate("room.keys.ticket")}
+    reused = {"entropy": early[-1]["entropy"], "commitment": table.events()[-1]["nextCommitment"]}
+    table.server.rest.rollInRoom(**keys, **reused, formula="d4")
+    assert [roll["status"] for roll in reload()["rolls"]] == ["verified", "consistent"]
+    table.server.rest.revealRoom(**table.host)
+    assert reload()["status"] == "verified"
+    assert "rewritten" in reload(lambda events: [*events[:2], *events[3:]])["faults"][0]
+
+
 def test_a_newer_servers_event_is_called_newer_though_the_feed_leaves_its_field_out(table):
     page = table.player()
     page.evaluate("room.rollDice('d6')")

@@ -78,6 +78,10 @@ def alterations():
     for step in (Arrange(tuple(sorted(scores))), Arrange((18, *scores[1:])), Bonus(0, 1)):
         yield changed(5, receipt=write_receipt(origin, (step,)))
     yield changed(5, receipt=write_receipt(msgspec.structs.replace(origin, seed="mine"), ()))
+    # Of three lengths, so that some have spare bits in their last character.
+    for name in ("A", "Al", "Ali"):
+        receipt = write_receipt(origin, (Describe({"name": (name,)}),))
+        yield changed(5, receipt=receipt[:-1] + chr(ord(receipt[-1]) + 1))
     yield changed(5, receipt=EVENTS[5]["receipt"].replace("QXNo", "QXNp")[:-2] + "AA")
 
 
@@ -254,6 +258,10 @@ def test_a_formula_that_no_server_could_roll_is_a_fault(plugin, formula):
 
 def test_what_is_no_transcript_fails(plugin):
     odd = [None, {}, {"format": 1}, {"format": 1, "events": [{"kind": "OPENED", "rules": 1}]}]
+    odd += [
+        {"format": {"toString": 1}},
+        {"format": 1, "events": [EVENTS[0], None, {"secret": {"toString": 1}}]},
+    ]
     assert {each["status"] for each in verified(plugin, odd)} == {"failed"}
 
 

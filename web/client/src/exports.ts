@@ -5,7 +5,7 @@ export * from "./index.js";
 export type { Receipt } from "./receipts.js";
 export type { LocalRoll } from "./roller.js";
 export type { OwnRoll, RoomClient, SeatEdit } from "./room/client.js";
-export type { RoomKeys } from "./room/connection.js";
+export type { RoomKeys, RoomOptions } from "./room/connection.js";
 export type { RollRequest } from "./room/requests.js";
 export type { RoomView, WatchOptions } from "./room/watch.js";
 export type { KeyValueStorage } from "./storage.js";

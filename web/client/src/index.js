@@ -12,7 +12,7 @@ export { backoff, pause } from "./retries.js";
 export { roll } from "./roller.js";
 export { verifyTranscript } from "./verifier/verifier.js";
 
-/** @import { RoomKeys } from "./room/connection.js" */
+/** @import { RoomOptions } from "./room/connection.js" */
 /** @import { RoomView, WatchOptions } from "./room/watch.js" */
 /** @import { KeyValueStorage } from "./storage.js" */
 /** @import { Calls } from "./types.js" */
@@ -48,8 +48,8 @@ export function createClient({
   if (!base.pathname.endsWith("/")) base.pathname += "/";
   const calls = createCalls({ base, headers, retries, timeout });
   const service = { calls, follow: followRoom.bind(null, base, calls), storage };
-  /** @param {string} id @param {Partial<RoomKeys>} [keys] */
-  const connectRoom = (id, keys) => new RoomClient(service, id, keys);
+  /** @param {string} id @param {RoomOptions} [options] */
+  const connectRoom = (id, options) => new RoomClient(service, id, options);
   return {
     ...calls,
     followRoom: service.follow,

@@ -95,7 +95,10 @@ export function readReceipt(text) {
 function unpack(receipt) {
   if (!/^r[12][\w-]+$/.test(receipt)) throw damaged();
   try {
-    const binary = atob(receipt.slice(2).replaceAll("-", "+").replaceAll("_", "/"));
+    const base64 = receipt.slice(2).replaceAll("-", "+").replaceAll("_", "/");
+    const binary = atob(base64);
+    // The last character has spare bits, which the checksum does not cover.
+    if (!btoa(binary).startsWith(base64)) throw damaged();
     const bytes = Uint8Array.from(binary, (character) => character.charCodeAt(0));
     const payload = bytes.subarray(0, -4);
     const isFirst = receipt.startsWith("r1");

@@ -10,7 +10,7 @@ import { watch } from "./watch.js";
 /** @import { KeyValueStorage } from "../storage.js" */
 /** @import { Calls, CheckValueInput, RoomRoll, ScoreInput, Session } from "../types.js" */
 /** @import { RollVerdict } from "../verifier/state.js" */
-/** @import { RoomKeys } from "./connection.js" */
+/** @import { RoomKeys, RoomOptions } from "./connection.js" */
 /** @import { Follow, RoomView, WatchOptions } from "./watch.js" */
 /**
  * @typedef {{calls: Calls, follow: Follow, storage?: KeyValueStorage}} Service
@@ -25,9 +25,9 @@ export class RoomClient {
   #sender;
   #follow;
 
-  /** @param {Service} service @param {string} id @param {Partial<RoomKeys>} [keys] Used in place of those stored. */
-  constructor({ calls, follow, storage }, id, keys = {}) {
-    this.#connection = new Connection(calls, storage, id, keys);
+  /** @param {Service} service @param {string} id @param {RoomOptions} [options] */
+  constructor({ calls, follow, storage }, id, options = {}) {
+    this.#connection = new Connection(calls, storage, id, options);
     this.#sender = new RollSender(this.#connection);
     this.#follow = follow;
     this.id = this.#connection.id;

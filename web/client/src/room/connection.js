@@ -9,10 +9,10 @@ import { Outbox } from "./outbox.js";
 
 /** @import { KeyValueStorage } from "../storage.js" */
 /** @import { Calls } from "../types.js" */
-/** @import { CheckedEvent } from "../verifier/state.js" */
 /** @import { Verdict, Verifier } from "../verifier/verifier.js" */
 /**
  * @typedef {Record<"ticket" | "hostKey" | "invite", string | null>} RoomKeys
+ * @typedef {Partial<RoomKeys> & {resume?: boolean}} RoomOptions Keys to use in place of those stored, and whether to go on from a checkpoint.
  * @typedef {{number: number, ticket: string, session: string | null, outbox: Outbox}} OwnSeat
  */
 
@@ -30,12 +30,12 @@ export class Connection {
   refusedTicket = null;
   #givenKeys;
 
-  /** @param {Calls} calls @param {KeyValueStorage | undefined} storage @param {string} id @param {Partial<RoomKeys>} keys */
-  constructor(calls, storage, id, keys) {
+  /** @param {Calls} calls @param {KeyValueStorage | undefined} storage @param {string} id @param {RoomOptions} options */
+  constructor(calls, storage, id, { resume = false, ...keys }) {
     this.calls = calls;
     this.id = cleanId(id);
     this.storage = new RoomStorage(storage, this.id);
-    this.history = new History(calls, this.id, this.storage);
+    this.history = new History(calls, this.id, this.storage, resume);
     this.#givenKeys = { ...keys };
   }
 
@@ -108,16 +108,17 @@ export class Connection {
 
   /** @param {AbortSignal} [signal] */
   async sync(signal) {
-    const before = this.history.events.length;
+    const before = this.history.length;
     const verifier = await this.history.sync(signal);
-    if (this.history.events.length > before || verifier.fault) this.changed();
+    if (this.history.length > before || verifier.fault) this.changed();
     return verifier;
   }
 
   async acceptHistory() {
     this.storage.set("head", "");
+    this.storage.set("checkpoint", "");
     this.seat?.outbox.clear();
-    const history = new History(this.calls, this.id, this.storage);
+    const history = new History(this.calls, this.id, this.storage, this.history.resumes);
     await history.sync();
     this.history = history;
     this.changed();
@@ -129,8 +130,8 @@ export class Connection {
 
   /** The verifier's verdict, with what only this device knows. Call it after a sync. @returns {Verdict} */
   verdict() {
-    const verifier = /** @type {Verifier} */ (this.history.verifier);
-    const events = /** @type {CheckedEvent[]} */ (this.history.events);
+    const { history } = this;
+    const verifier = /** @type {Verifier} */ (history.verifier);
     const verdict = verifier.verdict();
     const state = this.seat && verifier.room?.seats[this.seat.number - 1];
     if (this.seat && state) {
@@ -139,22 +140,23 @@ export class Connection {
         const roll = verdict.rolls.findLast(
           (each) => each.seat === state.number && each.number === number,
         );
-        return roll && events[roll.event - 1];
+        return roll && history.event(roll.event);
       });
-      verdict.rolls = outbox.mark(verdict.rolls, state, events);
+      verdict.rolls = outbox.mark(verdict.rolls, history);
     }
-    const altered = verdict.rolls.find((roll) => roll.status === "failed");
+    const altered = this.seat?.outbox.firstAltered();
     if (altered) {
       verdict.faults.unshift(
-        `Event ${altered.event} (seat ${altered.seat}): it is not the roll that this device asked for.`,
+        `Event ${altered} (seat ${this.seat?.number}): it is not the roll that this device asked for.`,
       );
-      Object.assign(verdict, { status: "failed", failedAt: altered.event });
+      Object.assign(verdict, { status: "failed", failedAt: altered });
     }
-    for (let index = verifier.cursor; index < events.length; index++) {
-      if (/ROLLED$/.test(events[index].kind))
+    for (let number = verifier.cursor + 1; number <= history.length; number++) {
+      const event = history.event(number);
+      if (/ROLLED$/.test(event.kind))
         verdict.rolls.push({
-          ...bareRoll(events[index], verifier.fault?.status ?? "failed"),
-          event: index + 1,
+          ...bareRoll(event, verifier.fault?.status ?? "failed"),
+          event: number,
         });
     }
     return verdict;

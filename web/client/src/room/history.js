@@ -5,22 +5,48 @@ import { FORK, Verifier } from "../verifier/verifier.js";
 
 /** @import { RoomStorage } from "../storage.js" */
 /** @import { Calls, RoomEvent } from "../types.js" */
+/** @import { CheckedEvent } from "../verifier/state.js" */
 
 const PAGE = 500;
+/** A checkpoint is saved once it is this old, so that a reload still has recent events to show. */
+const CHECKPOINT_EVERY = 500;
 
 export class History {
+  /** The event before those held: a checkpoint's, or none. */
+  start = { number: 0, hash: "" };
   /** Those after a fault too. @type {RoomEvent[]} */
   events = [];
   /** Null until the first answer. @type {Verifier | null} */
   verifier = null;
   /** @type {Promise<unknown>} */
   #fetching = Promise.resolve();
+  /** @type {string | undefined} */
+  #checkpoint;
 
-  /** @param {Calls} calls @param {string} id @param {RoomStorage} storage */
-  constructor(calls, id, storage) {
+  /** @param {Calls} calls @param {string} id @param {RoomStorage} storage @param {boolean} resumes */
+  constructor(calls, id, storage, resumes) {
     this.calls = calls;
     this.id = id;
     this.storage = storage;
+    this.resumes = resumes;
+    const checkpoint = resumes && storage.get("checkpoint");
+    this.verifier = checkpoint ? Verifier.resume(checkpoint) : null;
+    if (this.verifier) this.start = { number: this.verifier.cursor, hash: this.verifier.head };
+  }
+
+  /** The number of the last event. */
+  get length() {
+    return this.start.number + this.events.length;
+  }
+
+  /** @param {number} number */
+  event(number) {
+    return /** @type {CheckedEvent} */ (this.events[number - this.start.number - 1]);
+  }
+
+  /** @param {number} number @returns {string | undefined} */
+  #hash(number) {
+    return number === this.start.number ? this.start.hash : this.event(number)?.hash;
   }
 
   /** Fetches and verifies what is new. @param {AbortSignal} [signal] */
@@ -37,7 +63,7 @@ export class History {
    */
   offer(event) {
     const { verifier } = this;
-    const before = event.number === 1 ? "" : this.events[event.number - 2]?.hash;
+    const before = this.#hash(event.number - 1);
     if (!verifier || before === undefined || event.hash !== eventHash(event, before)) return false;
     this.#take(verifier, event, event.number, this.#heldHead());
     this.#holdHead(verifier);
@@ -49,7 +75,7 @@ export class History {
     // Read before fetching, so that the head is never newer than the events.
     const held = this.#heldHead();
     for (;;) {
-      const known = this.events.length;
+      const known = this.length;
       // From the last event held, which shows that it is still there.
       const after = Math.max(0, known - 1);
       const { format, events } = await this.calls.roomTranscript(
@@ -62,7 +88,8 @@ export class History {
         this.#take(verifier, event, after + index + 1, held);
       if (events.length === PAGE) continue;
       if (after + events.length < Math.max(1, known, held.number)) verifier.stop(FORK);
-      if (held.hash && this.events[held.number - 1]?.hash !== held.hash) verifier.stop(FORK);
+      if (held.number > this.start.number && this.#hash(held.number) !== held.hash)
+        verifier.stop(FORK);
       this.#holdHead(verifier);
       return verifier;
     }
@@ -70,11 +97,14 @@ export class History {
 
   /** @param {Verifier} verifier @param {RoomEvent} event @param {number} number @param {{number: number, hash?: string}} held */
   #take(verifier, event, number, held) {
-    const seen = this.events[number - 1]?.hash ?? (number === held.number ? held.hash : event.hash);
+    const seen = this.#hash(number) ?? (number === held.number ? held.hash : event.hash);
     if (seen !== event.hash) verifier.stop(FORK, "failed", number);
-    if (number <= this.events.length) return;
+    if (number <= this.length) return;
     this.events.push(event);
     verifier.add(event);
+    if (!this.resumes || verifier.fault || number % CHECKPOINT_EVERY) return;
+    if (this.#checkpoint) this.storage.set("checkpoint", this.#checkpoint);
+    this.#checkpoint = verifier.checkpoint();
   }
 
   #heldHead() {

@@ -2,7 +2,7 @@
 
 import { hexHmac } from "../hashes.js";
 import { randomKey } from "../random.js";
-import { same } from "../verifier/chain.js";
+import { commitmentTo, same } from "../verifier/chain.js";
 import { holdsRequest } from "./requests.js";
 
 /** @import { RoomStorage } from "../storage.js" */
@@ -12,7 +12,7 @@ import { holdsRequest } from "./requests.js";
  * @typedef {object} Saved
  * @property {RollCall[]} calls The latest. Settled ones stay, for a tab that is still behind.
  * @property {number[]} unsent Rolls that have this device's entropy, and that it did not ask for.
- * @property {number[]} altered Rolls that the server gave as the answer to another request.
+ * @property {number[]} altered Events that the server gave as the answer to another request.
  * @property {number} [since] The seat's first roll after this device got it.
  */
 
@@ -45,16 +45,11 @@ export class Outbox {
   /**
    * New for each commitment, and the same until that is spent: a server that refuses a roll which it
    * dislikes gains nothing. A room of format 1 has one entropy for a seat.
-   * @param {SeatState} seat
    * @param {number} number
+   * @param {string} [commitment]
    */
-  entropy({ commitments }, number) {
-    return deviceValue(
-      this.storage,
-      "entropy",
-      this.seat,
-      commitments.length ? [number, commitments[number]] : [],
-    );
+  entropy(number, commitment) {
+    return deviceValue(this.storage, "entropy", this.seat, commitment ? [number, commitment] : []);
   }
 
   pending() {
@@ -69,9 +64,13 @@ export class Outbox {
     });
   }
 
-  /** @param {number} number */
-  markAltered(number) {
-    this.#update((saved) => saved.altered.push(number));
+  /** @param {number} event */
+  markAltered(event) {
+    this.#update((saved) => saved.altered.push(event));
+  }
+
+  firstAltered() {
+    return this.#read().altered.at(0);
   }
 
   /** After the room's history was replaced, when the rolls' numbers mean nothing. */
@@ -89,9 +88,10 @@ export class Outbox {
       saved.since ??= seat.rollCount;
       for (const call of saved.calls) {
         const { number, state } = call;
-        const event = state !== "settled" && number < seat.rollCount && eventOf(number);
-        if (!event) continue;
+        if (state === "settled" || number >= seat.rollCount) continue;
         call.state = "settled";
+        const event = eventOf(number);
+        if (!event) continue;
         saved.unsent = saved.unsent.filter((each) => each !== number);
         if (!saved.calls.some((each) => each.number === number && holdsRequest(event, each)))
           saved.unsent.push(number);
@@ -102,26 +102,30 @@ export class Outbox {
   /**
    * Says who sent each of the seat's rolls.
    * @param {RollVerdict[]} rolls
-   * @param {SeatState} seat
-   * @param {CheckedEvent[]} events
+   * @param {import("./history.js").History} history
    */
-  mark(rolls, seat, events) {
+  mark(rolls, history) {
     const { since = 0, unsent, altered } = this.#read();
     return rolls.map((roll) => {
       if (roll.seat !== this.seat) return roll;
       const { number } = roll;
       const last = this.#marked.get(roll) ?? {
         roll,
-        hasEntropy: events[roll.event - 1].entropy === this.entropy(seat, number),
+        hasEntropy: this.#gaveEntropy(history.event(roll.event)),
       };
-      const isOwn = last.hasEntropy && !unsent.includes(number) && !altered.includes(number);
+      const isOwn = last.hasEntropy && !unsent.includes(number) && !altered.includes(roll.event);
       const sender = isOwn ? "this-device" : number >= since ? "elsewhere" : null;
-      const status = altered.includes(number) ? "failed" : roll.status;
+      const status = altered.includes(roll.event) ? "failed" : roll.status;
       if (last.roll.sender !== sender || last.roll.status !== status)
         last.roll = { ...roll, sender, status };
       this.#marked.set(roll, last);
       return last.roll;
     });
+  }
+
+  /** @param {CheckedEvent} event */
+  #gaveEntropy({ roll, secret, entropy }) {
+    return entropy === this.entropy(roll, secret && commitmentTo(secret));
   }
 
   /** @returns {Saved} */

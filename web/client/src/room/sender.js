@@ -2,10 +2,11 @@
 
 import { hasCode, isRetryable, RollwrightError } from "../errors.js";
 import { canonical, same, termsDigest } from "../verifier/chain.js";
+import { bareRoll } from "../verifier/rolls.js";
 import { holdsRequest, tellsTheSame } from "./requests.js";
 
 /** @import { RoomRoll } from "../types.js" */
-/** @import { CheckedEvent, RollVerdict, SeatState } from "../verifier/state.js" */
+/** @import { RollVerdict, SeatState } from "../verifier/state.js" */
 /** @import { Connection, OwnSeat } from "./connection.js" */
 /** @import { RollCall, RollRequest } from "./requests.js" */
 /** @typedef {RollVerdict & {answer?: RoomRoll}} AnsweredRoll */
@@ -72,15 +73,24 @@ export class RollSender {
       const { rolls } = connection.soundVerdict();
       const state = /** @type {SeatState} */ (verifier.room?.seats[seat.number - 1]);
       const made = state.sets[request.attempt ?? -1];
-      if (made) return rolls.find((roll) => roll.event === made.number) ?? null;
+      if (made) {
+        // Its event may lie before a checkpoint.
+        const earlier = bareRoll(made, state.awaitsReveal ? "consistent" : "verified");
+        return (
+          rolls.find((roll) => roll.event === made.number) ?? {
+            ...earlier,
+            results: state.attempts[made.attempt],
+          }
+        );
+      }
       if (request.values && !terms?.draws?.length) return null;
       const number = state.rollCount;
       /** @type {RollCall} */
       const call = {
         number,
         request,
-        commitment: state.commitments[number],
-        entropy: seat.outbox.entropy(state, number),
+        commitment: state.commitment,
+        entropy: seat.outbox.entropy(number, state.commitment),
         digest: terms && termsDigest(terms),
         state: "pending",
       };
@@ -129,13 +139,13 @@ export class RollSender {
         "VERIFICATION_FAILED",
         "The server answered with a roll that the room does not have.",
       );
-    const event = /** @type {CheckedEvent} */ (connection.history.events[roll.event - 1]);
+    const event = connection.history.event(roll.event);
     // In format 1, a seat that another device has just rolled is an honest answer.
     if (
       call.commitment &&
       !(holdsRequest(event, call) && (!answer || tellsTheSame(answer, roll)))
     ) {
-      seat.outbox.markAltered(call.number);
+      seat.outbox.markAltered(roll.event);
       connection.soundVerdict();
     }
     return { ...roll, answer };

@@ -15,6 +15,7 @@ import { backoff, pause } from "../retries.js";
  * @property {Verdict} verdict
  * @property {RollVerdict[]} rolls The verdict's, oldest first.
  * @property {RoomEvent[]} events
+ * @property {number} firstEvent The number of `events[0]`: 1, unless a checkpoint was resumed.
  * @property {number} format
  * @property {RoomRules | null} rules Null if the room's first event is at fault.
  * @property {boolean} isDoorOpen
@@ -109,8 +110,7 @@ export async function watch(connection, sender, follow, onChange, options) {
       ]),
     );
     seats = room.seats;
-    if (room.cursor > connection.history.events.length)
-      await untilAnswered(() => connection.sync(signal));
+    if (room.cursor > connection.history.length) await untilAnswered(() => connection.sync(signal));
     connection.listeners.add(schedule);
     onChange(viewOf(connection, seats));
     inBackground(keepUp);
@@ -128,7 +128,7 @@ export async function watch(connection, sender, follow, onChange, options) {
 /** @param {Connection} connection @param {Seat[]} seats @returns {RoomView} */
 function viewOf(connection, seats) {
   const verdict = connection.verdict();
-  const { events, verifier } = connection.history;
+  const { events, start, verifier } = connection.history;
   const {
     rules = null,
     isDoorOpen = false,
@@ -139,6 +139,7 @@ function viewOf(connection, seats) {
     verdict,
     rolls: verdict.rolls,
     events: [...events],
+    firstEvent: start.number + 1,
     format: verifier?.format ?? 0,
     rules,
     isDoorOpen,

@@ -5,7 +5,7 @@ import { isClean, nameKey } from "../text.js";
 import { commitmentTo, rollSecret, rollSeed } from "./chain.js";
 import { NEWEST_FORMAT } from "./events.js";
 import { checkRolled, diceRolled, scoresRolled, valuesRolled } from "./rolls.js";
-import { insist, insistOpen, newRoom, newSeat, seatOf } from "./state.js";
+import { extendTrail, insist, insistOpen, newRoom, newSeat, seatOf } from "./state.js";
 import { submitted } from "./submissions.js";
 
 /** @import { CheckedEvent, RoomState, SeatState } from "./state.js" */
@@ -157,10 +157,13 @@ function revealed(room, { secret }) {
     commitmentTo(secret) === room.rules.commitment,
     "the secret does not match the commitment",
   );
-  for (const { number, commitments, sets } of room.seats) {
+  for (const { number, trail, rollCount, sets } of room.seats) {
+    const commitments = Array.from({ length: rollCount + 1 }, (_, roll) =>
+      commitmentTo(rollSecret(secret, number, roll)),
+    );
     const follows =
       room.format > 1
-        ? commitments.every((each, roll) => each === commitmentTo(rollSecret(secret, number, roll)))
+        ? commitments.reduce(extendTrail, "") === trail
         : sets.every((set) => set.seed === rollSeed(secret, number, set.attempt, set.entropy));
     insist(follows, `the rolls of seat ${number} do not follow from the secret`);
   }

@@ -1,11 +1,12 @@
 // Checks each roll: its secret against the commitment, its seed, and every die.
 
 import { rollFormula } from "../formulas.js";
+import { hashOf } from "../hashes.js";
 import { Overrun, openStream } from "../stream.js";
 import { commitmentTo, rollSeed, same } from "./chain.js";
 import { rollCheck } from "./checks.js";
 import { rollSet, setRulesOf } from "./sets.js";
-import { drawKey, insist, insistOpen, seatOf } from "./state.js";
+import { drawKey, extendTrail, insist, insistOpen, seatOf } from "./state.js";
 
 /** @import { CheckedEvent, RollResult, RoomState, SeatState } from "./state.js" */
 /** @typedef {{results: RollResult[], success?: boolean, outcome?: string}} Outcome */
@@ -112,9 +113,11 @@ function checkRoll(room, seat, event, roll) {
   );
 
   // A server that knew the entropy when it chose the commitment could have chosen the dice.
-  const firstSeen = room.entropies.get(event.entropy) ?? event.number;
+  // The short hash keeps checkpoints small. A collision would only defer the proof to the reveal.
+  const entropy = hashOf(event.entropy).slice(0, 12);
+  const firstSeen = room.entropies.get(entropy) ?? event.number;
   const isProved = room.format > 1 && event.entropy !== "" && firstSeen > seat.committedAt;
-  room.entropies.set(event.entropy, firstSeen);
+  room.entropies.set(entropy, firstSeen);
   room.rolls.push({
     ...bareRoll(event, isProved ? "verified" : "consistent"),
     ...rolled,
@@ -122,7 +125,8 @@ function checkRoll(room, seat, event, roll) {
   });
   seat.awaitsReveal ||= !isProved;
   seat.rollCount++;
-  if (room.format > 1) seat.commitments.push(event.nextCommitment);
+  seat.commitment = event.nextCommitment ?? undefined;
+  seat.trail = extendTrail(seat.trail, seat.commitment);
   seat.committedAt = event.number;
   return rolled?.results ?? null;
 }
@@ -131,7 +135,7 @@ function checkRoll(room, seat, event, roll) {
 function checkSecret(seat, { roll, secret }) {
   insist(roll === seat.rollCount, "it is not the seat's next roll");
   insist(
-    commitmentTo(secret) === seat.commitments[roll],
+    commitmentTo(secret) === seat.commitment,
     "its secret does not match the seat's commitment",
   );
 }

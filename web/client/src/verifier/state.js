@@ -1,5 +1,7 @@
 // What a room's events have made of it so far.
 
+import { hashOf } from "../hashes.js";
+
 /** @import { Die, RoomEvent, RoomRules } from "../types.js" */
 /**
  * An event whose shape has been checked, so that the members of its kind are there.
@@ -31,8 +33,9 @@
  * @property {string[]} names Each that it has had; the last is current.
  * @property {boolean} isRetired
  * @property {number} replacedTickets
- * @property {string[]} commitments One for each roll made, and one for the next.
- * @property {number} committedAt The event that gave the last of them.
+ * @property {string} [commitment] To its next roll. Format 1 has none.
+ * @property {number} committedAt The event that gave it.
+ * @property {string} trail A running hash of all its commitments, for the reveal.
  * @property {number} rollCount
  * @property {boolean} awaitsReveal Whether one of its rolls is only consistent.
  * @property {CheckedEvent[]} sets The events that rolled its scores.
@@ -58,7 +61,7 @@
  * @property {SeatState[]} seats
  * @property {RollVerdict[]} rolls
  * @property {Map<string, number>} owners The seat of each name ever used.
- * @property {Map<string, number>} entropies The event that first showed each.
+ * @property {Map<string, number>} entropies The event that first showed each, by a short hash.
  * @property {boolean} isDoorOpen
  * @property {boolean} isClosed
  * @property {boolean} isRevealed
@@ -92,7 +95,8 @@ export const newSeat = (number, commitment, event) => ({
   names: [],
   isRetired: false,
   replacedTickets: 0,
-  commitments: commitment === undefined ? [] : [commitment],
+  commitment,
+  trail: extendTrail("", commitment),
   committedAt: event,
   rollCount: 0,
   awaitsReveal: false,
@@ -119,6 +123,9 @@ export function seatOf(room, event) {
 
 /** @param {RoomState} room */
 export const insistOpen = (room) => insist(!room.isClosed, "it comes after the closing");
+
+/** @param {string} trail @param {string} [commitment] */
+export const extendTrail = (trail, commitment) => hashOf(`${trail}:${commitment}`);
 
 /** The key of `SeatState.draws`. @param {string} key @param {string} formula */
 export const drawKey = (key, formula) => JSON.stringify([key, formula]);

@@ -1,7 +1,7 @@
 // Checks a room's events one at a time. It makes no call, and takes the server's word for nothing.
 
 import { newerVersion, RollwrightError } from "../errors.js";
-import { isInteger, mismatches } from "../shapes.js";
+import { isInteger, isString, mismatches } from "../shapes.js";
 import { commitmentTo, eventHash } from "./chain.js";
 import { checkShape, NEWEST_FORMAT } from "./events.js";
 import { MOVES, opened } from "./moves.js";
@@ -29,6 +29,9 @@ import { Fault, insist } from "./state.js";
  * @property {SeatVerdict[]} seats
  */
 
+/** Raise it when RoomState changes. */
+const CHECKPOINT_VERSION = 1;
+
 export const FORK =
   "No event has the head seen earlier: the transcript was rewritten or cut short.";
 
@@ -47,10 +50,33 @@ export class Verifier {
 
   /** @param {unknown} format @param {string} [id] The room that is expected. */
   constructor(format, id) {
-    this.format = Number(format);
+    this.format = isInteger(format) ? Number(format) : 0;
     this.id = id && cleanId(id);
-    if (!isInteger(format) || this.format < 1) this.stop("This is not a room's transcript.");
+    if (this.format < 1) this.stop("This is not a room's transcript.");
     else if (this.format > NEWEST_FORMAT) this.stop(newerVersion("room").message, "newer");
+  }
+
+  /** All that later events depend on, as text. */
+  checkpoint() {
+    const { format, head, cursor } = this;
+    const saved = {
+      version: CHECKPOINT_VERSION,
+      format,
+      head,
+      cursor,
+      room: { ...this.room, rolls: [] },
+    };
+    return JSON.stringify(saved, (_, value) => (value instanceof Map ? [...value] : value));
+  }
+
+  /** Null if another version wrote it. @param {string} checkpoint */
+  static resume(checkpoint) {
+    const { version, format, head, cursor, room } = JSON.parse(checkpoint);
+    if (version !== CHECKPOINT_VERSION) return null;
+    Object.assign(room, { owners: new Map(room.owners), entropies: new Map(room.entropies) });
+    for (const seat of room.seats)
+      Object.assign(seat, { draws: new Map(seat.draws), fixed: new Map(seat.fixed) });
+    return /** @type {Verifier} */ (Object.assign(new Verifier(format), { head, cursor, room }));
   }
 
   /** Checks the next event. @param {RoomEvent} event */
@@ -147,7 +173,7 @@ export function verifyTranscript(transcript, { head, room } = {}) {
   verifier.add(first);
   // Knowing the secret ahead puts a fault of format 1 at its roll, and not at the reveal.
   if (verifier.room?.format === 1) {
-    const secrets = rest.map((event) => String(event?.secret));
+    const secrets = rest.map((event) => event?.secret).filter(isString);
     verifier.room.secret = secrets.find((each) => commitmentTo(each) === first.rules?.commitment);
   }
   for (const event of rest) verifier.add(event);
