@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 from graphql import (
     GraphQLEnumType,
+    GraphQLInt,
     GraphQLList,
     GraphQLNonNull,
     GraphQLObjectType,
@@ -27,6 +28,7 @@ Complete = Callable[[Any], Any]
 encode = msgspec.json.Encoder().encode
 _LONG_LIST = 64
 _ERROR_COST = 20
+_INTEGERS_PER_UNIT = 8
 
 
 def definition_of(element: Any) -> Any:
@@ -134,6 +136,14 @@ class Compiler:
                 output.append(item)
             return output
 
+        def pass_integers(items: Sequence[Any]) -> Sequence[Any]:
+            if not isinstance(items, (list, tuple)) or None in items:
+                return complete_each(items)
+            spend(len(items) / _INTEGERS_PER_UNIT)
+            return items
+
+        if get_nullable_type(item_type) is GraphQLInt:
+            return pass_integers
         cached = getattr(complete, "__self__", None)
         if not isinstance(cached, _CachedValues) or not isinstance(item_type, GraphQLNonNull):
             return complete_each
