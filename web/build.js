@@ -16,7 +16,7 @@ import { licences, WEB } from "./tools.js";
 const TARGET = join(WEB, "../service/rollwright/web");
 const parts = readdirSync(WEB).filter((folder) => existsSync(join(WEB, folder, "build.js")));
 // scripts/vendor writes vendor/.
-const NOT_BUILT = parts.includes("page") ? /^vendor\// : /^(vendor\/|page\/|styles\/|index\.html)/;
+const NOT_BUILT = /^vendor\//;
 
 const files = {};
 for (const part of parts) {

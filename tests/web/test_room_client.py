@@ -180,6 +180,20 @@ def test_joining_again_after_a_lost_reply_gives_the_same_seat(table):
     assert table.load(page).evaluate("room.rollDice('d6')")["status"] == "verified"
 
 
+def test_an_invite_opened_again_never_displaces_a_good_ticket(table):
+    page = table.player()
+    join = "(name) => codeOf(room.join({ name, invite: '" + table.invite + "' }))"
+    ticket = table.server.rest.replaceTicket(**table.host, seat=1)["ticket"]
+    assert table.load(page).evaluate(join, "North") == "CONFLICT"
+    page.evaluate("(ticket) => room.useTicket(ticket)", ticket)
+    assert table.load(page).evaluate(join, "North") is None
+    assert page.evaluate("room.rollDice('d6')")["seat"] == 1
+    page.evaluate(join, "South")
+    table.server.rest.retireSeat(**table.host, seat=2)
+    assert [page.evaluate(join, name) for name in ("East", "South")] == [None, "CONFLICT"]
+    assert table.load(page).evaluate("room.rollDice('d6')")["seat"] == 3
+
+
 def test_a_double_click_is_one_roll_and_each_roll_has_new_entropy(table):
     page = table.player()
     page.evaluate("Promise.all(['d20', 'd20', 'd6'].map((formula) => room.rollDice(formula)))")

@@ -219,6 +219,23 @@ def test_a_roll_is_rearranged_no_more_than_its_method_allows(plugin, server):
     assert {each["status"] for each in verdicts[-30:]} == {"verified"}
 
 
+def test_a_bought_characters_own_seed_is_allowed_in_format_1_only(plugin, server):
+    room = server.rest.openRoom(system="gaianar", seats=["North"], methods=["point_buy"])["room"]
+    (opened,) = server.rest.roomTranscript(room=room["id"])["events"]
+    rules = opened["rules"]
+    scores = [{"attribute": key, "score": 10} for key in rules["attributes"]]
+    started = server.rest.buildCharacter(system="gaianar", scores=scores)
+    receipt = server.rest.edit("completeCharacter", started)["character"]["receipt"]
+    handed_in = {"kind": "SUBMITTED", "seat": 1, "receipt": receipt}
+    methods = [{**each, "inOrder": None, "swaps": None} for each in rules["methods"]]
+    old = {"kind": "OPENED", "rules": {**rules, "format": None, "methods": methods}}
+    transcripts = [forged([old, handed_in]), forged([opened, handed_in], 2)]
+    verdicts = verified(plugin, transcripts)
+    assert [each["status"] for each in verdicts] == ["consistent", "failed"]
+    for transcript, verdict in zip(transcripts, verdicts, strict=True):
+        assert_agrees(transcript, verdict)
+
+
 def test_what_a_later_release_wrote_is_newer_and_never_verified(plugin):
     method = {**EVENTS[0]["rules"]["methods"][0], "luck": 1}
     stories = [changed(1, luck=1), changed(6, kind="PAUSED"), with_rules(methods=[method])]

@@ -58,15 +58,8 @@ export class RoomClient {
   async join({ name, invite = this.#connection.requireKey("invite") }) {
     const connection = this.#connection;
     const requestKey = deviceValue(connection.storage, "join", invite, name);
-    const { seat, ticket } = await connection.calls.joinRoom({
-      room: this.id,
-      invite,
-      name,
-      requestKey,
-    });
-    connection.saveKey("ticket", ticket);
-    connection.sit(ticket, seat);
-    return seat;
+    const values = { room: this.id, invite, name, requestKey };
+    return connection.takeSeat(await connection.calls.joinRoom(values));
   }
 
   /** Keeps a ticket from another device, if the server takes it. @param {string} ticket */

@@ -21,6 +21,14 @@ const KEY_NAMES = { ticket: "a seat's ticket", hostKey: "the host's key", invite
 /** It is wrong or replaced, or its seat is retired. @param {unknown} error */
 const isRefusedTicket = (error) => hasCode(error, "FORBIDDEN") || hasCode(error, "CONFLICT");
 
+/** @param {import("../types.js").JoinedSeat} joined */
+export function withLiveTicket(joined) {
+  const { number, isRetired, replacedTickets } = joined.seat;
+  if (!isRetired && !replacedTickets) return joined;
+  const why = isRetired ? "is retired. Choose another name" : "has a new ticket. Use that";
+  throw new RollwrightError("CONFLICT", `That name belongs to seat ${number}, which ${why}.`);
+}
+
 export class Connection {
   /** Called when anything that a view shows may have changed. @type {Set<() => void>} */
   listeners = new Set();
@@ -68,6 +76,22 @@ export class Connection {
     this.refusedTicket = null;
     this.changed();
     return this.seat;
+  }
+
+  /**
+   * Keeps the seat that a call gave. A repeated call gives the seat's first ticket, and if that no
+   * longer works it must not displace one that does.
+   * @param {import("../types.js").JoinedSeat} joined
+   */
+  async takeSeat(joined) {
+    if (joined.seat.replacedTickets) {
+      await this.findSeat();
+      if (this.seat?.number === joined.seat.number && !joined.seat.isRetired) return joined.seat;
+    }
+    const { seat, ticket } = withLiveTicket(joined);
+    this.saveKey("ticket", ticket);
+    this.sit(ticket, seat);
+    return seat;
   }
 
   /** Asks the server once for each ticket. @param {AbortSignal} [signal] @returns {Promise<OwnSeat>} */

@@ -1,5 +1,6 @@
 // What the holder of a room's host key can do.
 
+import { withLiveTicket } from "./connection.js";
 import { deviceValue } from "./outbox.js";
 
 /** @param {import("./connection.js").Connection} connection */
@@ -10,14 +11,10 @@ export function hostActions(connection) {
   const addSeat = async (name) =>
     calls.addSeat({ ...host(), name, requestKey: deviceValue(storage, "add", name) });
   return {
-    addSeat,
+    /** @param {string} name */
+    addSeat: async (name) => withLiveTicket(await addSeat(name)),
     /** Adds a seat, and keeps its ticket. @param {string} name */
-    async takeSeat(name) {
-      const { seat, ticket } = await addSeat(name);
-      connection.saveKey("ticket", ticket);
-      connection.sit(ticket, seat);
-      return seat;
-    },
+    takeSeat: async (name) => connection.takeSeat(await addSeat(name)),
     /** @param {number} seat @param {string} name */
     renameSeat: async (seat, name) => calls.renameSeat({ ...host(), seat, name }),
     /** @param {number} seat */

@@ -50,6 +50,7 @@ export function submitted(room, event) {
     ),
     skills: steps.findLast(({ step }) => step === "skills")?.skills ?? [],
   };
+  if (room.format > 1) checkSeedsAreRolls(seat, steps);
   const rolled = checkDraws(seat, origin, steps);
   insist(
     !seat.hasChecked || seat.changesAllowed || same(character, seat.character),
@@ -146,11 +147,7 @@ const latest = (steps, field) =>
 
 /** Checks the character's rolled values and choices, and gives those that the room rolled. @param {SeatState} seat @param {Origin} origin @param {Step[]} steps */
 function checkDraws(seat, origin, steps) {
-  const seedOf = seedsOf(
-    seat,
-    origin,
-    steps.filter(({ step }) => step === "seed"),
-  );
+  const seedOf = seedsOf(origin, seedSteps(steps));
   const rolled = [
     ...latest(steps, "values").map(([key, { formula, total }]) => ({
       key,
@@ -179,27 +176,36 @@ function checkDraws(seat, origin, steps) {
   return origin.rollsInRoom ? rolled : [];
 }
 
-/**
- * A character has one seed, unless each of its draws is a roll of the room.
- * @param {SeatState} seat
- * @param {Origin} origin
- * @param {Step[]} steps Those that give a seed.
- * @returns {(key: string, formula: string) => string | undefined}
- */
-function seedsOf(seat, origin, steps) {
-  const diceOf = (/** @type {Step} */ step) => Object.entries(step.dice ?? {});
-  if (!origin.rollsInRoom) {
-    const seeds = [origin.seed ?? [], ...steps.map((step) => step.seed)].flat();
-    insist(seeds.length <= 1 && !steps.flatMap(diceOf).length, "its character has a seed too many");
-    return () => seeds[0];
-  }
-  for (const step of steps) {
+/** @param {Step[]} steps */
+const seedSteps = (steps) => steps.filter(({ step }) => step === "seed");
+/** @param {Step} step */
+const diceOf = (step) => Object.entries(step.dice ?? {});
+
+/** With a seed of their own, a player could try seeds until the hit points please. @param {SeatState} seat @param {Step[]} steps */
+function checkSeedsAreRolls(seat, steps) {
+  for (const step of seedSteps(steps)) {
     const dice = diceOf(step);
     insist(
       dice.length &&
         dice.every(([key, formula]) => seat.draws.get(drawKey(key, formula)) === step.seed),
-      "its character has dice that the seat did not roll",
+      "its character has a seed that the room did not roll",
     );
   }
+}
+
+/**
+ * A character has one seed, unless each of its draws is a roll of the room.
+ * @param {Origin} origin
+ * @param {Step[]} steps Those that give a seed.
+ * @returns {(key: string, formula: string) => string | undefined}
+ */
+function seedsOf(origin, steps) {
+  const seeds = [origin.seed ?? [], ...steps.map((step) => step.seed)].flat();
+  insist(
+    steps.every((step) => diceOf(step).length > 0 === !!origin.rollsInRoom) &&
+      (origin.rollsInRoom || seeds.length <= 1),
+    "its character has a seed too many",
+  );
+  if (!origin.rollsInRoom) return () => seeds[0];
   return (key, formula) => steps.find((step) => step.dice[key] === formula)?.seed;
 }
