@@ -56,7 +56,15 @@ def test_sessions_and_rooms_of_format_1(old_api):
         stored["head"],
         stored["scores"],
     )
-    old_api.rollSeat(room=stored["id"], ticket=stored["tickets"][1])
+    seat = {"room": stored["id"], "ticket": stored["tickets"][1]}
+    assert (room["format"], room["seats"][1]["commitment"]) == (1, None)
+    old_api.rollSeat(**seat)
+    old_api.allowReroll(room=stored["id"], hostKey=stored["hostKey"], seat=2)
+    receipt = old_api.rerollSeat(**seat)["character"]["receipt"]
+    handed_in = old_api.submitSeat(**seat, receipt=receipt, requestKey="fixture-request-key-2")
+    assert old_api.roomEvents(room=stored["id"])[-1]["seat"] == handed_in
+    dice = {"commitment": "", "entropy": "", "formula": "1d6"}
+    assert "format 1" in refusal(old_api.rollInRoom, **seat, **dice).message
     old_api.revealRoom(room=stored["id"], hostKey=stored["hostKey"])
     transcript = json.dumps(old_api.roomTranscript(room=stored["id"]))
     assert run_command("verify", "-", "--head", stored["head"], input=transcript).returncode == 0
@@ -151,3 +159,26 @@ def test_a_receipt_of_an_absent_game_is_not_taken_for_one_with_a_like_name(api):
     assert scores_of(api.replay(**actor)) == [15, 12, 12, 14, 10, 9, 10, 15]
     assert refusal(api.rollCheck, check="force_door", actor=actor).code == "UNKNOWN_SYSTEM"
     assert refusal(api.rollDice, formula="@strength", actor=actor).code == "UNKNOWN_SYSTEM"
+
+
+@pytest.mark.parametrize("store", ["redis", "sqlite"])
+def test_a_room_of_format_2_goes_on(tmp_path, store):
+    stored = json.loads((FIXTURES / "room-2.json").read_bytes())
+    room, keys = stored["room"], {"room": stored["room"], "ticket": stored["ticket"]}
+    shutil.copy(FIXTURES / "room-2.db", tmp_path / "store.db")
+    with (
+        RedisServer(tmp_path) as redis,
+        Server(tmp_path, store=redis.url if store == "redis" else None) as server,
+    ):
+        name, api = f"rollwright:1:room:{room}", server.rest
+        index = dict(map(bytes.fromhex, pair) for pair in stored["index"].items())
+        redis.client().rpush(name, *map(bytes.fromhex, stored["entries"]))
+        redis.client().hset(f"rollwright:index:1:{{{name}}}", mapping=index)
+        assert api.room(id=room)["head"] == stored["head"]
+        assert api.session(id=f"{room}:1")["character"]["receipt"] == stored["draft"]
+        assert api.rollInRoom(**keys, **stored["roll"])["event"]["hash"] == stored["head"]
+        assert api.joinRoom(room=room, **stored["join"])["ticket"] == stored["ticket"]
+        assert api.submitSeat(**keys)["character"]["receipt"] == stored["draft"]
+        api.revealRoom(room=room, hostKey=stored["hostKey"])
+        transcript = json.dumps(api.roomTranscript(room=room))
+    assert run_command("verify", "-", "--head", stored["head"], input=transcript).returncode == 0

@@ -13,6 +13,8 @@ from uuid import uuid4
 import pytest
 from redis.asyncio.cluster import RedisCluster as LibraryClient
 
+from rollwright.characters.detail_steps import Describe
+from rollwright.characters.receipts import read_receipt, write_receipt
 from rollwright.store import open_store
 from rollwright.store.redis import commands
 from tests.drills.load import (
@@ -84,6 +86,28 @@ def test_one_address_tries_to_fill_the_shipped_store(tmp_path, report, store):
         f" {len(others):,} other writes, none failed",
     )
     assert 0.65 < used / capacity < 0.76
+
+
+def test_many_read_a_session_of_one_large_entry(tmp_path, report, store):
+    with Server(tmp_path, store=store[1]) as server:
+        origin, _ = read_receipt(server.rest.rollParty(system="gist", size=1)[0]["receipt"])
+        receipt = write_receipt(origin, (Describe({"name": ("🐉" * 200,)}),) * 110)
+        session = server.rest.restoreSession(receipt=receipt)["session"]["id"]
+        query = "query($r: [_Any!]!) { _entities(representations: $r) { ... on Session { id } } }"
+        body = {"query": query, "variables": {"r": [{"__typename": "Session", "id": session}] * 16}}
+
+        def read(_):
+            with connection_to(server) as connection:
+                connection.timeout = 60
+                return exchange(connection, "/graphql", body)
+
+        with clients(server, 4, a_roll, pause=0.05) as others, ThreadPoolExecutor(190) as readers:
+            list(readers.map(read, range(190)))
+        assert failures(others) == []
+        report(
+            f"{store[0]}: 190 callers each read a session of 100 kB 16 times",
+            f"Others' writes: {len(others)}, none failed, slowest {milliseconds(slowest(others))}",
+        )
 
 
 def test_two_hundred_read_a_large_room(tmp_path, report, store):

@@ -3,8 +3,11 @@ import unicodedata
 
 import pytest
 
-from tests.support.server import ROOT, run_command, score_inputs
-from tests.support.transcripts import rechain
+from rollwright.characters.receipts import read_receipt, write_receipt
+from rollwright.characters.score_steps import Arrange
+from rollwright.rooms.verification import Status
+from tests.support.server import ROOT, refusal, run_command, score_inputs, scores_of
+from tests.support.transcripts import cases, rechain, verdict_of
 
 TRANSCRIPT = ROOT / "tests/fixtures/transcript-1.json"
 
@@ -117,3 +120,67 @@ def test_house_rules_and_builds_are_shown_and_checked(server):
     events[1]["receipt"] = built(12)
     rechain(events)
     assert "cost 33 points" in verify(events).stdout
+
+
+def test_honest_rooms_pass_and_unknown_things_are_told_from_wrong_ones():
+    found = list(cases(1, 240))
+    for case in found:
+        name, status = case["name"], case["verdict"]["status"]
+        if name.endswith("honest"):
+            assert status in ("verified", "consistent"), case["verdict"]
+        elif "unknown" not in name:
+            assert status != "newer", name
+    assert {case["verdict"]["status"] for case in found} == set(Status)
+    assert {case["transcript"]["format"] for case in found} == {1, 2}
+
+
+@pytest.fixture
+def campaign():
+    return json.loads((ROOT / "tests/fixtures/transcript-2.json").read_bytes())["events"]
+
+
+@pytest.mark.parametrize(
+    "forge",
+    [
+        lambda event: event["faces"][0].__setitem__(0, event["faces"][0][0] + 1),
+        lambda event: event.update(formula="1d20 + 99"),
+        lambda event: event.update(entropy="other"),
+        lambda event: event.update(secret="0" * 64),
+        lambda event: event.update(roll=event["roll"] + 1),
+        lambda event: event.update(isVoid=True, faces=None, totals=None),
+    ],
+)
+def test_a_forged_roll_is_caught_at_that_very_roll(campaign, forge):
+    event = next(each for each in campaign if each["kind"] == "DICE_ROLLED")
+    forge(event)
+    rechain(campaign)
+    verdict = verdict_of({"format": 2, "events": campaign[: event["number"]]})
+    assert (verdict["status"], verdict["failedAt"]) == ("failed", event["number"])
+
+
+def test_what_is_newer_has_an_exit_status_of_its_own(campaign):
+    campaign[3]["blessing"] = 1
+    assert verify(campaign).returncode == 1
+    rechain(campaign)
+    result = verify(campaign)
+    assert (result.returncode, "newer version" in result.stdout) == (4, True)
+
+
+@pytest.mark.parametrize(
+    ("system", "words"), [("basic-fantasy", "order rolled"), ("cairn", "1 swap")]
+)
+def test_a_rearranged_roll_is_held_to_its_method(server, table, system, words):
+    own = [{"attribute": key, "formula": f"{score}d1"} for key, score in (("str", 9), ("dex", 10))]
+    rules = {"formulas": own, "swaps": int(system == "cairn")}
+    room = table(server.rest, system, formula="11d1", setRules=rules)
+    ann = room.join()
+    character = ann.rollSeat()["character"]
+    ann.submitSeat()
+    origin, _ = read_receipt(character["receipt"])
+    first, *rest = scores_of(character)
+    receipt = write_receipt(origin, (Arrange((*rest, first)),))
+    assert words in refusal(ann.submitSeat, receipt=receipt).message
+    events = room.transcript()["events"]
+    events[-1]["receipt"] = receipt
+    rechain(events)
+    assert words in verify(events).stdout

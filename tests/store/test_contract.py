@@ -6,7 +6,7 @@ from contextlib import aclosing
 
 import pytest
 
-from rollwright.store import Appended, DeletedError, Entry, StoreState
+from rollwright.store import Appended, DeletedError, Entry, IndexChange, StoreState
 from tests.store.logs import PATIENCE, TTL, entries, entry, next_batch, unavailable
 from tests.support.redis import RedisCluster, RedisServer, TlsRedisServer
 
@@ -227,3 +227,19 @@ async def test_followers_learn_of_a_deletion(store, other, key, length):
     for batch in (waiting, next_batch(store.follow(key, length))):
         with pytest.raises(DeletedError):
             await batch
+
+
+async def test_an_index_is_written_and_deleted_with_its_log(store, key):
+    large = bytes(100_000)
+    await store.create(key, entry(0), TTL)
+    assert await store.look_up(key, [b"a"]) == (1, 0, [None])
+    first, second = IndexChange(0, {b"a": b"1"}), IndexChange(1, {b"b": large})
+    assert await store.append(key, entry(1), 1, TTL, None, first) is Appended.STORED
+    assert await store.append(key, entry(2), 2, TTL, None, first) is Appended.MOVED
+    assert await store.append(key, None, 1, TTL, None, second) is Appended.MOVED
+    assert await store.append(key, None, 2, TTL, None, second) is Appended.STORED
+    assert await store.look_up(key, [b"c", b"b", b"a"]) == (2, 2, [None, large, b"1"])
+    assert [await store.read(key, at, 1) for at in (0, 1, 2)] == [entries(0), entries(1), []]
+    await store.confirm(key, 1, entry(1).operation)
+    assert await store.delete(key, b"")
+    assert await store.look_up(key, [b"a"]) == (0, 0, [None])

@@ -110,6 +110,7 @@ async def test_rights_that_are_lost_while_it_runs(server, connect):
     restricted(server, "-eval", "-evalsha")
     await unavailable(store.create("b", entry(0), TTL), "EVAL, EVALSHA", maybe_stored=True)
     await unavailable(store.create("b", entry(0), TTL), "EVAL, EVALSHA")
+    restricted(server)
     assert await store.read("a") == entries(0)
 
 

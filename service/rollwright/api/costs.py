@@ -26,7 +26,7 @@ SEAT = 9_000
 ROOM = 100_000
 _DIE = 8
 _MEMBER = 50
-_DECISION = 20
+_DECISION = 45
 _MOSTLY_EMPTY = [
     *(f"Character.{name}" for name in ("discardedRolls", "choices", "lists", "rolledValues")),
     "Sheet.texts",

@@ -24,7 +24,13 @@ from rollwright.characters.history import (
 )
 from rollwright.characters.methods import house_rule, points_spent
 from rollwright.characters.origin import Origin, SeatClaim
-from rollwright.characters.receipts import Steps, damaged, read_receipt, write_receipt
+from rollwright.characters.receipts import (
+    Steps,
+    damaged,
+    fits_a_receipt,
+    read_receipt,
+    write_receipt,
+)
 from rollwright.characters.review import Review
 from rollwright.characters.score_steps import Reroll, allowed_swaps, can_arrange, is_low_set
 from rollwright.characters.state import State, begin
@@ -267,7 +273,7 @@ class Character(Value, frozen=True, dict=True):
                 raise rule_violation(violations)
             fits = fits and step.fits(state)
             state = step.applied(state) if fits else state
-        if not fits or len(write_receipt(state.origin, steps)) > limits.RECEIPT_LENGTH:
+        if not fits or not fits_a_receipt(state.origin, steps):
             raise limit_exceeded(
                 f"A character has at most {limits.STEPS:,} history entries, in a receipt"
                 f" of at most {limits.RECEIPT_LENGTH:,} characters. This one is full."

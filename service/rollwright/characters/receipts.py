@@ -56,6 +56,14 @@ def write_receipt(origin: Origin, steps: Steps) -> str:
     return _as_text(prefix, payload)
 
 
+def fits_a_receipt(origin: Origin, steps: Steps) -> bool:
+    """Format 2 is the longer, and far quicker to measure."""
+    longest = len(_encode(_Content(origin, steps))) * 4 // 3 + 10
+    return longest <= limits.RECEIPT_LENGTH or (
+        len(write_receipt(origin, steps)) <= limits.RECEIPT_LENGTH
+    )
+
+
 def _as_text(prefix: str, payload: bytes) -> str:
     covered = payload if prefix == "r1" else prefix.encode() + payload
     checksum = crc32(covered).to_bytes(_CHECKSUM_BYTES)

@@ -2,24 +2,21 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from msgspec.structs import replace
 
 from rollwright import limits
+from rollwright.characters import editing
 from rollwright.characters.character import Character, make_character
-from rollwright.characters.choosing import ChoiceInput, choose, roll_for
-from rollwright.characters.completion import completion
-from rollwright.characters.creation import new_scores
-from rollwright.characters.detail_steps import ChooseSkills, Describe, DetailInput, SkillInput
-from rollwright.characters.edits import Edit, edit_of
+from rollwright.characters.choosing import ChoiceInput
+from rollwright.characters.detail_steps import DetailInput, SkillInput
+from rollwright.characters.edits import Edit
 from rollwright.characters.methods import (
     BuildCharacterInput,
     RollCharacterInput,
     built_origin,
 )
-from rollwright.characters.play_steps import Bonus, Drop, Fall, Recover
-from rollwright.characters.score_steps import Arrange, Reroll
 from rollwright.characters.state import State
 from rollwright.dice import clean_seed
 from rollwright.errors import invalid_input, limit_exceeded
@@ -39,12 +36,15 @@ from rollwright.play.session_log import (
     session_at,
     session_from,
 )
+from rollwright.play.session_snapshots import SNAPSHOT, read_snapshot, write_snapshot
 from rollwright.play.stateless import AttributeName, Receipt, Stateless
 from rollwright.rules.sheets import ScoreInput
 from rollwright.shapes import Id, Int, Value
-from rollwright.store import Entry
+from rollwright.store import Entry, IndexChange
 
 _attempt = partial(Attempt, "session")
+_LONG = 12
+"""From so many entries on, a session has a snapshot and an index of its request keys."""
 
 
 class StartedSession(Value, frozen=True):
@@ -55,6 +55,14 @@ class StartedSession(Value, frozen=True):
 
 
 Target = Annotated[SessionEdit, "Which session to edit."]
+
+
+class _Found(NamedTuple):
+    entries: list[Entry]
+    """All of them or, if `session` is known, the first few."""
+    version: int
+    revision: int = 0
+    session: Session | None = None
 
 
 class Sessions:
@@ -69,8 +77,10 @@ class Sessions:
         if is_seat(id):
             return await self._of_seats.read(id)
         session_id = self._logs.clean_id(id)
-        entries = await self._logs.read(session_id)
-        return await run_metered(partial(session_from, self._catalog, session_id, entries))
+        found = await self._find(session_id)
+        return found.session or await run_metered(
+            partial(session_from, self._catalog, session_id, found.entries)
+        )
 
     async def roll_character(
         self, input: Annotated[RollCharacterInput, "How to roll."], request_key: RequestKey = None
@@ -96,21 +106,21 @@ class Sessions:
 
     async def reroll_scores(self, edit: Target) -> Session:
         """Takes the game's one general re-roll. The first set stays in the history."""
-        return await self._edit(edit, lambda now: new_scores(now, Reroll()), "reroll")
+        return await self._edit(edit, editing.reroll_scores, "reroll")
 
     async def arrange_scores(
         self, edit: Target, scores: Annotated[list[ScoreInput], "Each total, used once."]
     ) -> Session:
         """Assigns the character's totals to its attributes."""
         return await self._edit(
-            edit, lambda now: new_scores(now, Arrange.asked(now, scores)), "arrange", scores
+            edit, partial(editing.arrange_scores, scores=scores), "arrange", scores
         )
 
     async def choose(
         self, edit: Target, choices: Annotated[list[ChoiceInput], "The rest stay, if still legal."]
     ) -> Session:
         """Makes choices such as race and class, and rolls the values that wait for them."""
-        return await self._edit(edit, lambda now: edit_of(choose(now, choices)), "choose", choices)
+        return await self._edit(edit, partial(editing.choose, choices=choices), "choose", choices)
 
     async def roll_for(
         self, edit: Target, keys: Annotated[list[Id], "Choices and rolled values, such as `gold`."]
@@ -118,7 +128,7 @@ class Sessions:
         """Leaves some choices or values to the character's seed. Asking again gives the same."""
         if is_seat(edit.session) and keys and await self._of_seats.roll_due(edit, keys):
             edit = replace(edit, if_version=None)
-        return await self._edit(edit, lambda now: edit_of(roll_for(now, keys)), "roll for", keys)
+        return await self._edit(edit, partial(editing.roll_for, keys=keys), "roll for", keys)
 
     async def complete_character(
         self,
@@ -128,20 +138,16 @@ class Sessions:
         ] = None,
     ) -> Session:
         """Makes every open decision from the character's seed, and keeps those already made."""
-
-        def complete(now: State) -> Edit:
-            return edit_of(*completion(now))
-
-        session = await self._edit(edit, complete, "complete")
+        session = await self._edit(edit, editing.complete_character, "complete")
         if is_seat(edit.session) and not leave_dice:
             edit = SessionEdit(edit.session, edit.edit_key)
             while await self._of_seats.roll_due(edit, ()):
-                session = await self._edit(edit, complete)
+                session = await self._edit(edit, editing.complete_character)
         return session
 
     async def undo_step(self, edit: Target) -> Session:
         """Takes back the last decision. Details stay as written, and a re-roll stays taken."""
-        return await self._edit(edit, lambda _: Edit(undo=True), "undo")
+        return await self._edit(edit, editing.undo_step, "undo")
 
     async def write_details(
         self,
@@ -150,7 +156,7 @@ class Sessions:
     ) -> Session:
         """Writes down details such as a name, an age, a background or items."""
         return await self._edit(
-            edit, lambda now: edit_of([Describe.asked(now, details)]), "details", details
+            edit, partial(editing.write_details, details=details), "details", details
         )
 
     async def choose_skills(
@@ -158,7 +164,7 @@ class Sessions:
     ) -> Session:
         """Chooses the character's starting skills."""
         return await self._edit(
-            edit, lambda _: edit_of([ChooseSkills.asked(skills)]), "skills", skills
+            edit, partial(editing.choose_skills, skills=skills), "skills", skills
         )
 
     async def raise_score(
@@ -170,7 +176,7 @@ class Sessions:
         """Gives a lasting bonus."""
         return await self._edit(
             edit,
-            lambda now: edit_of([Bonus.asked(now, attribute, amount)]),
+            partial(editing.raise_score, attribute=attribute, amount=amount),
             "raise",
             attribute,
             amount,
@@ -185,7 +191,7 @@ class Sessions:
         """Lowers a score for good. In a game without such falls it is a house rule."""
         return await self._edit(
             edit,
-            lambda now: edit_of([Fall.asked(now, attribute, amount)]),
+            partial(editing.lower_score, attribute=attribute, amount=amount),
             "lower",
             attribute,
             amount,
@@ -200,7 +206,11 @@ class Sessions:
         """Lowers a score by whole ranks until it recovers."""
         count = 1 if ranks is None else ranks
         return await self._edit(
-            edit, lambda now: edit_of([Drop.asked(now, attribute, count)]), "drop", attribute, count
+            edit,
+            partial(editing.drop_rank, attribute=attribute, ranks=count),
+            "drop",
+            attribute,
+            count,
         )
 
     async def recover_scores(
@@ -208,7 +218,7 @@ class Sessions:
     ) -> Session:
         """Ends temporary drops."""
         return await self._edit(
-            edit, lambda now: edit_of([Recover.asked(now, attribute)]), "recover", attribute
+            edit, partial(editing.recover_scores, attribute=attribute), "recover", attribute
         )
 
     async def delete_session(self, edit: Target) -> Id:
@@ -218,9 +228,9 @@ class Sessions:
             raise invalid_input("A seat's session is deleted with its room.")
 
         async def check(session_id: str) -> int | None:
-            entries = await self._logs.read(session_id)
-            _check_key(edit, entries)
-            check_version(edit, len(entries))
+            found = await self._find(session_id)
+            _check_key(edit, found.entries)
+            check_version(edit, found.version)
             return edit.if_version
 
         return await self._logs.delete(edit.session, edit.edit_key, check)
@@ -256,29 +266,53 @@ class Sessions:
         attempt = _attempt(edit.request_key, edit.if_version, *request)
         session_id = logs.clean_id(edit.session)
 
-        def decide(entries: list[Entry]) -> tuple[Write | None, Session]:
+        def decide(found: _Found) -> tuple[Write | None, Session]:
+            entries, version, revision, session = found
             _check_key(edit, entries)
-            for version, entry in enumerate(entries, 1):
+            for at, entry in enumerate(entries, 1):
                 if entry.operation == attempt.operation:
-                    attempt.resume(decode_edited(entry.data).fingerprint if version > 1 else b"")
-                    return None, session_from(self._catalog, session_id, entries[:version])
-            check_version(edit, len(entries))
-            if len(entries) > limits.SESSION_EDITS:
+                    attempt.resume(decode_edited(entry.data).fingerprint if at > 1 else b"")
+                    return None, session_from(self._catalog, session_id, entries[:at])
+            check_version(edit, version)
+            if version > limits.SESSION_EDITS:
                 raise limit_exceeded(
                     f"A session takes {limits.SESSION_EDITS:,} edits. To go on, open a new one"
                     " from its receipt with restoreSession."
                 )
-            character = session_from(self._catalog, session_id, entries).character
+            character = (session or session_from(self._catalog, session_id, entries)).character
             edited = Edited(logs.next_expiry(), ask(character.state), attempt.fingerprint)
-            session = session_at(
-                session_id, len(entries) + 1, edited.expires, character.after(edited.edit)
+            later = session_at(
+                session_id, version + 1, edited.expires, character.after(edited.edit)
             )
-            return Write(Entry(attempt.operation, encode(edited)), len(entries)), session
+            index = None
+            if later.version >= _LONG:
+                unindexed = [] if session else [each.operation for each in entries[_LONG:]]
+                keys = dict.fromkeys(
+                    unindexed + [attempt.operation] * bool(attempt.fingerprint), b"1"
+                )
+                index = IndexChange(revision, {**keys, SNAPSHOT: write_snapshot(later)})
+            return Write(Entry(attempt.operation, encode(edited)), version, index), later
 
         async def try_once() -> tuple[Write | None, Session]:
-            return await run_metered(partial(decide, await logs.read(session_id)))
+            found = await self._find(session_id, attempt.operation)
+            return await run_metered(partial(decide, found))
 
         return await logs.change(session_id, try_once)
+
+    async def _find(self, session_id: str, *operations: bytes) -> _Found:
+        """By its snapshot, unless it has none that is current or has seen one of `operations`."""
+        logs = self._logs
+        entries = await logs.read(session_id, _LONG)
+        if len(entries) < _LONG:
+            return _Found(entries, len(entries))
+        names = [SNAPSHOT, *operations]
+        version, revision, (data, *seen) = await logs.store.look_up(logs.key(session_id), names)
+        if data and not any(seen):
+            read = partial(read_snapshot, self._catalog, session_id, data, version)
+            if session := await run_metered(read):
+                return _Found(entries, version, revision, session)
+        entries = await logs.read(session_id)
+        return _Found(entries, len(entries), revision)
 
 
 def _check_key(edit: SessionEdit, entries: list[Entry]) -> None:

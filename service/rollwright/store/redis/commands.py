@@ -61,14 +61,19 @@ def _written(outcome: Callable[[int], object]) -> Callable[[int], object]:
     return decode
 
 
+def _as_it_is(reply: object) -> object:
+    return reply
+
+
 CREATE = _scripted("create", _written(bool), "EXISTS RPUSH EXPIRE", writes=True)
 APPEND = _scripted("append", _written(Appended), "LRANGE LLEN RPUSH EXPIRE", writes=True)
 APPEND_INDEXED = APPEND._replace(needs=APPEND.needs | {"HGET", "HSET"})
 DELETE = _scripted("delete", bool, "LRANGE LLEN PTTL PEXPIRE RPUSH", writes=True)
 TOUCH = _scripted("touch", bool, "LRANGE PTTL PEXPIRE", writes=True)
-LOOK_UP = _scripted("look_up", list, "LRANGE LLEN HGET", writes=False)
+READ_SMALL = _scripted("read_small", _as_it_is, "LRANGE", writes=False)
+LOOK_UP = _scripted("look_up", _as_it_is, "LRANGE LLEN HGET", writes=False)
 MEASURE = _scripted("length", int, "LRANGE LLEN", writes=False)
-SCRIPTED = (CREATE, APPEND, APPEND_INDEXED, DELETE, TOUCH, LOOK_UP, MEASURE)
+SCRIPTED = (CREATE, APPEND, APPEND_INDEXED, DELETE, TOUCH, READ_SMALL, LOOK_UP, MEASURE)
 
 READ = Command(list, False, frozenset(["LRANGE"]), (b"LRANGE",))
 # Counts as a write because it is sent after the checks that a write must pass.

@@ -64,17 +64,34 @@ local function append()
   return store(tonumber(ARGV[5]) or size, function()
     push()
     if revision then
-      redis.call('HSET', index, '', revision + 1, unpack(ARGV, 7, own_arguments))
+      redis.call('HSET', index, '', revision + 1)
+      for at = 7, own_arguments, 2 do redis.call('HSET', index, ARGV[at], ARGV[at + 1]) end
       redis.call('EXPIRE', index, ttl)
     end
     if record ~= '' then announce() end
   end, STORED, false)
 end
 
-local function look_up()
-  local found = {length(), index_revision()}
-  for at = 1, own_arguments do found[at + 2] = redis.call('HGET', index, ARGV[at]) end
+-- The two reads give false if they would give more bytes than their first argument allows.
+local function read_small()
+  local found, left = {}, tonumber(ARGV[1])
+  for at = tonumber(ARGV[2]), tonumber(ARGV[3]) do
+    local entry = redis.call('LRANGE', name, at, at)[1]
+    if not entry then break end
+    left = left - #entry - ENTRY_OVERHEAD
+    if left < 0 then return false end
+    found[#found + 1] = entry
+  end
   return found
+end
+
+local function look_up()
+  local found, left = {length(), index_revision()}, tonumber(ARGV[1]) or math.huge
+  for at = 2, own_arguments do
+    found[at + 1] = redis.call('HGET', index, ARGV[at])
+    left = left - #(found[at + 1] or '')
+  end
+  return left >= 0 and found
 end
 
 local function delete()

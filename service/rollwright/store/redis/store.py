@@ -6,7 +6,13 @@ from collections.abc import AsyncGenerator, Awaitable, Sequence
 from itertools import chain
 from typing import Any
 
-from rollwright.store.arguments import encode_entry, encode_key
+from rollwright.store.arguments import (
+    LAST_INDEX,
+    clamp_index,
+    decode_entries,
+    encode_entry,
+    encode_key,
+)
 from rollwright.store.failures import Problem, UnavailableError
 from rollwright.store.followers import Followers
 from rollwright.store.interface import (
@@ -35,7 +41,7 @@ class RedisStore(Store):
     kind = "redis"
 
     def __init__(self) -> None:
-        self._reader = Reader(self._fetch)
+        self._reader = Reader()
         self._followers = Followers(
             self.read, self._measure, POLL_SECONDS, lambda: self._wakes.update()
         )
@@ -74,7 +80,10 @@ class RedisStore(Store):
         return outcome
 
     async def look_up(self, key: str, names: Sequence[bytes]) -> Lookup:
-        length, revision, *values = await self.send(commands.LOOK_UP, _name(key), *names)
+        def fetch(most_bytes: int | None) -> Awaitable[Any]:
+            return self.send(commands.LOOK_UP, _name(key), _optional(most_bytes), *names)
+
+        length, revision, *values = await self._reader.read(key, fetch)
         return Lookup(length, revision, values)
 
     async def delete(self, key: str, note: bytes, after: int | None = None) -> bool:
@@ -83,7 +92,15 @@ class RedisStore(Store):
         return deleted
 
     async def read(self, key: str, start: int = 0, count: int | None = None) -> list[Entry]:
-        return await self._reader.read(key, start, count)
+        name, first = _name(key), clamp_index(start)
+        last = first + (count or LAST_INDEX) - 1
+
+        def fetch(most_bytes: int | None) -> Awaitable[Any]:
+            if most_bytes is None:
+                return self.send(commands.READ, name, first, last)
+            return self.send(commands.READ_SMALL, name, most_bytes, first, last)
+
+        return decode_entries(await self._reader.read(key, fetch))
 
     def follow(self, key: str, start: int) -> AsyncGenerator[list[Entry], None]:
         return self._followers.follow(key, start)
@@ -123,9 +140,6 @@ class RedisStore(Store):
 
     async def _length(self, key: str) -> object:
         return await self.send(commands.MEASURE, _name(key))
-
-    def _fetch(self, key: bytes, start: int, count: int) -> Awaitable[list[bytes]]:
-        return self.send(commands.READ, PREFIX + key, start, start + count - 1)
 
 
 class SingleRedisStore(RedisStore):

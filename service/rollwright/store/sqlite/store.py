@@ -1,9 +1,17 @@
 """The store interface on SQLite."""
 
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Sequence
+from math import inf
 from pathlib import Path
+from typing import Any
 
-from rollwright.store.arguments import encode_entry, encode_key
+from rollwright.store.arguments import (
+    LAST_INDEX,
+    clamp_index,
+    decode_entries,
+    encode_entry,
+    encode_key,
+)
 from rollwright.store.failures import UnavailableError
 from rollwright.store.followers import Followers
 from rollwright.store.interface import (
@@ -36,7 +44,7 @@ class SqliteStore(Store):
 
     def __init__(self, path: Path, max_bytes: int) -> None:
         self._worker = Worker(path, max_bytes)
-        self._reader = Reader(lambda *arguments: self._worker.submit(READ, arguments))
+        self._reader = Reader()
         self._followers = Followers(self.read, self._measure, POLL_SECONDS)
 
     async def create(self, key: str, entry: Entry, ttl: int, client: int | None = None) -> bool:
@@ -62,7 +70,7 @@ class SqliteStore(Store):
         return outcome
 
     async def look_up(self, key: str, names: Sequence[bytes]) -> Lookup:
-        found: Lookup = await self._worker.submit(LOOK_UP, (encode_key(key), names))
+        found: Lookup = await self._read(LOOK_UP, key, names)
         return found
 
     async def delete(self, key: str, note: bytes, after: int | None = None) -> bool:
@@ -72,7 +80,7 @@ class SqliteStore(Store):
         return deleted
 
     async def read(self, key: str, start: int = 0, count: int | None = None) -> list[Entry]:
-        return await self._reader.read(key, start, count)
+        return decode_entries(await self._read(READ, key, clamp_index(start), count or LAST_INDEX))
 
     def follow(self, key: str, start: int) -> AsyncGenerator[list[Entry], None]:
         return self._followers.follow(key, start)
@@ -90,6 +98,10 @@ class SqliteStore(Store):
     async def close(self) -> None:
         await self._followers.close()
         await self._worker.close()
+
+    def _read(self, query: Query, key: str, *arguments: object) -> Awaitable[Any]:
+        name, submit = encode_key(key), self._worker.submit
+        return self._reader.read(key, lambda most: submit(query, (name, *arguments, most or inf)))
 
     async def _measure(self, keys: list[str]) -> dict[str, int]:
         lengths: dict[str, int] = await self._worker.submit(MEASURE, (keys,))

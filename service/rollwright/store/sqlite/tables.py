@@ -88,9 +88,11 @@ class Tables:
         )
         return Appended.STORED
 
-    def look_up(self, key: bytes, names: Sequence[bytes]) -> Lookup:
+    def look_up(self, key: bytes, names: Sequence[bytes], most_bytes: float) -> Lookup | None:
         log, length = self._find(key) or (0, 0)
-        return Lookup(length, self._revision(log), [self._value(log, name) for name in names])
+        values = [self._value(log, name) for name in names]
+        is_small = sum(map(len, filter(None, values))) <= most_bytes
+        return Lookup(length, self._revision(log), values) if is_small else None
 
     def delete(self, key: bytes, tombstone: bytes, after: int | None) -> bool:
         log, length = self._find(key) or (0, 0)
@@ -108,13 +110,19 @@ class Tables:
         self._charge(log, min(size or 0, LOG_OVERHEAD), payer)
         return True
 
-    def read(self, key: bytes, start: int, count: int) -> list[bytes]:
+    def read(self, key: bytes, start: int, count: int, most_bytes: float) -> list[bytes] | None:
         rows = self._execute(
             "SELECT record FROM logs JOIN entries ON log = id"
             " WHERE key = ? AND expires > ? AND position >= ? ORDER BY position LIMIT ?",
             (key, time.time(), start, count),
         )
-        return [record for (record,) in rows]
+        records = []
+        for (record,) in rows:
+            most_bytes -= len(record) + ENTRY_OVERHEAD
+            if most_bytes < 0:
+                return None
+            records.append(record)
+        return records
 
     def measure(self, keys: list[str]) -> dict[str, int]:
         """Skipped while no other process writes, but for a slow round that notices expiry."""
