@@ -5,7 +5,10 @@ import unicodedata
 from uuid import uuid4
 
 import pytest
+from msgspec.structs import replace
 
+from rollwright.characters.choice_steps import Choose
+from rollwright.characters.receipts import read_receipt, write_receipt
 from rollwright.text import same_text
 from tests.support.server import refusal, score_inputs, scores_of
 from tests.support.transcripts import verdict_of
@@ -208,3 +211,45 @@ def test_after_a_check_other_choices_need_a_grant(server, table):
     assert "host's grant" in refusal(ann.submitSeat).message
     room.allowChanges(seat=1)
     assert ann.submitSeat()["needsGrant"]
+
+
+def test_other_scores_cannot_slide_under_a_bonus(server, table):
+    ann = table(server.rest, methods=["point_buy"]).join()
+    ann.buildSeat(scores=score_inputs(shape=2, agility=2, mind=2, soul=2))
+    ann.submitSeat()
+    ann.edit("raiseScore", attribute="shape", amount=10)
+    higher = score_inputs(shape=12, agility=2, mind=2, soul=2)
+    assert "do not fit" in refusal(ann.buildSeat, scores=higher).message
+    built = server.rest.buildCharacter(system="gist", scores=higher)["session"]["character"]
+    assert "do not fit" in refusal(ann.submitSeat, receipt=built["receipt"]).message
+
+
+def test_a_second_grant_frees_dice_that_were_fixed_since_the_first(server, table):
+    room = table(server.rest, "basic-fantasy", formula="1d2+12")
+    ann = room.join()
+    ann.rollSeat()
+    for name in ("fighter", "cleric", "thief"):
+        ann.choose(**{"race": "human", "class": name})
+        ann.roll(values=[])
+        room.allowChanges(seat=1)
+    assert verdict_of(room.transcript())["status"] == "verified"
+
+
+def test_a_rolled_choice_is_held_to_its_dice(server, table):
+    ann = table(server.rest, "cairn").join()
+    ann.rollSeat()
+    call = {"keys": ["background"], "ifVersion": 1, "requestKey": str(uuid4())}
+    assert ann.edit("rollFor", **call) == ann.edit("rollFor", **call)
+    character = ann.edit("completeCharacter")
+    menus = server.rest.choiceMenus(receipt=character["receipt"])
+    others = {
+        menu["key"]: next(i["option"]["key"] for i in menu["items"] if not i["isChosen"])
+        for menu in menus
+        if menu["key"] in ("background", "physique")
+    }
+    assert "has been rolled" in refusal(ann.choose, physique=others["physique"]).message
+    origin, steps = read_receipt(character["receipt"])
+    pick = next(s.picks["background"] for s in steps if "background" in getattr(s, "picks", ()))
+    forged = Choose({"background": replace(pick, options=(others["background"],))})
+    receipt = write_receipt(origin, (*steps, forged))
+    assert "not what its dice give" in refusal(ann.submitSeat, receipt=receipt).message

@@ -59,6 +59,11 @@ def _pick_departures(walk: Walk, choice: ChoiceRule, pick: Pick) -> Iterator[str
     yield from (faults := walk.judge(choice, options)[1])
     if _effect(walk, pick) != _effect(walk, walk.pick(choice, options)):
         yield f"{choice.name} adjusts the scores otherwise than the pack does."
+    if walk.state.origin.rolls_in_room and pick.formula and seed and not faults:
+        # The first options may have been picked before the rest were rolled.
+        rests = (options[at:] for at in range(len(options)))
+        if not any(follows_the_dice(choice, rest, walk.scope, seed) for rest in rests):
+            yield f"{choice.name} is not what its dice give."
     if not choice.must_roll or faults:
         return
     if not (seed and follows_the_dice(choice, options, walk.scope, seed)):

@@ -8,11 +8,10 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from rollwright.characters.character import Character, make_character
-from rollwright.characters.edits import Edit, amended
+from rollwright.characters.edits import Edit, amended, can_undo
 from rollwright.characters.methods import BuildCharacterInput, built_origin
 from rollwright.characters.receipts import Steps
 from rollwright.characters.state import State
-from rollwright.characters.steps import StepKind
 from rollwright.errors import Code, RollwrightError, rule_violation
 from rollwright.meter import run_metered
 from rollwright.play.keys import Attempt, RequestKey, forbidden
@@ -26,6 +25,8 @@ from rollwright.rooms.drafts import (
     Draft,
     carried_over,
     check_dice_kept,
+    check_picks_stand,
+    check_play_fits,
     condensed,
     draft_character,
     due_draws,
@@ -39,7 +40,6 @@ from rollwright.shapes import Id
 from rollwright.text import Names
 
 _SEAT_ID = re.compile(r"\s*(\w+):(\d{1,3})\s*")
-_NOT_DECISIONS = (StepKind.DETAILS, StepKind.SEEDED)
 
 
 def is_seat(session_id: str) -> bool:
@@ -97,7 +97,7 @@ class SeatSessions:
                     seat = await turn.move_seat(events.Changed(seat.number, made), seat)
             return await run_metered(partial(_session, seat, draft, turn.expires))
 
-        attempt = Attempt("move", edit.request_key, edit.edit_key, edit.if_version, *request)
+        attempt = Attempt("move", edit.request_key, edit.edit_key, *request)
         return await self._move(self._parts(edit.session)[0], attempt, decide)
 
     async def roll_due(self, edit: SessionEdit, keys: Sequence[str]) -> bool:
@@ -176,7 +176,8 @@ def _edited(seat: Seat, draft: Draft | None, ask: Callable[[State], Edit]) -> Dr
     steps: Steps = amended(before.steps, edit)
     after = with_draws(seat, make_character(seat.game, before.state.origin, steps))
     check_dice_kept(seat, before.state, after.state)
-    is_decision = any(step.kind not in _NOT_DECISIONS for step in edit.steps)
+    check_picks_stand(edit.steps, after.state)
+    is_decision = can_undo(edit.steps)
     return _draft_of(seat, draft, after, max(decisions + is_decision - edit.undo, 0))
 
 
@@ -208,4 +209,5 @@ def _built(seat: Seat, draft: Draft | None, scores: list[ScoreInput], method: st
         raise rule_violation(violations)
     if before:
         check_dice_kept(seat, before.state, after.state)
+    check_play_fits(seat, after.state)
     return _draft_of(seat, draft, after, 0)

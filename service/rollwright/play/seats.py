@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Annotated
 
-from rollwright.characters.character import Character, make_character
 from rollwright.characters.receipts import read_receipt, write_receipt
 from rollwright.errors import invalid_input, rule_violation
 from rollwright.meter import run_metered
@@ -14,7 +13,7 @@ from rollwright.play.room_reader import RoomReader
 from rollwright.play.room_writer import RoomWriter, Turn, read_draft, seat_number
 from rollwright.play.rooms import RoomId
 from rollwright.rooms import events, moves
-from rollwright.rooms.drafts import Draft, check_dice_kept, draft_character
+from rollwright.rooms.drafts import Draft, check_dice_kept, check_play_fits, draft_character
 from rollwright.rooms.roll_terms import (
     RollTerms,
     RollTermsInput,
@@ -177,7 +176,8 @@ def _to_hand_in(seat: Seat, draft: Draft | None, typed: str | None) -> str:
     if typed is None:
         if before is None:
             raise rule_violation(["This seat has no character yet. Roll or build one first."])
-        return _fitting_play(seat, before).receipt
+        check_play_fits(seat, before.state)
+        return before.receipt
     receipt = "".join(typed.split())
     origin, steps = read_receipt(receipt)
     if (played := seat.state.play_steps) and steps[-len(played) :] == played:
@@ -188,11 +188,6 @@ def _to_hand_in(seat: Seat, draft: Draft | None, typed: str | None) -> str:
         handed = Draft(origin, steps, 0, seat.state.submissions)
         after = draft_character(seat, handed)
         assert after
-        check_dice_kept(seat, before.state, _fitting_play(seat, after).state)
+        check_dice_kept(seat, before.state, after.state)
+        check_play_fits(seat, after.state)
     return receipt
-
-
-def _fitting_play(seat: Seat, character: Character) -> Character:
-    """Raises if the changes in play cannot be applied to it."""
-    make_character(seat.game, character.state.origin, character.steps + seat.state.play_steps)
-    return character

@@ -10,11 +10,13 @@ from rollwright.characters.character import Character, make_character
 from rollwright.characters.choice_steps import Choose, GiveSeed
 from rollwright.characters.choosing import consequences, roll_for
 from rollwright.characters.detail_steps import ChooseSkills, Describe
+from rollwright.characters.drawing import follows_the_dice, rolled_results
 from rollwright.characters.origin import Origin, Stored
+from rollwright.characters.play_steps import Bonus, Fall
 from rollwright.characters.receipts import AnyStep, Steps, read_receipt
 from rollwright.characters.score_steps import Arrange
 from rollwright.characters.state import State
-from rollwright.characters.walk import Walk
+from rollwright.characters.walk import Walk, options_of
 from rollwright.errors import RollwrightError, rule_violation
 from rollwright.rooms.events import Draw, DrawKind
 from rollwright.rooms.room import Seat
@@ -112,17 +114,22 @@ def _draw(walk: Walk, decision: Decision) -> Draw | None:
     return Draw(decision.key, DrawKind.VALUE, dice.text) if dice else None
 
 
-def _lacks_its_roll(state: State, decision: Decision) -> bool:
+def _lacks_its_roll(walk: Walk, decision: Decision) -> bool:
+    state = walk.state
     if not isinstance(decision, ChoiceRule):
         return decision.key not in state.values
-    pick = state.picks.get(decision.key)
-    return decision.must_roll and not (pick and pick.formula)
+    if not decision.must_roll:
+        return False
+    # One total may give several options, among which the player picks.
+    options = options_of(decision, state.picks.get(decision.key))
+    seed = state.seed_for(decision.key, decision.roll or "")
+    return not (seed and options and follows_the_dice(decision, options, walk.scope, seed))
 
 
 def _drawn_and_lacking(state: State, fresh: set[str]) -> Iterator[str]:
     walk = Walk(state)
     for decision in walk.through_own():
-        if decision.key in fresh or _lacks_its_roll(state, decision):
+        if decision.key in fresh or _lacks_its_roll(walk, decision):
             draw = _draw(walk, decision)
             if draw and state.seed_for(draw.key, draw.formula):
                 yield draw.key
@@ -136,7 +143,7 @@ def due_draws(state: State, names: Sequence[str]) -> tuple[Draw, ...]:
     unsettled = None
     for decision in walk.through_own():
         is_choice = isinstance(decision, ChoiceRule)
-        if decision.key in keys if keys else _lacks_its_roll(state, decision):
+        if decision.key in keys if keys else _lacks_its_roll(walk, decision):
             draw = _draw(walk, decision)
             if not draw:
                 violations += walk.why_not_now(decision)
@@ -151,6 +158,27 @@ def due_draws(state: State, names: Sequence[str]) -> tuple[Draw, ...]:
     if keys and violations:
         raise rule_violation(violations)
     return tuple(draws)
+
+
+def check_picks_stand(steps: Steps, after: State) -> None:
+    """`with_draws` has put back any pick that these steps made against the room's dice."""
+    picks = {key: pick for s in steps if isinstance(s, Choose) for key, pick in s.picks.items()}
+    for key, pick in picks.items():
+        if pick and after.picks.get(key) != pick:
+            name = after.game.choice_named[key].name
+            raise rule_violation([f"{name} has been rolled, and its dice give another option."])
+
+
+def check_play_fits(seat: Seat, state: State) -> None:
+    """Other scores under the seat's lasting changes must not carry one past the game's limits."""
+    if not seat.state.changes:
+        return
+    is_same = state.bases == seat.state.character(seat.rules, seat.game, in_play=False).state.bases
+    for step in () if is_same else seat.state.play_steps:
+        if isinstance(step, Bonus | Fall):
+            if violations := list(step.violations(state)):
+                raise rule_violation(["Its changes in play do not fit these scores.", *violations])
+            state = step.applied(state)
 
 
 def check_dice_kept(seat: Seat, before: State, after: State) -> None:
@@ -175,6 +203,8 @@ def _fixed_dice(seat: Seat, state: State) -> dict[str, object]:
         if not isinstance(decision, ChoiceRule):
             found[decision.name] = walk.dice(decision)
         elif decision.must_roll:
-            pick = state.picks.get(decision.key)
-            found[decision.name] = pick and pick.options
+            seed, wanted = state.seed_for(decision.key, decision.roll or ""), walk.wanted(decision)
+            found[decision.name] = (
+                seed and wanted and rolled_results(decision, walk.scope, seed, (), wanted)[1]
+            )
     return found

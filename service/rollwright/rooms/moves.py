@@ -98,7 +98,7 @@ def _is_repeat(room: RoomState, seat: SeatState | None, event: events.Move) -> b
         case events.RerollAllowed() if seat:
             return seat.reroll_allowed
         case events.ChangesAllowed() if seat:
-            return seat.changes_allowed
+            return seat.changes_allowed and not seat.fixed
         case events.Submitted() if seat:
             return seat.is_submitted and seat.receipt == event.receipt
         case events.SeatRenamed() if seat:
