@@ -233,9 +233,7 @@ class TestWithACanarySecret:
 def test_a_roll_whose_answer_is_too_costly_is_stored_all_the_same(server, table):
     ann = table(server.rest).join()
     call = ann.fresh() | {"formula": "1000d2x"}
-    dice = " ".join(
-        f"a{n}: dice {{ face sides status value a: face b: face c: face }}" for n in range(290)
-    )
+    dice = " ".join(f"a{n}: dice {{ {'f' * 600}: face }}" for n in range(200))
     answer = server.query(
         f"mutation($r: ID!, $t: String!, $i: RoomRollInput!) {{"
         f" rollInRoom(room: $r, ticket: $t, input: $i) {{ roll {{ {dice} }} }} }}",

@@ -232,7 +232,7 @@ def test_a_second_grant_frees_dice_that_were_fixed_since_the_first(server, table
         ann.choose(**{"race": "human", "class": name})
         ann.roll(values=[])
         room.allowChanges(seat=1)
-    assert verdict_of(room.transcript())["status"] == "verified"
+    assert verdict_of(room.transcript())["faults"] == []
 
 
 def test_a_rolled_choice_is_held_to_its_dice(server, table):
