@@ -1,8 +1,8 @@
 """Rolls sets of scores. A small formula has few ways to fall, so each is worked out only once."""
 
 from collections.abc import Iterator
-from itertools import islice, repeat
 from math import ceil
+from typing import Any
 
 from rollwright.dice.formula import Formula
 from rollwright.dice.rolling import Roll, roll
@@ -68,26 +68,30 @@ class Roller:
             self._translation = byte_translation(len(formula.pools[0].faces))
 
     def roll_set(self, seed: str, label: str, count: int) -> tuple[Roll, ...]:
-        return tuple(islice(self.rolls(seed, label), count))
+        return tuple(next(self.sets(seed, label, count)))
 
-    def rolls(self, seed: str, label: str) -> Iterator[Roll]:
-        """One after another from one stream, without end."""
-        if self._trie is None or self._sets_to_wait > 0:
+    def sets(self, seed: str, label: str, count: int) -> Iterator[list[Roll]]:
+        """Sets of `count` rolls, one after another from one stream, without end."""
+        trie = self._trie
+        if trie is None or count < 1 or self._sets_to_wait > 0:
             self._sets_to_wait -= 1
-            return map(roll, repeat(self.formula), repeat(Stream(seed, label)))
-        return self._remembered(self._trie, seed.encode(), label)
-
-    def _remembered(self, trie: _Branch, key: bytes, label: str) -> Iterator[Roll]:
-        table, unfair = self._translation
+            stream = Stream(seed, label)
+            while True:
+                yield [roll(self.formula, stream) for _ in range(count)]
+        key, (table, unfair) = seed.encode(), self._translation
+        rolls: list[Any] = []
         branch, index = trie, 0
         while True:
             for face in block(key, label, index).translate(table, unfair):
                 following = branch[face]
                 if type(following) is _Branch:
                     branch = following
-                else:
-                    yield following  # type: ignore[misc]
-                    branch = trie
+                    continue
+                rolls.append(following)
+                branch = trie
+                if len(rolls) == count:
+                    yield rolls
+                    rolls = []
             index += 1
 
 

@@ -51,15 +51,16 @@ class Derivation(dict[tuple[Any, ...], DerivedValue | None]):
         self.rule = rule
         self.source = names[rule.key]
         self._names = names
-        self._by_value: dict[Exact, DerivedValue] = {}
+        self._by_value: dict[tuple[int, int], DerivedValue] = {}
+        """By numerator and denominator, since a Fraction is slow to hash."""
         positions = [at for at, name in enumerate(input_names) if name in self.source.scores]
         self._input_names = [input_names[at] for at in positions]
         self.inputs = _picker(positions)
 
     def __missing__(self, inputs: tuple[Any, ...]) -> DerivedValue | None:
-        given = dict(zip(self._input_names, inputs, strict=False))
+        given: Any = zip(self._input_names, inputs)  # noqa: B905 (a keyword would slow it)
         if None in inputs:
-            given = {name: value for name, value in given.items() if value is not None}
+            given = [(name, value) for name, value in given if value is not None]
         derived = self.within(Scope(self._names, given, {}))
         if len(inputs) <= _MOST_INPUTS_REMEMBERED and len(self) < _MOST_REMEMBERED:
             self[inputs] = derived
@@ -70,13 +71,13 @@ class Derivation(dict[tuple[Any, ...], DerivedValue | None]):
             exact = scope[self.rule.key]
         except UnknownError:
             return None
-        return self._by_value.get(exact) or self._new_value(exact)
+        return self._by_value.get(exact.as_integer_ratio()) or self._new_value(exact)
 
     def _new_value(self, exact: Exact) -> DerivedValue:
         rule = self.rule
         derived = DerivedValue(rule.key, rule.name, float(exact), rule.note, exact)
         if len(self._by_value) < _MOST_REMEMBERED:
-            self._by_value[exact] = derived
+            self._by_value[exact.as_integer_ratio()] = derived
         return derived
 
 

@@ -81,7 +81,7 @@ class Scope(dict[str, Any]):
     __slots__ = ("_lacking", "held", "sources")
 
     def __init__(self, sources: Mapping[str, Source], given: Mapping[str, Any], held: Held) -> None:
-        super().__init__(given)
+        self.update(given)
         self.sources = sources
         self.held = held
         self._lacking: dict[str, tuple[type[UnknownError], str]] = {}

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import cycle, islice, repeat
 from typing import Annotated, NamedTuple
 
 from msgspec.structs import replace
@@ -88,15 +87,17 @@ class SetRules(Value, frozen=True, rename="camel", omit_defaults=True, forbid_un
             return RolledSet(roller.roll_set(seed, label, len(attributes)))
         dice = self.dice(attributes)
         cost = sum([formula.expected_draws + len(formula.text) for formula in dice])
-        rolled: Iterator[Roll]
+        sets: Iterator[list[Roll]]
         if self.formulas:
-            rolled = map(roll, cycle(dice), repeat(Stream(seed, label)))
+            stream = Stream(seed, label)
+            sets = ([roll(formula, stream) for formula in dice] for _ in range(limits.SETS))
         else:
-            rolled = (rollers.get(self.formula) or _house_roller(self.formula)).rolls(seed, label)
+            roller = rollers.get(self.formula) or _house_roller(self.formula)
+            sets = roller.sets(seed, label, len(dice))
         discarded: list[Roll] = []
         for _ in range(limits.SETS):
             spend(cost)
-            rolls = list(islice(rolled, len(dice)))
+            rolls = next(sets)
             kept, dropped = _keeping_highest(rolls, len(attributes))
             if self.accepts(sum([each.total for each in kept])):
                 return RolledSet(tuple(kept), (*discarded, *dropped))

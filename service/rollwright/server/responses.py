@@ -47,19 +47,20 @@ class LargeBody:
         self._parts = parts
         self.charge = Charge(sum(map(len, parts)))
 
-    async def _pieces(self) -> AsyncIterator[bytearray]:
-        piece = bytearray()
+    async def _pieces(self) -> AsyncIterator[bytes]:
+        views: list[memoryview] = []
+        size = 0
         for part in self._parts:
-            view = memoryview(part)
             for start in range(0, len(part), limits.PIECE_BYTES):
-                piece += view[start : start + limits.PIECE_BYTES]
-                if len(piece) >= limits.PIECE_BYTES:
-                    yield piece
-                    piece = bytearray()
+                views.append(view := memoryview(part)[start : start + limits.PIECE_BYTES])
+                size += len(view)
+                if size >= limits.PIECE_BYTES:
+                    yield b"".join(views)
+                    views, size = [], 0
                     await asyncio.sleep(0)
                     if caller_is_gone():
                         return
-        yield piece
+        yield b"".join(views)
 
     async def digest(self) -> str:
         hashed = sha256()
