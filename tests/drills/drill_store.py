@@ -15,6 +15,7 @@ from redis.asyncio.cluster import RedisCluster as LibraryClient
 
 from rollwright.characters.detail_steps import Describe
 from rollwright.characters.receipts import read_receipt, write_receipt
+from rollwright.rooms.verification import verify_transcript
 from rollwright.store import open_store
 from rollwright.store.redis import commands
 from tests.drills.load import (
@@ -210,3 +211,26 @@ async def test_our_routing_against_the_cluster_client(tmp_path, report):
         await ours.close()
         await theirs.aclose()
     assert rates["Our routing"] > 1.5 * rates["redis-py's cluster client"]
+
+
+def test_a_room_holds_20000_rolls_of_200_dice(tmp_path, report, redis):
+    with Server(tmp_path, store=redis.url) as server, connection_to(server) as connection:
+        opened = server.rest.openRoom(system="gist", seats=["Ann"])
+        room, commitment = opened["room"]["id"], opened["room"]["seats"][0]["commitment"]
+        call = {"ticket": opened["tickets"][0], "formula": "200d20"}
+        for _ in range(20_000):
+            call |= {"commitment": commitment, "entropy": uuid4().hex}
+            answer = exchange(connection, f"/v1/rooms/{room}/rolls?fields=nextCommitment", call)
+            commitment = json.loads(answer.body)["nextCommitment"]
+        started = time.monotonic()
+        transcript = server.http.get(f"/v1/rooms/{room}/transcript").raise_for_status().content
+        fetched = time.monotonic()
+        verdict = verify_transcript(transcript)
+        assert (verdict.status, len(verdict.rolls)) == ("verified", 20_000)
+        stored = redis.client().info("memory")["used_memory"]
+        report(
+            "One seat makes 20,000 rolls of 200 dice",
+            f"Redis holds {stored / 1e6:.0f} MB. The whole transcript has"
+            f" {len(transcript) / 1e6:.0f} MB, comes in {fetched - started:.1f} s, and is verified"
+            f" in {time.monotonic() - fetched:.1f} s",
+        )

@@ -2,6 +2,7 @@
 
 import sys
 import unicodedata
+from contextlib import suppress
 from uuid import uuid4
 
 import pytest
@@ -10,7 +11,8 @@ from msgspec.structs import replace
 from rollwright.characters.choice_steps import Choose
 from rollwright.characters.receipts import read_receipt, write_receipt
 from rollwright.text import same_text
-from tests.support.server import refusal, score_inputs, scores_of
+from tests.support.characters import picks_of
+from tests.support.server import RefusedError, refusal, score_inputs, scores_of
 from tests.support.transcripts import verdict_of
 
 NAME = [{"key": "name", "values": ["Ash"]}]
@@ -253,3 +255,54 @@ def test_a_rolled_choice_is_held_to_its_dice(server, table):
     forged = Choose({"background": replace(pick, options=(others["background"],))})
     receipt = write_receipt(origin, (*steps, forged))
     assert "not what its dice give" in refusal(ann.submitSeat, receipt=receipt).message
+
+
+def test_an_older_receipt_erases_no_details(server, table):
+    ann = table(server.rest).join()
+    bare = ann.rollSeat()["character"]["receipt"]
+    details = ann.edit("writeDetails", details=NAME)["details"]
+    assert ann.submitSeat(receipt=bare)["character"]["details"] == []
+    assert ann.draft()["details"] == details
+
+
+def test_after_the_reveal_completing_leaves_the_dice_missing(server, table):
+    room = table(server.rest, "cairn")
+    ann = room.join()
+    ann.rollSeat()
+    room.revealRoom()
+    assert "gold" in ann.edit("completeCharacter")["missing"]
+
+
+def test_undo_passes_over_skills_to_the_last_change_in_play(server, table):
+    ann = table(server.rest, formula="1d1+7").join()
+    ann.rollSeat()
+    ann.edit("raiseScore", attribute="shape", amount=1)
+    ann.edit("chooseSkills", skills=[{"name": f"Skill {n}", "level": n} for n in (1, 2, 3)])
+    character = ann.edit("undoStep")
+    assert (scores_of(character), len(character["skills"])) == ([8] * 4, 3)
+
+
+def test_a_player_picks_among_the_options_of_a_rolled_total(server, table):
+    room = table(server.rest, "cairn")
+    for number in range(40):  # Only some totals give several weapons.
+        ann = room.join(str(number))
+        ann.rollSeat()
+        receipt = ann.edit("completeCharacter")["receipt"]
+        menus = server.rest.choiceMenus(receipt=receipt)
+        for item in next(menu["items"] for menu in menus if menu["key"] == "weapon"):
+            with suppress(RefusedError):
+                if not item["isChosen"] and ann.choose(weapon=(key := item["option"]["key"])):
+                    assert picks_of(ann.submitSeat()["character"])["weapon"] == [key]
+                    return
+    pytest.fail("No seat could pick another weapon.")
+
+
+def test_a_much_changed_character_can_be_polled_with_every_field(server, table):
+    room = table(api := server.rest)
+    ann = room.join()
+    ann.rollSeat()
+    for path in ("drops", "recoveries") * 300:
+        body = {"editKey": ann.ticket, "attribute": "soul"}
+        server.http.post(f"/v1/sessions/{ann.session}/{path}?fields=version", json=body)
+    cursors = [update["cursor"] for update in api.roomEvents(room=room.id, after=500)]
+    assert cursors == list(range(501, 521))

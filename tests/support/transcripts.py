@@ -237,6 +237,9 @@ TAMPERINGS = {
     "a value": _other_value,
     "another value": _other_value,
     "a receipt": _other_receipt,
+    "white space": lambda events, random: (event := _having(events, random, "receipt")).update(
+        receipt=f" {event['receipt']}"
+    ),
     "the order": _swap,
     "an event left out": lambda events, random: events.pop(random.randrange(len(events))),
     "an event repeated": lambda events, random: events.append(dict(random.choice(events))),

@@ -10,7 +10,7 @@ class Record(Value, frozen=True, rename="camel", omit_defaults=True, forbid_unkn
     """Part of a room's chain. Null fields stay out of its hash, so a new one changes no event."""
 
 
-class Mark(StrEnum):
+class StageMark(StrEnum):
     """A table's entry that decides a stage in place of its total. Of several, the first here does.
 
     NOT_AVAILABLE: It fails, and nothing is rolled.
@@ -52,7 +52,7 @@ class StagePlan(Record, frozen=True):
     minimum: Annotated[Int | None, "The least total."] = None
     at_least: Annotated[Int | None, "A target that the total must meet or beat."] = None
     at_most: Annotated[Int | None, "A target that the total must not pass."] = None
-    mark: Annotated[Mark | None, "Set if it decides the stage in place of the total."] = None
+    mark: Annotated[StageMark | None, "Set if it decides the stage in place of the total."] = None
     note: Annotated[str | None, "The footnote or ruling of that mark."] = None
 
 

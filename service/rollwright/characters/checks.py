@@ -12,7 +12,13 @@ from msgspec import Struct
 from rollwright.caches import ByteCache
 from rollwright.characters.actors import Actor
 from rollwright.characters.check_inputs import CheckValueInput, Situation
-from rollwright.characters.check_plans import AdditionPlan, CheckPlan, Mark, OutcomePlan, StagePlan
+from rollwright.characters.check_plans import (
+    AdditionPlan,
+    CheckPlan,
+    OutcomePlan,
+    StageMark,
+    StagePlan,
+)
 from rollwright.characters.outcomes import Bands, OutcomeChance, bound_conditions, natural_condition
 from rollwright.dice import (
     Distribution,
@@ -107,7 +113,7 @@ class _Binder:
         if not self._marks:
             return _ReadyStage(stage, dice, terms, target, bands)
         worst = min(self._marks, key=_how_bad)
-        return _ReadyStage(stage, dice, terms, target, bands, Mark(worst.kind), worst.note)
+        return _ReadyStage(stage, dice, terms, target, bands, StageMark(worst.kind), worst.note)
 
     def _bound(self, formula: Formula) -> Formula:
         return formula.bind(self._operand) if formula.names else formula
@@ -138,7 +144,7 @@ class _ReadyStage(Struct, frozen=True):
     terms: list[_Term]
     target: Fraction | float | None
     bands: Bands | None
-    mark: Mark | None = None
+    mark: StageMark | None = None
     note: str | None = None
 
     @classmethod
@@ -176,7 +182,7 @@ class _ReadyStage(Struct, frozen=True):
     def _passes(self, total: int) -> bool:
         """Whether a total succeeds when the natural roll is not a critical."""
         if self.mark is not None:
-            return self.mark is Mark.UNLESS_CRITICAL_FAILURE
+            return self.mark is StageMark.UNLESS_CRITICAL_FAILURE
         assert self.target is not None
         total = self._at_least_minimum(total)
         return total <= self.target if self.stage.at_least is None else total >= self.target
@@ -188,7 +194,7 @@ class _ReadyStage(Struct, frozen=True):
 
     def rolled(self, stream: Stream, with_odds: bool) -> StageResult:
         name, note = self.stage.name, self.note
-        if self.mark is Mark.NOT_AVAILABLE:
+        if self.mark is StageMark.NOT_AVAILABLE:
             return StageResult(name, note, success=False)
         natural = roll(self.dice, stream)
         contributions = []
@@ -223,7 +229,7 @@ class _ReadyStage(Struct, frozen=True):
         return totals.chance(lambda total: self._at_least_minimum(total) == amount)
 
     def chance_of_success(self) -> Fraction:
-        if self.mark is Mark.NOT_AVAILABLE:
+        if self.mark is StageMark.NOT_AVAILABLE:
             return Fraction(0)
         if self.bands:
             return sum((each.exact for each in self._band_chances() if each.success), Fraction(0))
@@ -248,7 +254,7 @@ class _ReadyStage(Struct, frozen=True):
 
 
 def _how_bad(mark: ModifierValue) -> tuple[int, str]:
-    return list(Mark).index(Mark(mark.kind)), mark.note or ""
+    return list(StageMark).index(StageMark(mark.kind)), mark.note or ""
 
 
 def _ready(actor: Actor, check: Check, values: Sequence[CheckValueInput]) -> list[_ReadyStage]:

@@ -12,6 +12,7 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
+from rollwright import limits
 from rollwright.caches import ByteCache
 from rollwright.errors import Code, RollwrightError, invalid_input
 from rollwright.meter import run_metered, spend
@@ -213,7 +214,13 @@ class RoomReader:
         else:
             await log.replay(after + len(page))
             page = [log.known[at] for at in range(after, after + len(page))]
-        return [_update(log, logged) for logged in page]
+        updates, changes = [], 0
+        for logged in page:
+            updates.append(update := _update(log, logged))
+            changes += len(update.seat.state.changes) if update.seat else 0
+            if changes > limits.CHANGES_PER_POLL:
+                break  # Each update's character replays them, and the page must fit a budget.
+        return updates
 
 
 def _update(log: RoomLog, logged: Logged) -> RoomUpdate:

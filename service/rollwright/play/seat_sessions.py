@@ -105,6 +105,8 @@ class SeatSessions:
 
         async def decide(turn: Turn) -> bool:
             seat, draft = await self._own(turn, edit)
+            if turn.snapshot.room.is_closed and not keys:
+                return False  # What was due stays in `missing`.
             draws = await run_metered(lambda: due_draws(_character(seat, draft).state, keys))
             if draws:
                 _check_edit(seat, draft, edit)

@@ -31,7 +31,7 @@ class Draft(Stored, frozen=True):
     """Without the changes in play, which the chain holds."""
     edits: int
     submissions: int
-    """The seat's, when this was written. A later hand-in replaces it."""
+    """The seat's, when this was written. A later hand-in replaces all but its extra details."""
     changes: int = 0
     decisions: int = 0
     """How many have been made since the seat had so many `changes`: undo takes these first."""
@@ -45,6 +45,7 @@ def draft_character(seat: Seat, draft: Draft | None) -> Character | None:
         origin, steps = draft.origin, draft.steps
     elif state.receipt:
         origin, steps = read_receipt(state.receipt)
+        steps += _details_lacking(steps, draft.steps if draft else ())
     elif rolled:
         origin, steps = rolled, ()
     else:
@@ -53,6 +54,19 @@ def draft_character(seat: Seat, draft: Draft | None) -> Character | None:
     if rolled and origin != rolled:
         character = carried_over(character, rolled)
     return with_draws(seat, character)
+
+
+def _details_lacking(handed_in: Steps, draft: Steps) -> Steps:
+    """An older receipt must not erase what the player has written since."""
+
+    def written(steps: Steps) -> dict[str, tuple[str, ...]]:
+        return {
+            k: v for step in steps if isinstance(step, Describe) for k, v in step.details.items()
+        }
+
+    have = written(handed_in)
+    lacking = {key: texts for key, texts in written(draft).items() if texts and key not in have}
+    return (Describe(lacking),) if lacking else ()
 
 
 def carried_over(old: Character, origin: Origin, first: Steps = ()) -> Character:

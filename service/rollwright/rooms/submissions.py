@@ -7,7 +7,7 @@ from rollwright.characters.character import Character, make_character
 from rollwright.characters.choice_steps import GiveSeed
 from rollwright.characters.history import step_departures
 from rollwright.characters.methods import build_violations
-from rollwright.characters.receipts import read_receipt
+from rollwright.characters.receipts import damaged, read_receipt
 from rollwright.characters.review import forged_dice
 from rollwright.characters.score_steps import is_within_swaps
 from rollwright.characters.state import State
@@ -46,6 +46,8 @@ def check_submission(rules: RoomRules, game: GameSystem, seat: SeatState, receip
     most = limits.SUBMISSIONS_PER_SEAT + len(seat.sets[1:])
     if rules.format is None and seat.submissions >= most:
         raise limit_exceeded(f"This seat has handed in {most} characters, which is the limit.")
+    if receipt.split() != [receipt]:
+        raise damaged()  # A server takes out the white space of a receipt that was pasted.
     check_size(receipt)
     character = make_character(game, *read_receipt(receipt))
     violations = (

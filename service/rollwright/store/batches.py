@@ -6,7 +6,7 @@ from collections import deque
 from contextvars import Context
 from typing import Any, Generic, Protocol, TypeVar
 
-from rollwright.store.failures import Condition, Problem, UnavailableError
+from rollwright.store.failures import Cause, Condition, UnavailableError
 
 # Counted from a batch's first call, so time spent behind a stuck batch is included.
 TIMEOUT_SECONDS = 1.2
@@ -53,7 +53,7 @@ class Batcher(ABC, Generic[ActionT, ArgumentsT]):
 
     def submit(self, action: ActionT, arguments: ArgumentsT) -> asyncio.Future[Any]:
         if self._is_closed:
-            raise UnavailableError(Problem.CLOSED)
+            raise UnavailableError(Cause.CLOSED)
         waiting = self._waiting
         if not waiting or len(waiting[-1].futures) == BATCH_SIZE:
             waiting.append(Batch(self.timeout()))
@@ -87,7 +87,7 @@ class Batcher(ABC, Generic[ActionT, ArgumentsT]):
         except UnavailableError as error:
             failure = error
         except TimeoutError:
-            failure = UnavailableError(Problem.SLOW)
+            failure = UnavailableError(Cause.SLOW)
         except Exception as error:
             failure = self.diagnose(error)
         else:

@@ -13,7 +13,7 @@ from rollwright.store.space import Usage
 logger = logging.getLogger("rollwright.store")
 
 
-class Problem(StrEnum):
+class Cause(StrEnum):
     UNREACHABLE = "The store cannot be reached."
     SLOW = "The store did not answer in time."
     FULL = "The store is full."
@@ -35,32 +35,30 @@ class Problem(StrEnum):
     CLOSED = "The store has been closed."
 
 
-_SCOPES = {Problem.FULL: "store", Problem.SHARE_USED: "address"}
+_SCOPES = {Cause.FULL: "store", Cause.SHARE_USED: "address"}
 _NEED_THE_OPERATOR = (
-    Problem.CREDENTIALS,
-    Problem.CERTIFICATE,
-    Problem.FORBIDDEN_COMMAND,
-    Problem.HIDDEN_REPLICAS,
-    Problem.REDIRECTED,
-    Problem.NOT_A_CLUSTER,
+    Cause.CREDENTIALS,
+    Cause.CERTIFICATE,
+    Cause.FORBIDDEN_COMMAND,
+    Cause.HIDDEN_REPLICAS,
+    Cause.REDIRECTED,
+    Cause.NOT_A_CLUSTER,
 )
 
 
 class UnavailableError(RollwrightError):
     """The store cannot serve a call. `detail` fills the blank in the problem's words."""
 
-    def __init__(
-        self, problem: Problem, may_have_been_stored: bool = False, detail: str = ""
-    ) -> None:
-        self.problem = problem
+    def __init__(self, cause: Cause, may_have_been_stored: bool = False, detail: str = "") -> None:
+        self.cause = cause
         self.may_have_been_stored = may_have_been_stored
-        self.reason = problem.format(detail)
+        self.reason = cause.format(detail)
         self._detail = detail
-        if scope := _SCOPES.get(problem):
+        if scope := _SCOPES.get(cause):
             advice = "Delete sessions or rooms that you no longer need, or tell the operator."
             super().__init__(Code.STORE_FULL, f"{self.reason} {advice}", scope=scope)
             return
-        if problem in _NEED_THE_OPERATOR:
+        if cause in _NEED_THE_OPERATOR:
             advice = "The service's operator must fix this."
         elif may_have_been_stored:
             advice = "The change may have been stored: repeat the same request shortly."
@@ -70,10 +68,10 @@ class UnavailableError(RollwrightError):
         super().__init__(Code.STORE_UNAVAILABLE, message, mayHaveBeenStored=may_have_been_stored)
 
     def for_call(self, may_have_been_stored: bool) -> "UnavailableError":
-        return UnavailableError(self.problem, may_have_been_stored, self._detail)
+        return UnavailableError(self.cause, may_have_been_stored, self._detail)
 
     def as_status(self) -> StoreStatus:
-        state = StoreState.FULL if self.problem is Problem.FULL else StoreState.DOWN
+        state = StoreState.FULL if self.cause is Cause.FULL else StoreState.DOWN
         return StoreStatus(state, (self.reason,))
 
 
@@ -84,9 +82,9 @@ class Condition:
         self.is_failing = False
         self._recovery = recovery
 
-    def fail(self, problem: str) -> None:
+    def fail(self, reason: str) -> None:
         if not self.is_failing:
-            logger.warning(problem)
+            logger.warning(reason)
         self.is_failing = True
 
     def recover(self) -> None:

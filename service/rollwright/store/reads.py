@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
-from rollwright.store.failures import Problem, UnavailableError
+from rollwright.store.failures import Cause, UnavailableError
 
 Found = TypeVar("Found")
 Fetch = Callable[[int | None], Awaitable[Found | None]]
@@ -45,10 +45,10 @@ class Reader:
         try:
             # Those who waited behind a timeout must not each wait for one of their own.
             if self._timeouts != timeouts:
-                return UnavailableError(Problem.SLOW)
+                return UnavailableError(Cause.SLOW)
             return await fetch(None)
         except UnavailableError as error:
-            self._timeouts += error.problem is Problem.SLOW
+            self._timeouts += error.cause is Cause.SLOW
             return error.for_call(False)
         finally:
             self._turn.release()

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from redis.exceptions import RedisError
 
-from rollwright.store.failures import Condition, Problem, UnavailableError
+from rollwright.store.failures import Cause, Condition, UnavailableError
 from rollwright.store.followers import stop
 from rollwright.store.interface import StoreState, StoreStatus
 from rollwright.store.redis.commands import TOUCH, Command
@@ -24,10 +24,10 @@ TIMEOUT_SECONDS = 1.35
 DISCOVERY_SECONDS = 0.5
 REDISCOVERY_PAUSE_SECONDS = 0.25
 REDIRECTIONS = 5
-SIGNS_OF_FAILOVER = (Problem.UNREACHABLE, Problem.SLOW, Problem.READ_ONLY)
+SIGNS_OF_FAILOVER = (Cause.UNREACHABLE, Cause.SLOW, Cause.READ_ONLY)
 
 
-class Route(NamedTuple):
+class Destination(NamedTuple):
     server: Server
     is_importing: bool = False
 
@@ -37,11 +37,11 @@ class ClusterStore(RedisStore):
         super().__init__()
         self._address = address
         self._map: SlotMap | None = None
-        self._nodes: dict[Route, Node] = {}
+        self._nodes: dict[Destination, Node] = {}
         self._discovery: asyncio.Task[None] | None = None
         self._next_discovery = 0.0
         self._retiring: set[asyncio.Task[None]] = set()
-        self._failure = UnavailableError(Problem.UNREACHABLE)
+        self._failure = UnavailableError(Cause.UNREACHABLE)
         self._condition = Condition("The store's cluster has been found.")
         self._is_closed = False
 
@@ -51,7 +51,7 @@ class ClusterStore(RedisStore):
         seconds = WITHOUT_WAIT_SECONDS if command is TOUCH else TIMEOUT_SECONDS
         try:
             async with asyncio.timeout(seconds):
-                route = Route((await self._slots()).owner(name))
+                route = Destination((await self._slots()).owner(name))
                 for _ in range(REDIRECTIONS):
                     try:
                         may_have_run = command.writes
@@ -61,7 +61,7 @@ class ClusterStore(RedisStore):
                         route = await self._reroute(name, route, error)
         except TimeoutError:
             self._rediscover()
-        raise UnavailableError(Problem.SLOW, may_have_run)
+        raise UnavailableError(Cause.SLOW, may_have_run)
 
     async def any_server(self) -> RedisAddress:
         """A cluster passes each published message to all of its nodes."""
@@ -70,10 +70,10 @@ class ClusterStore(RedisStore):
     async def ping_primaries(self) -> list[StoreStatus]:
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS):
-                nodes = [self._node(Route(each)) for each in (await self._slots()).primaries]
+                nodes = [self._node(Destination(each)) for each in (await self._slots()).primaries]
                 statuses = await asyncio.gather(*(node.ping() for node in nodes))
         except TimeoutError:
-            statuses = [UnavailableError(Problem.SLOW).as_status()]
+            statuses = [UnavailableError(Cause.SLOW).as_status()]
         except UnavailableError as error:
             statuses = [error.as_status()]
         if any(status.state is StoreState.DOWN for status in statuses):
@@ -86,19 +86,23 @@ class ClusterStore(RedisStore):
         await stop(self._discovery)
         await asyncio.gather(*(node.close() for node in self._nodes.values()), *self._retiring)
 
-    async def _reroute(self, name: bytes, tried: Route, error: UnavailableError) -> Route:
+    async def _reroute(
+        self, name: bytes, tried: Destination, error: UnavailableError
+    ) -> Destination:
         """Where to send a command that certainly did not run. Otherwise raises the error."""
         if isinstance(error, RedirectedError):
             if not error.is_migrating:
                 self._rediscover()
-            return Route(Server(error.host or tried.server.host, error.port), error.is_migrating)
-        if error.problem not in SIGNS_OF_FAILOVER:
+            return Destination(
+                Server(error.host or tried.server.host, error.port), error.is_migrating
+            )
+        if error.cause not in SIGNS_OF_FAILOVER:
             raise error
         discovery = self._rediscover()
         if error.may_have_been_stored:
             raise error
         await asyncio.wait([discovery])
-        route = Route((await self._slots()).owner(name))
+        route = Destination((await self._slots()).owner(name))
         if route == tried:
             raise error
         return route
@@ -106,9 +110,9 @@ class ClusterStore(RedisStore):
     def _address_of(self, server: Server) -> RedisAddress:
         return replace(self._address, host=server.host, port=server.port)
 
-    def _node(self, route: Route) -> Node:
+    def _node(self, route: Destination) -> Node:
         if self._is_closed:
-            raise UnavailableError(Problem.CLOSED)
+            raise UnavailableError(Cause.CLOSED)
         if route not in self._nodes:
             self._nodes[route] = Node(self._address_of(route.server), route.is_importing)
         node = self._nodes[route]
@@ -140,7 +144,7 @@ class ClusterStore(RedisStore):
             return
         self._map = found
         self._condition.recover()
-        for route in self._nodes.keys() - set(map(Route, found.primaries)):
+        for route in self._nodes.keys() - set(map(Destination, found.primaries)):
             retiring = asyncio.create_task(self._nodes.pop(route).close())
             self._retiring.add(retiring)
             retiring.add_done_callback(self._retiring.discard)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, cast
 
 import hiredis
 
-from rollwright.store.failures import Problem, UnavailableError
+from rollwright.store.failures import Cause, UnavailableError
 from rollwright.store.interface import TOMBSTONE, Appended
 from rollwright.store.space import ENTRY_OVERHEAD, LOG_OVERHEAD
 
@@ -56,7 +56,7 @@ def _written(outcome: Callable[[int], object]) -> Callable[[int], object]:
     def decode(reply: int) -> object:
         if reply >= 0:
             return outcome(reply % UNCOUNTED)
-        return UnavailableError(Problem.FULL if reply == FULL else Problem.SHARE_USED)
+        return UnavailableError(Cause.FULL if reply == FULL else Cause.SHARE_USED)
 
     return decode
 

@@ -8,20 +8,20 @@ from typing import Any, NamedTuple
 from redis import exceptions
 from redis.asyncio.connection import Connection, SSLConnection
 
-from rollwright.store.failures import Problem, UnavailableError
+from rollwright.store.failures import Cause, UnavailableError
 from rollwright.store.urls import RedisAddress
 
 CONNECT_SECONDS = 1.0
 # OpenSSL's codes from X509_V_ERR_SIGNATURE_ALGORITHM_INCONSISTENCY to ..._EC_KEY_EXPLICIT_PARAMS,
 # but for X509_V_ERR_INVALID_CA.
 STRICT_X509_FAULTS = {78, *range(80, 95)}
-PROBLEMS = (
-    (exceptions.AuthenticationError, Problem.CREDENTIALS),
-    (exceptions.OutOfMemoryError, Problem.FULL),
-    (exceptions.ReadOnlyError, Problem.READ_ONLY),
-    (exceptions.TimeoutError, Problem.SLOW),
-    (exceptions.ClusterDownError, Problem.UNREACHABLE),
-    (exceptions.ResponseError, Problem.REFUSED),
+CAUSES = (
+    (exceptions.AuthenticationError, Cause.CREDENTIALS),
+    (exceptions.OutOfMemoryError, Cause.FULL),
+    (exceptions.ReadOnlyError, Cause.READ_ONLY),
+    (exceptions.TimeoutError, Cause.SLOW),
+    (exceptions.ClusterDownError, Cause.UNREACHABLE),
+    (exceptions.ResponseError, Cause.REFUSED),
 )
 
 
@@ -29,7 +29,7 @@ class RedirectedError(UnavailableError):
     """A cluster node did not run the command, and named the node that will."""
 
     def __init__(self, reply: exceptions.AskError) -> None:
-        super().__init__(Problem.REDIRECTED)
+        super().__init__(Cause.REDIRECTED)
         self.host: str = reply.host
         self.port: int = reply.port
         self.is_migrating = not isinstance(reply, exceptions.MovedError)
@@ -64,7 +64,7 @@ async def connect(connection: Connection) -> None:
             raise
         # Connecting sends only these two. A reply may quote the password, so it is only searched.
         command = "AUTH" if "auth" in str(error).lower() else "SELECT"
-        raise UnavailableError(Problem.FORBIDDEN_COMMAND, detail=command) from None
+        raise UnavailableError(Cause.FORBIDDEN_COMMAND, detail=command) from None
 
 
 async def hang_up(connection: Connection) -> None:
@@ -116,12 +116,12 @@ def diagnose(error: BaseException) -> UnavailableError:
     if isinstance(error, UnavailableError):
         return error
     if isinstance(error, ssl.SSLCertVerificationError):
-        return UnavailableError(Problem.CERTIFICATE, detail=_certificate_fault(error))
-    for kind, problem in PROBLEMS:
+        return UnavailableError(Cause.CERTIFICATE, detail=_certificate_fault(error))
+    for kind, problem in CAUSES:
         if isinstance(error, kind):
             return UnavailableError(problem)
     cause = error.__cause__ or error.__context__
-    return diagnose(cause) if cause else UnavailableError(Problem.UNREACHABLE)
+    return diagnose(cause) if cause else UnavailableError(Cause.UNREACHABLE)
 
 
 def _certificate_fault(error: ssl.SSLCertVerificationError) -> str:

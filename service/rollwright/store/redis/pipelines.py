@@ -7,7 +7,7 @@ from typing import Any
 from redis import exceptions
 
 from rollwright.store.batches import Batch, Batcher
-from rollwright.store.failures import Problem, UnavailableError
+from rollwright.store.failures import Cause, UnavailableError
 from rollwright.store.redis import commands, connections
 from rollwright.store.redis.commands import Command, Words, pack
 from rollwright.store.redis.connections import RedirectedError, ask_if_allowed, ask_replication
@@ -129,10 +129,10 @@ class Pipeline(Batcher[Command, Words]):
         if missing := survey.missing_for(command):
             return forbidden_error(missing, command.writes)  # A script may have stopped halfway.
         failure = connections.diagnose(error)
-        if failure.problem is Problem.READ_ONLY:
+        if failure.cause is Cause.READ_ONLY:
             # After a failover, the host's name may lead to the new primary.
             self._must_reconnect = True
-        if failure.problem is Problem.FULL:
+        if failure.cause is Cause.FULL:
             survey.bytes_until_check = 0
         else:
             self.condition.fail(failure.reason)
@@ -171,7 +171,7 @@ class ConfirmingPipeline(Pipeline):
         wanted = self._survey.address.replicas
         if wanted is None:
             if replication is None:
-                raise UnavailableError(Problem.HIDDEN_REPLICAS)
+                raise UnavailableError(Cause.HIDDEN_REPLICAS)
             wanted = len(replication.acknowledged)
         if not wanted:
             return results
@@ -180,7 +180,7 @@ class ConfirmingPipeline(Pipeline):
             self._survey.forbidden.add("WAIT")
             await self._watch_replicas(replication, wanted)
         elif confirmed < wanted:
-            raise UnavailableError(Problem.UNCONFIRMED)
+            raise UnavailableError(Cause.UNCONFIRMED)
         return results
 
     async def _watch_replicas(self, first: connections.Replication | None, wanted: int) -> None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from redis import exceptions
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 
-from rollwright.store.failures import Problem, UnavailableError
+from rollwright.store.failures import Cause, UnavailableError
 from rollwright.store.redis.connections import ask, connect, is_forbidden, new_connection
 from rollwright.store.redis.survey import forbidden_error, ledger_prefix
 from rollwright.store.urls import RedisAddress
@@ -23,7 +23,7 @@ class SlotMap:
     def __init__(self, ranges: list[Any], asked_host: str) -> None:
         """`ranges` is the reply to CLUSTER SLOTS, where an empty host is the one that was asked."""
         if sum(last - first + 1 for first, last, *_ in ranges) != REDIS_CLUSTER_HASH_SLOTS:
-            raise UnavailableError(Problem.UNREACHABLE)
+            raise UnavailableError(Cause.UNREACHABLE)
         self.servers: set[Server] = set()
         self._last_slots: list[int] = []
         self._owners: list[Server] = []
@@ -58,7 +58,7 @@ async def ask_slots(address: RedisAddress) -> SlotMap:
         return SlotMap(await ask(connection, "CLUSTER", "SLOTS"), address.host)
     except exceptions.ResponseError as error:
         if "cluster support disabled" in str(error):
-            raise UnavailableError(Problem.NOT_A_CLUSTER) from None
+            raise UnavailableError(Cause.NOT_A_CLUSTER) from None
         if is_forbidden(error):
             raise forbidden_error({"CLUSTER SLOTS"}) from None
         raise

@@ -13,7 +13,7 @@ from rollwright.store.arguments import (
     encode_entry,
     encode_key,
 )
-from rollwright.store.failures import Problem, UnavailableError
+from rollwright.store.failures import Cause, UnavailableError
 from rollwright.store.followers import Followers
 from rollwright.store.interface import (
     TOMBSTONE,
@@ -108,7 +108,7 @@ class RedisStore(Store):
     async def confirm(self, key: str, position: int = 0, operation: bytes = b"") -> None:
         try:
             if not await self.send(commands.TOUCH, _name(key), operation, position):
-                raise UnavailableError(Problem.UNCONFIRMED)
+                raise UnavailableError(Cause.UNCONFIRMED)
         except UnavailableError as error:
             # Whatever became of this command, the write that it was to confirm has been made.
             raise error.for_call(may_have_been_stored=True) from None

@@ -5,7 +5,7 @@ import time
 from redis import exceptions
 from redis.asyncio.connection import Connection
 
-from rollwright.store.failures import Fullness, Problem, UnavailableError, logger
+from rollwright.store.failures import Cause, Fullness, UnavailableError, logger
 from rollwright.store.interface import StoreState, StoreStatus
 from rollwright.store.redis import commands
 from rollwright.store.redis.commands import Command, Words, pack
@@ -69,7 +69,7 @@ class Survey:
         replication = await ask_replication(connection)
         # A replica may lag, and would then report a stored log as missing.
         if replication and replication.is_replica:
-            raise UnavailableError(Problem.READ_ONLY)
+            raise UnavailableError(Cause.READ_ONLY)
         self._hides_replicas = replication is None and self.address.replicas is None
         self._measure(await ask_info(connection, "memory"))
         if self.needs_probe or any(map(self.missing_for, commands.SCRIPTED)):
@@ -129,7 +129,7 @@ class Survey:
             try:
                 await connection.read_response()
             except exceptions.ReadOnlyError:
-                raise UnavailableError(Problem.READ_ONLY) from None
+                raise UnavailableError(Cause.READ_ONLY) from None
             except exceptions.ResponseError as error:
                 if is_forbidden(error):
                     forbidden.add("SCRIPT LOAD" if name == "SCRIPT" else str(name))
@@ -140,7 +140,7 @@ class Survey:
         if missing := set().union(*map(self.missing_for, commands.SCRIPTED)):
             problems.append(forbidden_error(missing).reason)
         if self._hides_replicas:
-            problems.append(Problem.HIDDEN_REPLICAS.value)
+            problems.append(Cause.HIDDEN_REPLICAS.value)
         for names, effect in (
             ({"WAIT"}, "With replicas, a room move takes up to two seconds."),
             ({"PUBLISH"}, "Live feeds lag by up to a second."),
@@ -174,4 +174,4 @@ def ledger_prefix(tag: int) -> bytes:
 
 def forbidden_error(names: set[str], may_have_been_stored: bool = False) -> UnavailableError:
     detail = ", ".join(sorted(names))
-    return UnavailableError(Problem.FORBIDDEN_COMMAND, may_have_been_stored, detail)
+    return UnavailableError(Cause.FORBIDDEN_COMMAND, may_have_been_stored, detail)

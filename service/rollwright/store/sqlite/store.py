@@ -25,18 +25,18 @@ from rollwright.store.interface import (
 )
 from rollwright.store.reads import Reader
 from rollwright.store.sqlite.tables import Tables
-from rollwright.store.sqlite.worker import Query, Worker
+from rollwright.store.sqlite.worker import Job, Worker
 
 POLL_SECONDS = 0.05
 
-CREATE = Query(Tables.create, writes=True)
-APPEND = Query(Tables.append, writes=True)
-DELETE = Query(Tables.delete, writes=True)
-READ = Query(Tables.read, writes=False)
-LOOK_UP = Query(Tables.look_up, writes=False)
-MEASURE = Query(Tables.measure, writes=False)
+CREATE = Job(Tables.create, writes=True)
+APPEND = Job(Tables.append, writes=True)
+DELETE = Job(Tables.delete, writes=True)
+READ = Job(Tables.read, writes=False)
+LOOK_UP = Job(Tables.look_up, writes=False)
+MEASURE = Job(Tables.measure, writes=False)
 # Takes the write lock and sweeps, so that it sees what a write would see.
-STATUS = Query(Tables.status, writes=True)
+STATUS = Job(Tables.status, writes=True)
 
 
 class SqliteStore(Store):
@@ -99,9 +99,9 @@ class SqliteStore(Store):
         await self._followers.close()
         await self._worker.close()
 
-    def _read(self, query: Query, key: str, *arguments: object) -> Awaitable[Any]:
+    def _read(self, job: Job, key: str, *arguments: object) -> Awaitable[Any]:
         name, submit = encode_key(key), self._worker.submit
-        return self._reader.read(key, lambda most: submit(query, (name, *arguments, most or inf)))
+        return self._reader.read(key, lambda most: submit(job, (name, *arguments, most or inf)))
 
     async def _measure(self, keys: list[str]) -> dict[str, int]:
         lengths: dict[str, int] = await self._worker.submit(MEASURE, (keys,))

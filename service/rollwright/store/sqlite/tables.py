@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from rollwright.errors import RollwrightError
 from rollwright.store.arguments import encode_key
 from rollwright.store.failures import (
+    Cause,
     Fullness,
-    Problem,
     UnavailableError,
 )
 from rollwright.store.interface import Appended, IndexChange, Lookup, StoreState, StoreStatus
@@ -175,7 +175,7 @@ class Tables:
         self, allowance: Allowance, size: int, client: int | None
     ) -> UnavailableError | None:
         if size > allowance.free:
-            return UnavailableError(Problem.FULL)
+            return UnavailableError(Cause.FULL)
         if client is None or allowance.share is None:
             return None
         [held] = self._execute(
@@ -183,7 +183,7 @@ class Tables:
         ).fetchone()
         if held + size <= allowance.share:
             return None
-        return UnavailableError(Problem.SHARE_USED if held else Problem.FULL)
+        return UnavailableError(Cause.SHARE_USED if held else Cause.FULL)
 
     def _charge(self, log: int | None, size: int, client: int | None) -> None:
         if client is not None:

@@ -9,28 +9,28 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rollwright.store.batches import Batch, Batcher
-from rollwright.store.failures import Fullness, Problem, UnavailableError
+from rollwright.store.failures import Cause, Fullness, UnavailableError
 from rollwright.store.sqlite.file import connect, is_locked, retry_while_locked
 from rollwright.store.sqlite.tables import Tables
 
 # Stop waiting for the lock a little early, so that callers learn that nothing was stored.
 LOCK_MARGIN_SECONDS = 0.1
-PROBLEMS = {
-    sqlite3.SQLITE_BUSY: Problem.LOCKED,
-    sqlite3.SQLITE_FULL: Problem.FULL,
-    sqlite3.SQLITE_READONLY: Problem.READ_ONLY,
+CAUSES = {
+    sqlite3.SQLITE_BUSY: Cause.LOCKED,
+    sqlite3.SQLITE_FULL: Cause.FULL,
+    sqlite3.SQLITE_READONLY: Cause.READ_ONLY,
 }
 
 
-class Query(NamedTuple):
+class Job(NamedTuple):
     method: Callable[..., object]
     writes: bool
 
 
-Queries = Batch[Query, tuple[object, ...]]
+Jobs = Batch[Job, tuple[object, ...]]
 
 
-class Worker(Batcher[Query, tuple[object, ...]]):
+class Worker(Batcher[Job, tuple[object, ...]]):
     def __init__(self, path: Path, max_bytes: int) -> None:
         super().__init__()
         self._path = path
@@ -39,20 +39,22 @@ class Worker(Batcher[Query, tuple[object, ...]]):
         self._tables: Tables | None = None
         self._thread = ThreadPoolExecutor(1, "rollwright-sqlite")
 
-    async def run(self, batch: Queries) -> list[Any]:
+    async def run(self, batch: Jobs) -> list[Any]:
         patience = batch.deadline - batch.loop.time() - LOCK_MARGIN_SECONDS
         deadline = time.monotonic() + patience
-        job = self._thread.submit(retry_while_locked, lambda: self._transact(batch), deadline)
+        transaction = self._thread.submit(
+            retry_while_locked, lambda: self._transact(batch), deadline
+        )
         try:
-            return await asyncio.wrap_future(job)
+            return await asyncio.wrap_future(transaction)
         except asyncio.CancelledError:
-            # A thread cannot be interrupted, so a job that has begun may yet commit.
-            batch.may_have_run = not job.cancel()
+            # A thread cannot be interrupted, so a transaction that has begun may yet commit.
+            batch.may_have_run = not transaction.cancel()
             raise
 
     def diagnose(self, error: Exception) -> UnavailableError:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        return UnavailableError(PROBLEMS.get(code, Problem.UNUSABLE))
+        return UnavailableError(CAUSES.get(code, Cause.UNUSABLE))
 
     async def close(self) -> None:
         was_closed = self._is_closed
@@ -61,22 +63,22 @@ class Worker(Batcher[Query, tuple[object, ...]]):
             await asyncio.wrap_future(self._thread.submit(self._disconnect))
             self._thread.shutdown()
 
-    def _transact(self, batch: Queries) -> list[Any]:
+    def _transact(self, batch: Jobs) -> list[Any]:
         if self._tables is None:
             self._tables = Tables(connect(self._path), self._max_bytes, self._fullness)
         tables = self._tables
-        writes = any(query.writes for query in batch.actions)
+        writes = any(job.writes for job in batch.actions)
         try:
             with tables.connection:
                 tables.connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
                 if writes:
                     tables.sweep()
                 results = [
-                    query.method(tables, *arguments)
-                    for query, arguments in zip(batch.actions, batch.arguments, strict=True)
+                    job.method(tables, *arguments)
+                    for job, arguments in zip(batch.actions, batch.arguments, strict=True)
                 ]
                 batch.may_have_run = True  # A commit that fails may still have reached the disk.
-            if any(query.method is Tables.delete for query in batch.actions):
+            if any(job.method is Tables.delete for job in batch.actions):
                 # The write-ahead log still holds the deleted pages. This never waits for a lock.
                 tables.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         except sqlite3.Error as error:

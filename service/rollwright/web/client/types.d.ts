@@ -333,7 +333,6 @@ export interface LookupTable {
   columns: Array<Column>;
   rows: Array<TableRow>;
 }
-export type Mark = "NOT_AVAILABLE" | "ONLY_ON_CRITICAL_SUCCESS" | "UNLESS_CRITICAL_FAILURE";
 export interface MenuItem {
   option: ChoiceOption;
   isChosen: boolean;
@@ -722,6 +721,7 @@ export interface Stage {
   minimum: number | null;
   outcomes: Array<Band>;
 }
+export type StageMark = "NOT_AVAILABLE" | "ONLY_ON_CRITICAL_SUCCESS" | "UNLESS_CRITICAL_FAILURE";
 export interface StagePlan {
   name: string;
   roll: string;
@@ -732,7 +732,7 @@ export interface StagePlan {
   minimum: number | null;
   atLeast: number | null;
   atMost: number | null;
-  mark: Mark | null;
+  mark: StageMark | null;
   note: string | null;
 }
 export interface StageResult {
