@@ -80,6 +80,7 @@ def test_several_picks_and_a_tap_that_rolls_a_skill(visit, server):
     open_step(page, "Class")
     pick(page, "Wizard")
     open_step(page, "Class Skills")
+    expect(page.locator(".options b").first).to_have_text("Arcana")
     pick(page, "Arcana")
     pick(page, "History")
     expect(page.get_by_role("button", name="Medicine").first).to_be_disabled()
@@ -219,19 +220,19 @@ def test_an_array_stays_whole(visit, server):
 
 
 def test_a_party_with_house_rules_prints_a_page_each(visit, server):
-    page = visit(f"{server.url}/#game=srd-5.2")
-    type_in(page, Seed="tavern")
+    page = visit(f"{server.url}/#game=gaianar")
+    type_in(page, Seed="a")
     unfold(page, "Table rules")
-    type_in(page, Totals_to_roll="7")
+    type_in(page, Totals_to_roll="9")
     unfold(page, "A whole party")
-    type_in(page, Characters="3")
+    type_in(page, Characters="4")
     press(page, "Roll a party")
     page.reload()
     party = server.rest.rollParty(
-        system="srd-5.2", seed="tavern", size=3, complete=True, setRules={"rolls": 7}
+        system="gaianar", seed="a", size=4, complete=True, setRules={"rolls": 9}
     )
     expect_scores(page, [score for member in party for score in scores_of(member)])
-    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="Letter"))) == 3
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="Letter"))) == 4
     page.get_by_role("link", name="Edit or play").last.click()
     expect_scores(page, scores_of(party[-1]))
 

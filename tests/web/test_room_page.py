@@ -124,6 +124,27 @@ def test_a_host_and_two_players_on_plain_http(visit, server):
     assert run_command("verify", saved.value.path()).returncode == 0
 
 
+def test_a_seats_further_dice_and_its_changes_in_play_are_in_the_log(visit, server):
+    page, _, _ = seated(visit, server, "cairn")
+    press(page, "Roll scores, then choose")
+    open_step(page, "Physique")
+    press(page, "Roll 1d10")
+    expect(page.locator(".identity")).to_contain_text("Physique")
+    open_step(page, "Gold")
+    press(page, "Roll Gold")
+    expect(page.locator(".headline")).to_contain_text("Gold")
+    scores = [int(text) for text in page.locator(".score").all_inner_texts()]
+    unfold(page, "Change a score")
+    press(page, "Lower for good")
+    expect_scores(page, [scores[0] - 1, *scores[1:]])
+    press(page, "Undo")
+    expect_scores(page, scores)
+    press(page, "Rolls")
+    entries = ["took back a change", "lowered Strength by 1", "Gold", "Physique", "Scores"]
+    expect(page.locator(".log > li")).to_contain_text(entries)
+    expect(page.locator(".log .badge")).to_have_text(["✓ Verified"] * 3)
+
+
 def test_another_device_goes_on_with_the_seat_and_accuses_nobody(visit, server):
     first, _, _ = seated(visit, server, permissions=CLIPBOARD)
     tab = second_tab(first)
@@ -141,6 +162,8 @@ def test_another_device_goes_on_with_the_seat_and_accuses_nobody(visit, server):
         press(page, "Rolls")
         expect(page.locator(".log .verified")).to_have_count(1)
         expect(page.locator(".warning")).to_have_count(0)
+    press(second, "Roll d6")
+    expect(first.locator(".log .roll").first).to_contain_text("Sent from another device")
     press(second, "Seats")
     press(second, "Open the sheet")
     name_character(second, "Own")
@@ -289,6 +312,10 @@ def test_a_room_of_format_1_is_finished_from_the_first_releases_links(visit, tmp
         receipt = server.rest.edit("writeDetails", started, details=name)["character"]["receipt"]
         first = visit(f"{room}&seat=1&ticket={stored['tickets'][0]}&receipt={receipt}")
         expect_name(first, "In the link")
+        name_character(first, "Changed")
+        first.goto("about:blank")
+        first.goto(f"{room}&seat=1&ticket={stored['tickets'][0]}&receipt={receipt}")
+        expect_name(first, "Changed")
 
         second = visit(f"{room}&seat=2&ticket={stored['tickets'][1]}")
         press(second, "Roll scores, then choose")

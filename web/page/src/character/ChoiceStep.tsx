@@ -1,6 +1,6 @@
 // One choice: each option with what it gives, or why it is closed.
 
-import type { ChoiceMenu, ChoiceOption, GameSystem } from "@rollwright/client";
+import type { ChoiceMenu, ChoiceOption, GameSystem, MenuItem } from "@rollwright/client";
 import { Tray } from "../dice/Tray";
 import { nameOf } from "../names";
 import { change, unsaved } from "../store/edits";
@@ -36,6 +36,9 @@ function Options({ id, game, character, menu }: Draft & { menu: ChoiceMenu }) {
     return choose(isAdded ? [...picked, key] : picked.filter((each) => each !== key));
   }
 
+  const isShut = ({ reasons, option }: MenuItem) =>
+    Number(reasons.length > 0 && !timesOf(option.key));
+  const openFirst = items.toSorted((one, other) => isShut(one) - isShut(other));
   const isPlain = items.every(({ option }) => !option.note && !givenBy(game, option));
   return (
     <>
@@ -47,7 +50,7 @@ function Options({ id, game, character, menu }: Draft & { menu: ChoiceMenu }) {
         </p>
       )}
       <div class={isPlain ? "options names" : "options"}>
-        {items.map(({ option, isOpen, reasons }) => {
+        {openFirst.map(({ option, isOpen, reasons }) => {
           const times = timesOf(option.key);
           const isClosed = !times && (!isOpen || (count !== 1 && isFull));
           return (

@@ -109,7 +109,9 @@ export function Steps(draft: Draft) {
       const heading = document.getElementById(`step-${key}`);
       // By now the player may have reached a field of the step.
       if (!heading?.closest("li")?.contains(document.activeElement)) heading?.focus();
-      heading?.closest("li")?.scrollIntoView({ block: "nearest" });
+      // As much of the step as fits, and its start in any case.
+      for (const part of [heading?.closest("li"), heading])
+        part?.scrollIntoView({ block: "nearest" });
     });
   }
 

@@ -42,7 +42,7 @@ function attributesOf(game: GameSystem, { sheet }: Character) {
   });
 }
 
-/** The headline values come first, in a group with no name. */
+/** The headline values come first, in a group with no name, and then those that are rolled. */
 function groupsOf(game: GameSystem, { sheet }: Character) {
   const groups = new Map<string, Value[]>([["", []]]);
   for (const { key, name, value, note } of sheet.derived) {
@@ -51,7 +51,13 @@ function groupsOf(game: GameSystem, { sheet }: Character) {
     const text = rule?.isBonus ? signed(value) : decimal(value);
     groups.set(group, [...(groups.get(group) ?? []), { key, name, text, note }]);
   }
-  return [...groups].map(([name, values]) => ({ name, values })).filter(({ values }) => values[0]);
+  const isRolled = ({ key }: Value) => game.shortcuts.some(({ value }) => value === key);
+  const rankOf = ([name, values]: [string, Value[]]) =>
+    !name ? 0 : values.every(isRolled) ? 1 : 2;
+  return [...groups]
+    .filter(([, values]) => values.length)
+    .sort((one, other) => rankOf(one) - rankOf(other))
+    .map(([name, values]) => ({ name, values }));
 }
 
 /** The first choices say who the character is, and stand under its name. */

@@ -3,6 +3,7 @@
 import type { RoomMethod } from "@rollwright/client";
 import { nameOf } from "../names";
 import { linkTo } from "../store/address";
+import { client } from "../store/service";
 import { Button, ConfirmButton, copy } from "../ui/actions";
 import { Card, Fold, Note, Pairs, Warnings } from "../ui/layout";
 import type { Table } from "./table";
@@ -52,8 +53,11 @@ export const Rules = ({ rules: { methods }, game }: Table) => (
   </Card>
 );
 
-function download({ view: { format, events } }: Table) {
-  const file = new Blob([JSON.stringify({ format, events })], { type: "application/json" });
+/** After a reload, the view of a long room holds only its last events. */
+async function download({ room, view: { format, events, firstEvent } }: Table) {
+  const transcript =
+    firstEvent > 1 ? await client.roomTranscript({ room: room.id }) : { format, events };
+  const file = new Blob([JSON.stringify(transcript)], { type: "application/json" });
   const href = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href, download: "transcript.json" }).click();
   URL.revokeObjectURL(href);

@@ -5,7 +5,7 @@ import type { RollVerdict, RoomEvent } from "@rollwright/client";
 import { Tray } from "../dice/Tray";
 import { nameOf } from "../names";
 import { Button } from "../ui/actions";
-import { Card, Note, Warnings } from "../ui/layout";
+import { Card, Note } from "../ui/layout";
 import { seatName, type Table } from "./table";
 
 const PAGE = 30;
@@ -70,7 +70,7 @@ function termsOf({ check }: RoomEvent, reached: number) {
 export function RollResult({ roll, ...table }: Table & { roll: RollVerdict }) {
   const { game, view } = table;
   const { kind, results, success, outcome, isVoid, sender } = roll;
-  const event: RoomEvent | undefined = view.events[roll.event - 1];
+  const event: RoomEvent | undefined = view.events[roll.event - view.firstEvent];
   const caption = ({ name, formula }: RollVerdict["results"][number]) =>
     kind === "ROLLED" ? "" : name ? nameOf(game.parts, name) : formula;
   const outcomes = event?.check?.stages.flatMap((stage) => stage.outcomes) ?? [];
@@ -87,7 +87,7 @@ export function RollResult({ roll, ...table }: Table & { roll: RollVerdict }) {
           ? "The dice ran past a limit, so this roll is void."
           : event && termsOf(event, results.length)}
       </Note>
-      <Warnings texts={[sender === "elsewhere" && "Sent from another device."]} />
+      <Note>{sender === "elsewhere" && "Sent from another device with your seat's link."}</Note>
     </>
   );
 }
@@ -139,6 +139,11 @@ export function RollLog(table: Table) {
           Show earlier
         </Button>
       )}
+      <Note>
+        {table.view.firstEvent > 1 &&
+          events.length <= shown.value &&
+          "Earlier rolls are in the transcript, under Seats, Proof."}
+      </Note>
     </Card>
   );
 }

@@ -140,6 +140,12 @@ function OpenRoom({
 export function Room({ id, seat, ...more }: Props) {
   const { room, view, connection, error } = useRoom(id, seat);
   const game = useGame(view?.rules?.system, false);
+  if (!view && connection === "offline" && !error)
+    return (
+      <p class="loading" role="status">
+        {CONNECTIONS.offline}
+      </p>
+    );
   if (!view) return <Awaiting answer={{ error }} />;
   if (!view.rules) return <Problems texts={view.verdict.faults} />;
   if (!game.value) return <Awaiting answer={game} />;

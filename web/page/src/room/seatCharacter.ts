@@ -4,7 +4,7 @@ import { readReceipt } from "@rollwright/client";
 import { add, refresh, saved, sheetOf, update } from "../store/characters";
 import { change } from "../store/edits";
 import { hasCode } from "../store/service";
-import { read } from "../store/storage";
+import { read, write } from "../store/storage";
 import type { Seated } from "./table";
 
 export const characterId = ({ room, seat }: Seated) => `seat-${room.id}-${seat.number}`;
@@ -30,21 +30,29 @@ export function restart(id: string, receipt: string) {
     });
 }
 
-/** A room of format 1 has no session: work is in the browser, in a link, or handed in. */
+/**
+ * A room of format 1 has no session: work is in the browser, in a link, or handed in. Of those
+ * from the seat's latest roll, one that is new here wins if it has more steps.
+ */
 function followFirstFormat(table: Seated) {
   const { room, seat } = table;
   const id = characterId(table);
-  const receipts = [
-    saved(id)?.receipt,
+  const seed = seat.attempts.at(-1)?.seed ?? null;
+  const own = saved(id)?.receipt;
+  const seen = (own && read<string[]>(`seen:${id}`)) || [];
+  const others = [
     read<string>(`linked:${room.id}:${seat.number}`),
     read<string>(`draft:${room.id}:${room.keys.ticket}`),
     seat.character?.receipt,
   ];
-  const fitting = receipts
+  write(`seen:${id}`, others);
+  const fitting = [own, ...others.filter((receipt) => !seen.includes(receipt ?? ""))]
     .flatMap((receipt) => (receipt ? contentOf(receipt) : []))
-    .filter(({ seed }) => seed === (seat.attempts.at(-1)?.seed ?? null));
-  if (!fitting.length || fitting[0].receipt === saved(id)?.receipt) return;
-  restart(id, fitting.toSorted((one, other) => other.steps - one.steps)[0].receipt);
+    .filter((content) => content.seed === seed);
+  const [furthest] = fitting.toSorted((one, other) => other.steps - one.steps);
+  if (!furthest || furthest.receipt === own) return;
+  if (fitting[0].receipt === own) add({ id, receipt: furthest.receipt, isSeat: true });
+  else restart(id, furthest.receipt);
 }
 
 /** Brings the saved character up to date with its seat. A seat with no scores has no sheet. */

@@ -93,7 +93,10 @@ export interface Watched {
 /** Follows a room for as long as the component is shown. */
 export function useRoom(id: string, seat?: string): Watched {
   const [hostKey, ticket] = [hostKeys(id)?.host, ticketOf(id, seat)];
-  const room = useMemo(() => client.connectRoom(id, { hostKey, ticket }), [id, hostKey, ticket]);
+  const room = useMemo(
+    () => client.connectRoom(id, { hostKey, ticket, resume: true }),
+    [id, hostKey, ticket],
+  );
   const news: Signal<Omit<Watched, "room">> = useSignal({});
   const tell = (some: Omit<Watched, "room">) => {
     news.value = { ...news.peek(), ...some };

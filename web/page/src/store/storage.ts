@@ -49,7 +49,7 @@ function dropCaches(isSpared: (key: string) => boolean) {
   for (const key of storedKeys()) {
     if (!key.startsWith("cache:") || isSpared(key)) continue;
     // This tab may be showing it.
-    if (key.startsWith(CACHE) && parsed.has(key)) unstored.set(key, parsed.get(key)?.text ?? "");
+    if (parsed.has(key)) unstored.set(key, localStorage.getItem(PREFIX + key) ?? "");
     localStorage.removeItem(PREFIX + key);
   }
 }
@@ -116,7 +116,8 @@ export function keptView<T extends object>(name: string, usual: T) {
 }
 
 dropCaches((key) => key.startsWith(CACHE));
-addEventListener("storage", ({ key }) => {
+addEventListener("storage", ({ key, newValue }) => {
+  if (key && newValue) unstored.delete(key.slice(PREFIX.length));
   const changed = key === null ? [...changes.keys()] : [key.slice(PREFIX.length)];
   for (const each of changed) notify(each);
 });
