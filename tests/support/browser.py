@@ -34,10 +34,10 @@ def on_lan(url):
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     path = program("chromium")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
+        browser = playwright.chromium.launch(executable_path=path, args=[*FLAGS, *flags])
         yield browser
         browser.close()
 

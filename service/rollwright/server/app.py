@@ -34,6 +34,7 @@ from rollwright.server.endpoint_app import EndpointApp
 from rollwright.server.health import Health
 from rollwright.server.metrics import Metrics
 from rollwright.server.pages import page_endpoints
+from rollwright.server.plugins import plugin_endpoints
 from rollwright.server.proxies import Proxies
 from rollwright.server.responses import ConstantBodies
 from rollwright.server.routing import routed
@@ -85,6 +86,7 @@ def _assemble(settings: Settings, metrics_folder: Path | None, *, is_worker: boo
         *health.endpoints(),
         _openapi_endpoint(settings, catalog),
         *page_endpoints(),
+        *plugin_endpoints(settings),
     ]
     sockets = GraphQLOverWebSocket(planner, scheduler, settings.origins, metrics.count_message)
 

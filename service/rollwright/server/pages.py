@@ -30,16 +30,16 @@ _FOR_GOOD = b"public, max-age=31536000, immutable"
 
 def page_endpoints() -> list[Endpoint]:
     return [
-        _file_endpoint("/", "index.html"),
-        _file_endpoint("/worker.js", "worker.js"),
-        _file_endpoint("/client.js", "client.js"),
-        _file_endpoint("/graphiql", "graphiql.html", _EXPLORER_POLICY),
-        _file_endpoint("/docs", "docs.html", _EXPLORER_POLICY),
+        file_endpoint("/", "index.html"),
+        file_endpoint("/worker.js", "worker.js"),
+        file_endpoint("/client.js", "client.js"),
+        file_endpoint("/graphiql", "graphiql.html", _EXPLORER_POLICY),
+        file_endpoint("/docs", "docs.html", _EXPLORER_POLICY),
         *map(_folder_endpoint, _FOLDERS),
     ]
 
 
-def _file_endpoint(path: str, name: str, policy: bytes = _PAGE_POLICY) -> Endpoint:
+def file_endpoint(path: str, name: str, policy: bytes = _PAGE_POLICY) -> Endpoint:
     async def answer(request: Request) -> Response:
         return _response(request, _WEB / name, policy)
 

@@ -46,6 +46,9 @@ class Settings(Value, frozen=True):
     ] = 0
     sqlite_megabytes: Annotated[Positive, "The most that the SQLite store may hold."] = 1024
     path_prefix: Annotated[str, "The path that a gateway serves this under, such as /dice."] = ""
+    public_origin: Annotated[
+        str, "The origin for Foundry's manifest, such as https://HOST; else the one called."
+    ] = ""
     trusted_proxies: Annotated[
         str, "Addresses or networks whose X-Forwarded-For counts, with commas between."
     ] = "127.0.0.1,::1"
@@ -133,6 +136,11 @@ def _checked(settings: Settings) -> Settings:
         )
     if not re.fullmatch(r"(/[\w.~-]+)*", settings.prefix, re.ASCII):
         raise SettingError(f"--path-prefix cannot be {quoted(settings.path_prefix)}: use /a/b.")
+    if not re.fullmatch(r"(https?://[\w.:\[\]-]+/?)?", settings.public_origin, re.ASCII):
+        raise SettingError(
+            f"--public-origin cannot be {quoted(settings.public_origin)}: use https://HOST."
+            " A path goes in --path-prefix."
+        )
     for origin in settings.origins:
         if not (_ORIGIN.fullmatch(origin) and origin.isascii()):
             raise SettingError(

@@ -6,6 +6,7 @@ import { Tray } from "../dice/Tray";
 import { nameOf } from "../names";
 import { Button } from "../ui/actions";
 import { Card, Note } from "../ui/layout";
+import { outcomeOf, titleOf } from "./rollWords";
 import { seatName, type Table } from "./table";
 
 const PAGE = 30;
@@ -69,18 +70,13 @@ function termsOf({ check }: RoomEvent, reached: number) {
 
 export function RollResult({ roll, ...table }: Table & { roll: RollVerdict }) {
   const { game, view } = table;
-  const { kind, results, success, outcome, isVoid, sender } = roll;
+  const { kind, results, success, isVoid, sender } = roll;
   const event: RoomEvent | undefined = view.events[roll.event - view.firstEvent];
   const caption = ({ name, formula }: RollVerdict["results"][number]) =>
     kind === "ROLLED" ? "" : name ? nameOf(game.parts, name) : formula;
-  const outcomes = event?.check?.stages.flatMap((stage) => stage.outcomes) ?? [];
   return (
     <>
-      {success !== null && (
-        <b class={success ? "good" : "bad"}>
-          {outcome ? nameOf(outcomes, outcome) : success ? "Success" : "Failure"}
-        </b>
-      )}
+      {success !== null && <b class={success ? "good" : "bad"}>{outcomeOf(roll, event)}</b>}
       <Tray rolls={results} captions={results.map(caption)} />
       <Note>
         {isVoid
@@ -90,15 +86,6 @@ export function RollResult({ roll, ...table }: Table & { roll: RollVerdict }) {
       <Note>{sender === "elsewhere" && "Sent from another device with your seat's link."}</Note>
     </>
   );
-}
-
-function titleOf({ kind, label }: RollVerdict, { attempt, check }: RoomEvent) {
-  if (kind === "ROLLED") return attempt ? "Re-rolled scores" : "Scores";
-  if (kind === "VALUES_ROLLED") return "For the character";
-  // A label is the player's own text, so it never stands in for the check's name.
-  if (check && !label?.startsWith(check.name))
-    return [check.name, label].filter(Boolean).join(": ");
-  return label;
 }
 
 export function RollLog(table: Table) {

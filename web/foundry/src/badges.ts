@@ -1,0 +1,67 @@
+// Holds each chat roll against the room's chain, as this browser has verified it.
+
+import { type RollVerdict, RollwrightError } from "@rollwright/client";
+import { describeRoll, isPlayRoll } from "../../page/src/room/rollWords";
+import { currentTable } from "./table";
+import { documentId, sharedRoom } from "./world";
+
+type Finding = [status: "verified" | "failed" | "unchecked", text: string];
+
+const sorted = (dice: unknown[][]) => dice.map(String).sort();
+
+const postedDice = (roll: Roll) =>
+  roll.dice.flatMap((term) => {
+    const shift = term instanceof foundry.dice.terms.FateDie ? 2 : 0;
+    return term.results.map(({ result, active }) => [term.faces, result + shift, active]);
+  });
+
+function matches(rolls: Roll[], { results }: RollVerdict) {
+  const posted = rolls.map((roll) => [roll.total, sorted(postedDice(roll))]);
+  const proved = results.map(({ total, dice }) => [
+    total,
+    sorted(dice.map(({ sides, face, status }) => [sides, face, status === "KEPT"])),
+  ]);
+  return JSON.stringify(posted) === JSON.stringify(proved);
+}
+
+async function check(
+  message: ChatMessage.Implementation,
+  id: string,
+  event: number,
+): Promise<Finding> {
+  // Anyone can open a room of their own, and roll there until they like the dice.
+  if (id !== sharedRoom()?.id) return ["unchecked", "Not checked: it is not of this world's room."];
+  const table = await currentTable();
+  // The message may come before the room's own news of the roll.
+  const verdict =
+    event > table.view.events.length ? await table.room.refresh() : table.view.verdict;
+  const roll = verdict.rolls.find((each) => each.event === event);
+  if (roll?.status === "newer") return ["unchecked", "Not checked: the module needs an update."];
+  if (!roll || roll.status === "failed" || !isPlayRoll(roll))
+    return ["failed", "Not verified: the room proves no such roll."];
+  if (message.id !== documentId(id, event)) return ["failed", "Not verified: this is a copy."];
+  const account = `Roll ${roll.number + 1} of ${describeRoll(verdict, roll)}`;
+  if (!matches(message.rolls, roll)) return ["failed", `Not verified. The room has: ${account}`];
+  if (roll.status !== "verified") return ["unchecked", `Proved only at the reveal. ${account}`];
+  return ["verified", `✓ Verified. ${account}`];
+}
+
+/** The badge gives the room's own account, since a message's author can write all the rest. */
+export async function addBadge(message: ChatMessage.Implementation, html: HTMLElement) {
+  for (const forged of html.querySelectorAll(".rollwright-badge")) forged.remove();
+  const { room, event } = message.flags.rollwright ?? {};
+  if (!room || !event || !message.isContentVisible) return;
+  const badge = document.createElement("p");
+  const show = ([status, text]: Finding) => {
+    badge.className = `rollwright-badge ${status}`;
+    badge.textContent = text;
+  };
+  show(["unchecked", "Checking…"]);
+  html.append(badge);
+  try {
+    show(await check(message, room, event));
+  } catch (error) {
+    if (!(error instanceof RollwrightError)) throw error;
+    show(["unchecked", `Not checked. ${error.message}`]);
+  }
+}

@@ -1,0 +1,74 @@
+// Opening the world's room, and taking keys from a link of the page.
+
+import { currentTable } from "./table";
+import { hasCode, refusal, tell } from "./text";
+import { service, sharedRoom, shareRoom } from "./world";
+
+let isBusy = false;
+
+/** Ignores a second start, as by a double click, until the first has ended. */
+const alone = (work: () => Promise<void>) => async () => {
+  if (isBusy) return;
+  isBusy = true;
+  await work().finally(() => {
+    isBusy = false;
+  });
+};
+
+/** One field's text, or null if the dialog is dismissed. */
+async function ask(note: string, field: string, verb: string) {
+  const values = await foundry.applications.api.DialogV2.input({
+    window: { title: "Rollwright" },
+    content: `<p>${note}</p>${field}`,
+    ok: { label: verb },
+  });
+  return (values as { answer: string } | null)?.answer ?? null;
+}
+
+export const openRoom = alone(async () => {
+  if (!game.user.isGM) throw refusal("Only a GM can open the world's room.");
+  const client = service();
+  const games = [{ id: "", name: "Choose one" }, ...(await client.systems())];
+  const options = games.map(({ id, name }) => new Option(name, id).outerHTML);
+  const note = sharedRoom()
+    ? "A new room replaces this world's. Everyone gets a new seat, and actors stay."
+    : "Open a room for this world. Everyone gets a seat under their Foundry name.";
+  const field = `<label>Game <select name="answer" required>${options.join("")}</select></label>`;
+  const system = await ask(note, field, "Open room");
+  if (system === null) return;
+  if (!system) throw refusal("Choose a game for the room.");
+  const { id, keys } = await client.createRoom({ system });
+  await shareRoom({ id, invite: keys.invite ?? "" });
+  tell("The room is open. Type /rw to make a character, or /rw 2d6 to roll.");
+});
+
+/** A seat's link gives this device that seat. A GM's host link makes its room the world's. */
+export const useLink = alone(async () => {
+  const note = "Paste your seat's link, or a host link, from the Rollwright page.";
+  const field = '<label>Link <input name="answer" type="password" autocomplete="off"></label>';
+  const link = await ask(note, field, "Use link");
+  if (link === null) return;
+  const {
+    room: id,
+    ticket,
+    host,
+    invite,
+  } = Object.fromEntries(new URLSearchParams(link.trim().split("#")[1]));
+  if (!id || !(ticket || host)) throw refusal("That is neither a seat's link nor a host link.");
+  try {
+    if (host && game.user.isGM) return await hostRoom(id, host, invite ?? "");
+    if (!ticket) throw refusal("Only a GM can use a host link.");
+    const { room } = await currentTable();
+    if (id !== room.id) throw refusal("That link is of another room than this world's.");
+    tell(`You have the seat of ${(await room.useTicket(ticket)).name}.`);
+  } catch (error) {
+    if (!hasCode(error, "FORBIDDEN", "INVALID_INPUT")) throw error;
+    throw refusal("That link is not valid. It may have been cut off, or replaced.");
+  }
+});
+
+async function hostRoom(id: string, hostKey: string, invite: string) {
+  await service().connectRoom(id).useHostKey(hostKey);
+  await shareRoom({ id, invite });
+  tell("This device hosts the world's room.");
+}

@@ -1,0 +1,81 @@
+// The world's room, as this browser follows it.
+
+import type { RoomClient, RoomView } from "@rollwright/client";
+import { hasCode, refusal, report, tell } from "./text";
+import { service, serviceUrl, sharedRoom } from "./world";
+
+export interface Table {
+  room: RoomClient;
+  invite: string;
+  /** The latest. */
+  view: RoomView;
+  /** How many events the room had when this browser came. */
+  eventsBefore: number;
+}
+
+type Listener = (table: Table) => void;
+
+const listeners: Listener[] = [];
+let following: { table: Promise<Table>; stop: AbortController } | undefined;
+
+/** Runs `work` after each change of the room, one run at a time. */
+export function onView(work: (table: Table) => Promise<void>) {
+  let last = Promise.resolve();
+  listeners.push((table) => {
+    last = last
+      .then(() => work(table))
+      .catch(report)
+      .catch(reportError);
+  });
+}
+
+/** Follows the room from the first call on. After a failure, the next call tries again. */
+export async function currentTable() {
+  following ??= follow();
+  return following.table;
+}
+
+export function leaveTable() {
+  following?.stop.abort();
+  following = undefined;
+}
+
+const howToOpen = () => (game.user.isGM ? "Type /rw new to open one." : "The GM can open one.");
+
+function follow() {
+  const shared = sharedRoom();
+  if (!shared) throw refusal(`This world has no room. ${howToOpen()}`);
+  const room = service().connectRoom(shared.id);
+  const stop = new AbortController();
+  const { promise, resolve, reject } = Promise.withResolvers<Table>();
+  let table: Table | undefined;
+
+  function onChange(view: RoomView) {
+    const [fault] = view.verdict.faults;
+    if (fault && fault !== table?.view.verdict.faults[0])
+      tell(`This room cannot be verified. ${fault}`, "error");
+    table ??= { room, invite: shared?.invite ?? "", view, eventsBefore: view.events.length };
+    table.view = view;
+    resolve(table);
+    for (const listener of listeners) listener(table);
+  }
+
+  function fail(error: Error) {
+    if (following?.stop === stop) leaveTable();
+    const gone = refusal(`This world's room has expired, or was deleted. ${howToOpen()}`);
+    const reason = hasCode(error, "NOT_FOUND") ? gone : error;
+    if (table) tell(reason.message, "error");
+    reject(reason);
+  }
+
+  function onState(state: string) {
+    if (state !== "offline" || table) return;
+    const hint = "If the browser asks about your local network, allow it.";
+    fail(refusal(`The service at ${serviceUrl()} does not answer. ${hint}`));
+  }
+
+  room
+    .watch(onChange, { signal: stop.signal, onState })
+    .then(() => reject(refusal("The world's room has changed. Try again.")), fail);
+  return { table: promise, stop };
+}

@@ -1,0 +1,81 @@
+// The two ways to a room that the page has an address for, and a popover has not.
+
+import { useSignal } from "@preact/signals";
+import { RollwrightError } from "@rollwright/client";
+import { OpeningForm } from "../../page/src/room/HostingView";
+import { useGame, useGames } from "../../page/src/store/games";
+import { acceptHostKeys, acceptTicket, hostKeys } from "../../page/src/store/rooms";
+import { keptForm } from "../../page/src/store/storage";
+import { Form } from "../../page/src/ui/actions";
+import { Select, TextField } from "../../page/src/ui/fields";
+import { Awaiting, Note } from "../../page/src/ui/layout";
+import { type SharedRoom, shareRoom } from "./metadata";
+
+const share = (id: string) => shareRoom({ id, invite: hostKeys(id)?.invite ?? "" });
+
+function GameForm({ id }: { id: string }) {
+  const answer = useGame(id);
+  if (!answer.value) return <Awaiting answer={answer} />;
+  if (!answer.value.methods.length) return <Note>This game has no way to make a character.</Note>;
+  return <OpeningForm game={answer.value} onOpened={share} />;
+}
+
+export function StartForm() {
+  const answer = useGames();
+  const [form, change] = keptForm("owlbear", { game: "" });
+  const games = answer.value ?? [];
+  const chosen = games.find(({ id }) => id === form.game) ?? games[0];
+  if (!chosen) return <Awaiting answer={answer} />;
+  return (
+    <>
+      <Select
+        label="Game"
+        items={games.map(({ id, name }) => ({ key: id, name }))}
+        value={chosen.id}
+        onChange={(id) => change({ game: id })}
+      />
+      <GameForm key={chosen.id} id={chosen.id} />
+    </>
+  );
+}
+
+interface LinkProps {
+  room: SharedRoom | null;
+  isGm: boolean;
+  onUsed: () => void;
+}
+
+const refusal = (message: string) => new RollwrightError("INVALID_INPUT", message);
+
+/** A seat's link gives this device that seat. A GM's host link makes its room the table's. */
+export function LinkForm({ room, isGm, onUsed }: LinkProps) {
+  const link = useSignal("");
+  const type = (text: string) => {
+    link.value = text;
+  };
+  async function accept() {
+    const {
+      room: id,
+      ticket,
+      host,
+      invite,
+      tickets,
+    } = Object.fromEntries(new URLSearchParams(link.value.trim().split("#")[1]));
+    if (!id || !(ticket || host)) throw refusal("That is neither a seat’s link nor a host link.");
+    if (id !== room?.id && !(host && isGm))
+      throw refusal("That link is of another room than this table’s.");
+    if (ticket) await acceptTicket(id, ticket);
+    if (host) await acceptHostKeys(id, { host, invite, tickets });
+    if (id !== room?.id) await shareRoom({ id, invite: invite ?? "" });
+    type("");
+    onUsed();
+  }
+  return (
+    <Form verb="Use link" kind="quiet" onSubmit={accept}>
+      <Note>
+        Paste your seat’s link, or a host link. If yours is lost, the GM can make a new one.
+      </Note>
+      <TextField label="Link" isRequired value={link.value} onChange={type} />
+    </Form>
+  );
+}
