@@ -15,6 +15,7 @@ PARTS = {
     "peers": "benchmarks.peers.run",
     "ratios": "benchmarks.ratios",
     "features": "benchmarks.features.run",
+    "rooms": "benchmarks.rooms",
     "listeners": "benchmarks.listeners",
     "footprint": "benchmarks.footprint",
     "dice": "benchmarks.dice_part",
