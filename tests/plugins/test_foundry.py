@@ -179,6 +179,30 @@ def test_a_command_posts_a_roll_that_every_client_verifies(world, gm, visit):
     assert "host" not in keys_of(world.enter("ann", beside=gm))
 
 
+@pytest.mark.parametrize("game", ["gaianar", "knave"])
+def test_each_stage_of_a_check_is_a_roll_whose_terms_give_its_total(world, game, visit):
+    visit.expect_errors(*REFUSALS)
+    gm = world.enter("gm")
+    world.open_room(gm, game)
+    shortcuts = world.server.rest.system(id=game)["shortcuts"]
+    checks = list({each["check"]: each for each in shortcuts}.values())
+    gm.evaluate(
+        """async ([url, { room: id, ticket }, checks]) => {
+            const room = (await import(url)).createClient().connectRoom(id, { ticket });
+            await room.makeCharacter();
+            for (const { check, inputs } of checks) await room.rollCheck(check, { inputs });
+        }""",
+        [f"{world.server.url}/client.js", keys_of(gm), checks],
+    )
+    expect(gm.locator(".rollwright-badge.verified")).to_have_count(len(checks))
+    posted = gm.evaluate(
+        """game.messages.contents.map(({ rolls }) =>
+            rolls.map(({ terms }) => eval(terms.map((term) => term.total).join(" "))))"""
+    )
+    assert posted
+    assert posted == [each["totals"] for each in world.events if each["kind"] == "CHECK_ROLLED"]
+
+
 def test_a_changed_or_copied_message_is_not_verified(world, gm):
     ann = world.seated("ann")
     say(ann, "/rw 2d6")

@@ -85,7 +85,12 @@ const Popover = () => (
         </Fold>
       )}
     </main>
-    <footer>{shownGame.value && <Credit {...shownGame.value} />}</footer>
+    <footer>
+      {shownGame.value && <Credit {...shownGame.value} />}
+      <a href="../client/licenses.txt" target="_blank" rel="noreferrer">
+        Licences
+      </a>
+    </footer>
     <Notices />
   </>
 );
