@@ -111,6 +111,7 @@ async def test_rights_that_are_lost_while_it_runs(server, connect):
     await unavailable(store.create("b", entry(0), TTL), "EVAL, EVALSHA", maybe_stored=True)
     await unavailable(store.create("b", entry(0), TTL), "EVAL, EVALSHA")
     restricted(server)
+    await store.ping()
     assert await store.read("a") == entries(0)
 
 

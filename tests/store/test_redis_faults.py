@@ -217,7 +217,7 @@ async def test_followers_share_a_connection_and_a_read(server, connect, monkeypa
     news = asyncio.gather(*map(next_batch, followers[::2]))
     await connect(server.url).append("canary", entry(1), 1, TTL)
     assert await news == [entries(1)] * 100
-    assert calls(server, "lrange") < 10
+    assert calls(server, "lrange") < 20  # A small read makes one for each entry, and one more.
 
     for follower in followers:
         await follower.aclose()
