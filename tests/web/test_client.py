@@ -1,5 +1,4 @@
 import json
-from itertools import pairwise
 
 import pytest
 
@@ -118,9 +117,22 @@ def test_the_feed_polls_without_a_working_socket(visit, other_origin, server, is
         page.clock.run_for(20_000)
     page.wait_for_function("states.includes('polling')")
     assert page.evaluate("seen") == server.rest.roomEvents(room=room)
-    server.rest.rollSeat(room=room, ticket=tickets[1])
-    page.wait_for_function("seen.length === 3")
-    assert all(one != other for one, other in pairwise(page.evaluate("states")))
+
+
+def test_a_poll_reports_its_state_once_and_gets_past_a_page_that_is_too_costly(
+    plugin, server, visit
+):
+    visit.expect_errors("Failed to load resource")
+    room, tickets = open_room(server)
+    costly = {"status": 422, "json": {"code": "LIMIT_EXCEEDED", "detail": "Too much."}}
+    plugin.route("**/events?after=1", lambda route: route.fulfill(headers=CORS, **costly))
+    plugin.evaluate("window.WebSocket = undefined")
+    plugin.evaluate(FOLLOW, [server.url, room])
+    for count, ticket in enumerate(tickets, 2):
+        plugin.wait_for_function("states.length")
+        server.rest.rollSeat(room=room, ticket=ticket)
+        plugin.wait_for_function(f"seen.length === {count}")
+    assert plugin.evaluate("[states, seen]") == [["polling"], server.rest.roomEvents(room=room)]
 
 
 def test_one_poll_catches_up_over_several_answers(plugin, server, visit):
@@ -137,7 +149,7 @@ def test_one_poll_catches_up_over_several_answers(plugin, server, visit):
     }"""
     assert plugin.evaluate(poll_once, room) == list(range(1, limits.SEATS + 2))
     cursors = [url.partition("after=")[2] for url in visit.urls if "/events" in url]
-    assert cursors == ["0", str(limits.EVENTS_PER_POLL)]
+    assert cursors == ["0", str(limits.EVENTS_PER_POLL), str(limits.SEATS + 1)]
 
 
 def test_a_watch_loses_no_roll_that_falls_between_its_first_reads(plugin, server):

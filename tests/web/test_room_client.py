@@ -155,6 +155,8 @@ def test_the_hosts_actions(plugin, visit):
         await host.replaceTicket(1);
         await room.rerollScores();
         await host.allowChanges(1);
+        await room.completeCharacter();
+        await host.allowChanges(1);
         await host.addSeat("Late");
         await host.renameSeat(2, "Later");
         await host.retireSeat(2);
@@ -291,6 +293,17 @@ def test_a_callers_storage_or_none_at_all_will_do(table):
         table.invite,
     )
     assert outcome == [[[1, "this-device"], [2, "this-device"]], 0]
+
+
+def test_a_store_for_heads_gets_no_key(plugin):
+    names = plugin.evaluate("""async () => {
+        const kept = new Map();
+        const heads = { getItem: kept.get.bind(kept), setItem: kept.set.bind(kept) };
+        const room = await rw.createClient({ heads }).createRoom({ system: "gist" });
+        await room.join({ name: "North" }).then(() => room.rollDice("d6"));
+        return [...kept.keys()].map((key) => key.split(":")[1]);
+    }""")
+    assert names == ["head"]
 
 
 def test_only_what_is_new_is_fetched_and_checked(table, visit):

@@ -5,6 +5,7 @@ import hmac
 import json
 import random
 import re
+from base64 import urlsafe_b64decode
 from hashlib import sha256
 from itertools import product
 
@@ -14,7 +15,7 @@ import pytest
 from rollwright.characters.detail_steps import Describe
 from rollwright.characters.origin import Origin, SeatClaim
 from rollwright.characters.play_steps import Bonus
-from rollwright.characters.receipts import read_receipt, write_receipt
+from rollwright.characters.receipts import _as_text, read_receipt, write_receipt
 from rollwright.characters.score_steps import Arrange
 from rollwright.rooms.verification import verify_transcript
 from tests.support.characters import newer_receipts
@@ -234,6 +235,45 @@ def test_a_bought_characters_own_seed_is_allowed_in_format_1_only(plugin, server
     assert [each["status"] for each in verdicts] == ["consistent", "failed"]
     for transcript, verdict in zip(transcripts, verdicts, strict=True):
         assert_agrees(transcript, verdict)
+
+
+def places(value):
+    for key in list(value) if isinstance(value, dict) else range(len(value)):
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from places(value[key])
+
+
+def with_one_change(receipt, chance):
+    content = msgspec.msgpack.decode(urlsafe_b64decode(receipt[2:] + "==")[:-4])
+    holder, key = chance.choice(list(places(content)))
+    old = holder[key]
+    others = {
+        int: lambda: [old + 1, 0, -1, 10**6, 2**40],
+        str: lambda: ["", old + "x", "1d6", " " + old],
+        bool: lambda: [not old],
+    }.get(type(old), lambda: [type(old)()])()
+    holder[key] = chance.choice(others)
+    if chance.random() < 0.25:
+        del holder[key]
+    return _as_text("r2", msgspec.msgpack.encode(content))
+
+
+@pytest.mark.parametrize("system", ["gaianar", "srd-5.2", "basic-fantasy"])
+def test_altered_receipts_are_judged_as_the_server_judges_them(plugin, server, system):
+    opened = server.rest.openRoom(system=system, seats=["North"])
+    room, ticket = opened["room"]["id"], opened["tickets"][0]
+    seat = server.rest.rollSeat(room=room, ticket=ticket)
+    session = server.rest.completeCharacter(session=seat["session"], editKey=ticket)
+    receipt, chance = session["character"]["receipt"], random.Random(1)
+    events = server.rest.roomTranscript(room=room)["events"]
+    receipts = [receipt, f" {receipt}", *(with_one_change(receipt, chance) for _ in range(100))]
+    handed_in = [{"kind": "SUBMITTED", "seat": 1, "receipt": each} for each in receipts]
+    transcripts = [forged([*events, each], 2) for each in handed_in]
+    verdicts = verified(plugin, transcripts)
+    for transcript, verdict in zip(transcripts, verdicts, strict=True):
+        assert_agrees(transcript, verdict)
+    assert {each["status"] for each in verdicts} == {"consistent", "failed", "newer"}
 
 
 def test_what_a_later_release_wrote_is_newer_and_never_verified(plugin):

@@ -19,11 +19,6 @@ export class RollwrightError extends Error {
     /** Whether the same call may succeed later. */
     this.isRetryable = RETRYABLE_CODES.includes(code) || RETRYABLE_STATUSES.includes(status);
   }
-
-  /** @deprecated Use `isRetryable`. */
-  get isPassing() {
-    return this.isRetryable;
-  }
 }
 
 /** @param {unknown} error @returns {error is RollwrightError} */

@@ -1,6 +1,6 @@
 // A room's live feed: a WebSocket while one can be had, and polling while it cannot.
 
-import { fromGraphQL, isRetryable } from "./errors.js";
+import { fromGraphQL, hasCode, isRetryable } from "./errors.js";
 import { backoff, pause } from "./retries.js";
 import { FEED } from "./routes.js";
 
@@ -8,7 +8,6 @@ import { FEED } from "./routes.js";
 
 const HANDSHAKE = 5_000;
 const HEARTBEAT = 15_000;
-const UPDATES_PER_POLL = 100;
 
 /**
  * @typedef {"live" | "polling" | "offline"} FeedState
@@ -51,13 +50,28 @@ export async function followRoom(base, calls, room, onUpdate, options = {}) {
     onUpdate(update);
   }
 
-  /** A full answer may have more behind it. */
+  /** A page of very long characters can pass a request's budget, and would then stall the feed. */
+  async function poll() {
+    try {
+      return await calls.roomEvents({ room, after }, { signal });
+    } catch (error) {
+      if (!hasCode(error, "LIMIT_EXCEEDED")) throw error;
+      const bare = await calls.roomEvents({ room, after }, { signal, fields: "cursor,event" });
+      const { seats } = await calls.room({ id: room }, { signal });
+      return /** @type {RoomUpdate[]} */ (bare).map((update) => ({
+        ...update,
+        seat: seats[(update.event.seat ?? 0) - 1] ?? null,
+      }));
+    }
+  }
+
+  /** The server cuts an answer by its size, so only an empty one is the last. */
   async function catchUp() {
     let before;
     do {
       before = after;
-      (await calls.roomEvents({ room, after }, { signal })).forEach(deliver);
-    } while (after - before >= UPDATES_PER_POLL);
+      (await poll()).forEach(deliver);
+    } while (after > before);
   }
 
   while (!signal?.aborted) {

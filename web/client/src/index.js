@@ -23,8 +23,8 @@ export { verifyTranscript } from "./verifier/verifier.js";
  * @property {Record<string, string>} [headers] Sent with each HTTP call, as for a gateway.
  * @property {number} [retries] Further tries after a retryable failure; 4 by default.
  * @property {number} [timeout] Milliseconds that one try may take; 15,000 by default.
- * @property {KeyValueStorage} [storage] Keeps rooms' keys, heads and unanswered rolls.
- * @property {KeyValueStorage} [heads] Another name for `storage`.
+ * @property {KeyValueStorage} [storage] Keeps rooms' keys and unanswered rolls, which are secret.
+ * @property {KeyValueStorage} [heads] Keeps rooms' heads, which are not; by default `storage`.
  *
  * @typedef {ReturnType<typeof createClient>} Client
  */
@@ -35,8 +35,8 @@ export function createClient({
   headers = {},
   retries = 4,
   timeout = 15_000,
-  heads,
-  storage = heads,
+  storage,
+  heads = storage,
 } = {}) {
   // Not `new URL(".", import.meta.url)`, which bundlers take for an asset.
   const base = new URL(
@@ -47,7 +47,7 @@ export function createClient({
     throw new TypeError('Give createClient the service\'s address, as `url: "https://…"`.');
   if (!base.pathname.endsWith("/")) base.pathname += "/";
   const calls = createCalls({ base, headers, retries, timeout });
-  const service = { calls, follow: followRoom.bind(null, base, calls), storage };
+  const service = { calls, follow: followRoom.bind(null, base, calls), storage, heads };
   /** @param {string} id @param {RoomOptions} [options] */
   const connectRoom = (id, options) => new RoomClient(service, id, options);
   return {

@@ -31,6 +31,28 @@ const tuple =
     value.length === tests.length &&
     tests.every((test, at) => test(value[at]));
 
+/** @typedef {(value: any) => boolean} Test */
+/** @type {(least: number, most: number) => Test} */
+const between = (least, most) => (value) => isInteger(value) && least <= value && value <= most;
+/** @type {(test: Test, most: number, least?: number) => Test} */
+const listOf =
+  (test, most, least = 0) =>
+  (value) =>
+    Array.isArray(value) && between(least, most)(value.length) && value.every(test);
+/** @type {(shape: import("./shapes.js").Shape, most: number) => Test} */
+const byKey = (shape, most) => (value) =>
+  !Array.isArray(value) &&
+  typeof value === "object" &&
+  listOf((key) => /^[a-z][a-z0-9_]{0,39}$/.test(key), most)(Object.keys(value)) &&
+  Object.values(value).every((item) => fits(item, shape));
+/** @type {(value: unknown, shape: import("./shapes.js").Shape) => boolean} */
+const fits = (value, shape) => !!mismatches(value, shape).next().done;
+/** A step takes a pick or a value away with null. @type {(shape: Members) => Test} */
+const orNull = (shape) => (value) => value === null || fits(value, shape);
+
+const isInt = between(-(2 ** 31), 2 ** 31 - 1);
+const isScore = between(-100, 200);
+
 /** In the order of format 1, whose fields go by position. @type {Members} */
 const ORIGIN = {
   system: isString,
@@ -40,34 +62,35 @@ const ORIGIN = {
   "options?": [isString],
   "rules?": SET_RULES,
   "seed?": isString,
-  "seat?": tuple(isString, isInteger, isInteger),
+  "seat?": tuple(isString, isInt, isInt),
   "bought?": [isInteger],
-  "budget?": isInteger,
+  "budget?": isInt,
   "rollsInRoom?": isBoolean,
 };
 /** Format 1 has the first seven steps, by number. @type {Record<string, Members>} */
 const STEPS = {
   reroll: {},
-  arrange: { scores: [isInteger], "automatic?": isBoolean },
+  arrange: { scores: [isScore], "automatic?": isBoolean },
   bonus: { position: isInteger, amount: isInteger },
-  drop: { position: isInteger, "score?": isInteger },
+  drop: { position: isInteger, "score?": isScore },
   recover: { "position?": isInteger },
-  details: { details: { "*": [isString] } },
-  skills: { skills: [tuple(isString, isInteger)] },
+  details: { details: byKey(listOf(isString, 100), 64) },
+  skills: { skills: listOf(tuple(isString, isInt), 100) },
   fall: { position: isInteger, amount: isInteger },
   choose: {
-    "picks?": {
-      "*": {
-        options: [isString],
-        "adjusts?": { "*": isInteger },
-        "bounds?": tuple(isInteger, isInteger),
+    "picks?": byKey(
+      orNull({
+        options: listOf((key) => isString(key) && /^[a-z0-9_]{1,40}$/.test(key), 20, 1),
+        "adjusts?": byKey(between(-1_000_000, 1_000_000), 64),
+        "bounds?": tuple(isScore, isScore),
         "formula?": isString,
-        "totals?": [isInteger],
-      },
-    },
-    "values?": { "*": { formula: isString, total: isInteger } },
+        "totals?": listOf(isInt, 100),
+      }),
+      256,
+    ),
+    "values?": byKey(orNull({ formula: isString, total: isInt }), 256),
   },
-  seed: { seed: isString, "dice?": { "*": isString } },
+  seed: { seed: isString, "dice?": byKey(isString, 256) },
 };
 
 const damaged = () =>
@@ -88,7 +111,11 @@ export function readReceipt(text) {
   const content = unpack(receipt);
   // The checksum holds, so what does not fit format 2 was written by a later release.
   if (!isKnown(content)) throw receipt.startsWith("r1") ? damaged() : newerVersion("receipt");
-  return { options: [], ...content.origin, steps: content.steps ?? [] };
+  const character = { options: [], ...content.origin, steps: content.steps ?? [] };
+  const { system, revision, method, attributes, options } = character;
+  const keys = [system, revision, method, ...attributes, ...options];
+  if (!keys.every((key) => /^[a-z0-9][a-z0-9._-]{0,39}$/.test(key))) throw damaged();
+  return character;
 }
 
 /** @param {string} receipt @returns {any} */
@@ -129,8 +156,8 @@ function fromFormat1([values, steps]) {
 function isKnown(/** @type {unknown} */ content) {
   const isStep = (/** @type {Step} */ step) =>
     Object.hasOwn(STEPS, step?.step) &&
-    !!mismatches(step, { step: isString, "follows?": isBoolean, ...STEPS[step.step] }).next().done;
-  return mismatches(content, { origin: ORIGIN, "steps?": [isStep] }).next().done;
+    fits(step, { step: isString, "follows?": isBoolean, ...STEPS[step.step] });
+  return fits(content, { origin: ORIGIN, "steps?": [isStep] });
 }
 
 /** @param {Uint8Array} bytes */

@@ -2,7 +2,7 @@
 
 /**
  * A test; a set of known words; a list, as `[item]`; or an object's members, where `name?` may be
- * absent and `*` stands for any name.
+ * absent.
  * @typedef {((value: any) => boolean) | Set<string> | {[name: string]: Shape} | unknown[]} Shape
  */
 
@@ -30,12 +30,12 @@ export function* mismatches(value, shape, path = "") {
     const inner = (/** @type {string} */ name) => (path ? `${path}.${name}` : name);
     for (const [name, member] of Object.entries(value)) {
       if (member == null) continue;
-      const known = [name, `${name}?`, "*"].find((key) => Object.hasOwn(shape, key));
+      const known = [name, `${name}?`].find((key) => Object.hasOwn(shape, key));
       if (known && !name.endsWith("?")) yield* mismatches(member, shape[known], inner(name));
       else yield { path: inner(name), isUnknown: true };
     }
     for (const name in shape) {
-      if (!/[?*]$/.test(name) && value[name] == null) yield { path: inner(name), isUnknown: false };
+      if (!name.endsWith("?") && value[name] == null) yield { path: inner(name), isUnknown: false };
     }
   }
 }

@@ -13,7 +13,7 @@ import { watch } from "./watch.js";
 /** @import { RoomKeys, RoomOptions } from "./connection.js" */
 /** @import { Follow, RoomView, WatchOptions } from "./watch.js" */
 /**
- * @typedef {{calls: Calls, follow: Follow, storage?: KeyValueStorage}} Service
+ * @typedef {{calls: Calls, follow: Follow, storage?: KeyValueStorage, heads?: KeyValueStorage}} Service
  * @typedef {RollVerdict & {answer: RoomRoll}} OwnRoll
  * @typedef {"arrangeScores" | "choose" | "undoStep" | "writeDetails" | "chooseSkills" | "raiseScore" | "lowerScore" | "dropRank" | "recoverScores"} SeatEdit
  */
@@ -26,8 +26,8 @@ export class RoomClient {
   #follow;
 
   /** @param {Service} service @param {string} id @param {RoomOptions} [options] */
-  constructor({ calls, follow, storage }, id, options = {}) {
-    this.#connection = new Connection(calls, storage, id, options);
+  constructor({ follow, ...service }, id, options = {}) {
+    this.#connection = new Connection(service, id, options);
     this.#sender = new RollSender(this.#connection);
     this.#follow = follow;
     this.id = this.#connection.id;

@@ -7,8 +7,6 @@ import { cleanId } from "../verifier/verifier.js";
 import { History } from "./history.js";
 import { Outbox } from "./outbox.js";
 
-/** @import { KeyValueStorage } from "../storage.js" */
-/** @import { Calls } from "../types.js" */
 /** @import { Verdict, Verifier } from "../verifier/verifier.js" */
 /**
  * @typedef {Record<"ticket" | "hostKey" | "invite", string | null>} RoomKeys
@@ -38,12 +36,12 @@ export class Connection {
   refusedTicket = null;
   #givenKeys;
 
-  /** @param {Calls} calls @param {KeyValueStorage | undefined} storage @param {string} id @param {RoomOptions} options */
-  constructor(calls, storage, id, { resume = false, ...keys }) {
+  /** @param {Omit<import("./client.js").Service, "follow">} service @param {string} id @param {RoomOptions} options */
+  constructor({ calls, storage, heads }, id, { resume = false, ...keys }) {
     this.calls = calls;
     this.id = cleanId(id);
     this.storage = new RoomStorage(storage, this.id);
-    this.history = new History(calls, this.id, this.storage, resume);
+    this.history = new History(calls, this.id, new RoomStorage(heads, this.id), resume);
     this.#givenKeys = { ...keys };
   }
 
@@ -139,10 +137,11 @@ export class Connection {
   }
 
   async acceptHistory() {
-    this.storage.set("head", "");
-    this.storage.set("checkpoint", "");
+    const { storage, resumes } = this.history;
+    storage.set("head", "");
+    storage.set("checkpoint", "");
     this.seat?.outbox.clear();
-    const history = new History(this.calls, this.id, this.storage, this.history.resumes);
+    const history = new History(this.calls, this.id, storage, resumes);
     await history.sync();
     this.history = history;
     this.changed();

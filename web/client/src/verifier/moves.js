@@ -99,7 +99,7 @@ export const MOVES = {
   },
   CHANGES_ALLOWED(room, event) {
     const seat = seatOf(room, event);
-    insist(!seat.changesAllowed, "the seat may change its character already");
+    insist(!seat.changesAllowed || seat.fixed.size, "the seat may change its character already");
     seat.changesAllowed = true;
     seat.fixed.clear();
   },

@@ -63,10 +63,8 @@ export function submitted(room, event) {
 
 /** @param {string} receipt */
 function read(receipt) {
-  insist(
-    receipt.length <= LONGEST_RECEIPT && !/\s/.test(receipt),
-    "its receipt is too long, or is wrapped",
-  );
+  insist(receipt.length <= LONGEST_RECEIPT, "its receipt is too long");
+  insist(!/\s/.test(receipt), "its receipt holds white space");
   try {
     const character = readReceipt(receipt);
     insist(character.steps.length <= MOST_STEPS, "its receipt has too many steps");
@@ -148,6 +146,16 @@ const latest = (steps, field) =>
 /** Checks the character's rolled values and choices, and gives those that the room rolled. @param {SeatState} seat @param {Origin} origin @param {Step[]} steps */
 function checkDraws(seat, origin, steps) {
   const seedOf = seedsOf(origin, seedSteps(steps));
+  for (const [index, { picks, values }] of steps.entries()) {
+    const seedSoFar = seedsOf(origin, seedSteps(steps.slice(0, index)));
+    for (const [key, made] of [...Object.entries(picks ?? {}), ...Object.entries(values ?? {})]) {
+      const hasDice = made?.total != null || made?.totals?.length > 0;
+      insist(
+        made?.formula == null ? !hasDice : hasDice && seedSoFar(key, made.formula),
+        `its character's ${key} has no roll behind it`,
+      );
+    }
+  }
   const rolled = [
     ...latest(steps, "values").map(([key, { formula, total }]) => ({
       key,
@@ -156,13 +164,11 @@ function checkDraws(seat, origin, steps) {
       label: `value/${key}`,
     })),
     ...latest(steps, "picks")
-      .filter(([, { formula, totals }]) => formula != null || totals?.length)
+      .filter(([, { formula }]) => formula != null)
       .map(([key, { formula, totals }]) => ({ key, formula, totals, label: `choice/${key}` })),
   ];
   for (const { key, formula, totals, label } of rolled) {
-    const seed = seedOf(key, formula);
-    insist(seed && formula && totals?.length, `its character's ${key} has no roll behind it`);
-    const drawFace = openStream(seed, label);
+    const drawFace = openStream(String(seedOf(key, formula)), label);
     for (const total of totals)
       insist(
         rollFormula(formula, drawFace).total === total,
@@ -205,6 +211,10 @@ function seedsOf(origin, steps) {
     steps.every((step) => diceOf(step).length > 0 === !!origin.rollsInRoom) &&
       (origin.rollsInRoom || seeds.length <= 1),
     "its character has a seed too many",
+  );
+  insist(
+    steps.every((step) => isClean(step.seed, 256)),
+    "its character has a seed that is not allowed",
   );
   if (!origin.rollsInRoom) return () => seeds[0];
   return (key, formula) => steps.find((step) => step.dice[key] === formula)?.seed;
