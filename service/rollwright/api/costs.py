@@ -55,7 +55,7 @@ PRICES = Prices(
         **dict.fromkeys(["Column.description", "ModifierValue.note", "HistoryEntry.summary"], 5),
         **dict.fromkeys(["Detail.values", "Skill.name", "Seat.name", "RoomRules.seats"], 10),
         **dict.fromkeys(["Credit.attribution", "Character.receipt"], 20),
-        "RoomEvent.receipt": limits.SUBMITTED_RECEIPT_LENGTH // 16,
+        **dict.fromkeys(["RoomEvent.formula", "RoomEvent.label", "RoomEvent.entropy"], 5),
         "_Service.sdl": limits.REQUEST_BUDGET // 20,
     },
     usual_length=4,

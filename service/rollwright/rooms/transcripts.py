@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import Annotated
 
+from msgspec import field
 from msgspec.structs import asdict
 
 from rollwright.characters.check_plans import CheckPlan, Record
+from rollwright.meter import spend
 from rollwright.rooms.events import Change, Draw, Event, Faces, RoomRules
-from rollwright.shapes import Id
+from rollwright.shapes import Id, published
 
 
 class RoomEventKind(StrEnum):
@@ -85,8 +87,15 @@ class RoomEvent(Record, frozen=True):
     success: Annotated[bool | None, "For CHECK_ROLLED, unless it gives an amount."] = None
     outcome: Annotated[Id | None, "For CHECK_ROLLED: its named outcome, if it has one."] = None
     next_commitment: Annotated[str | None, "For a roll or a new seat: to its next roll."] = None
-    receipt: Annotated[str | None, "For SUBMITTED: the character."] = None
+    handed_in: str | None = field(default=None, name="receipt")
     change: Annotated[Change | None, "For CHANGED."] = None
+
+    @published
+    def receipt(self) -> str | None:
+        """For SUBMITTED: the character."""
+        # Few events have one, so a fixed price would put a long transcript over the budget.
+        spend(len(self.handed_in or "") / 16)
+        return self.handed_in
 
 
 class Transcript(Record, frozen=True):
@@ -97,4 +106,7 @@ class Transcript(Record, frozen=True):
 
 
 def shown(event: Event) -> RoomEvent:
-    return RoomEvent(kind=RoomEventKind[event.tag], **asdict(event))
+    members = asdict(event)
+    return RoomEvent(
+        kind=RoomEventKind[event.tag], handed_in=members.pop("receipt", None), **members
+    )

@@ -6,18 +6,18 @@ houseRule costs { score points } scores setRules { formula formulas { attribute 
 minTotal maxTotal swaps } inOrder swaps } options hasReroll seats format } commitments seat name
 roll attempt method formula check { key name stages { name roll add { name formula note } succeedsOn
 failsOn outcomes { key name success when } minimum atLeast atMost mark note }} draws { key kind
-formula } label entropy secret seed isVoid faces scores totals success outcome nextCommitment
-receipt change { kind attribute amount score }} seat { id number name commitment rollCount
-formerNames isRetired replacedTickets rerollAllowed changesAllowed isSubmitted session entropy
-character { system seed rolls { formula total dice { sides face value status exploded } caption
-terms { kind depth text operator function number sides modifiers label total dice { sides face value
-status exploded }}} receipt sheet { attributes { attribute score rank modifiers { key name kind text
-number dice chance note }} derived { key name value note } texts { key name text } scores {
-attribute assigned base current }} departures method options setRules { formula formulas { attribute
-formula } rolls minTotal maxTotal swaps } discardedRolls { formula total dice { sides face value
-status exploded } caption terms { kind depth text operator function number sides modifiers label
-total dice { sides face value status exploded }}} houseRule seat { room seat attempt } unspentPoints
-total percentile percentileFraction canReroll rerollRefusal rerollSuggested canArrange swaps canUndo
+formula } label entropy secret seed isVoid faces scores totals success outcome nextCommitment change
+{ kind attribute amount score } receipt } seat { id number name commitment rollCount formerNames
+isRetired replacedTickets rerollAllowed changesAllowed isSubmitted session entropy character {
+system seed rolls { formula total dice { sides face value status exploded } caption terms { kind
+depth text operator function number sides modifiers label total dice { sides face value status
+exploded }}} receipt sheet { attributes { attribute score rank modifiers { key name kind text number
+dice chance note }} derived { key name value note } texts { key name text } scores { attribute
+assigned base current }} departures method options setRules { formula formulas { attribute formula }
+rolls minTotal maxTotal swaps } discardedRolls { formula total dice { sides face value status
+exploded } caption terms { kind depth text operator function number sides modifiers label total dice
+{ sides face value status exploded }}} houseRule seat { room seat attempt } unspentPoints total
+percentile percentileFraction canReroll rerollRefusal rerollSuggested canArrange swaps canUndo
 choices { key name values list names rolls { formula total dice { sides face value status exploded }
 caption terms { kind depth text operator function number sides modifiers label total dice { sides
 face value status exploded }}}} lists { key name values names } rolledValues { key name total roll {

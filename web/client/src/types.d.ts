@@ -550,8 +550,8 @@ export interface RoomEvent {
   success: boolean | null;
   outcome: string | null;
   nextCommitment: string | null;
-  receipt: string | null;
   change: Change | null;
+  receipt: string | null;
 }
 export type RoomEventKind = "OPENED" | "JOINED" | "SEAT_ADDED" | "SEAT_RENAMED" | "SEAT_RETIRED" | "TICKET_REPLACED" | "DOOR_OPENED" | "DOOR_CLOSED" | "INVITE_REPLACED" | "ROLLED" | "VALUES_ROLLED" | "DICE_ROLLED" | "CHECK_ROLLED" | "REROLL_ALLOWED" | "CHANGES_ALLOWED" | "SUBMITTED" | "CHANGED" | "CLOSED" | "REVEALED";
 export interface RoomMethod {
