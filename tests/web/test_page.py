@@ -221,7 +221,7 @@ def test_an_array_stays_whole(visit, server):
 
 def test_a_party_with_house_rules_prints_a_page_each(visit, server):
     page = visit(f"{server.url}/#game=gaianar")
-    type_in(page, Seed="a")
+    type_in(page, Seed="x")
     unfold(page, "Table rules")
     type_in(page, Totals_to_roll="9")
     unfold(page, "A whole party")
@@ -229,7 +229,7 @@ def test_a_party_with_house_rules_prints_a_page_each(visit, server):
     press(page, "Roll a party")
     page.reload()
     party = server.rest.rollParty(
-        system="gaianar", seed="a", size=4, complete=True, setRules={"rolls": 9}
+        system="gaianar", seed="x", size=4, complete=True, setRules={"rolls": 9}
     )
     expect_scores(page, [score for member in party for score in scores_of(member)])
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format="Letter"))) == 4

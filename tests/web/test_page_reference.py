@@ -15,6 +15,9 @@ def test_a_die_is_one_tap_away_on_a_phone(visit, server):
     faces = [{-1: "−", 0: "", 1: "+"}[die["value"]] for die in roll["dice"]]
     expect(page.locator(".latest .die text")).to_have_text(faces)
     expect(page.locator(".latest b")).to_have_text(str(roll["total"]))
+    type_in(page, How_many="1.5")
+    press(page, "Roll d6")
+    expect(page.get_by_role("alert")).to_contain_text("cannot be rolled")
     type_in(page, Formula="3d1000")
     press(page, "Roll formula")
     expect(page.locator(".latest")).to_contain_text("3d1000")
@@ -35,8 +38,11 @@ def test_odds_answer_at_least_and_their_link_shows_the_same(visit, server):
     reader = visit(copied(page, "Copy link"))
     expect(reader.locator(".series-0 circle").nth(6)).to_have_text("3d6rr1, 12: 57.6%")
     expect(reader.locator(".answers dd")).to_have_text(["57.6%", "2.78%", "0%"])
-    for name in ("Tables", "Odds"):
-        reader.get_by_role("link", name=name).click()
+    reader.get_by_role("link", name="Tables").click()
+    reader.get_by_label("Game", exact=True).select_option("cairn")
+    expect(reader.locator("h1")).to_have_text("Cairn tables")
+    for _ in range(2):
+        reader.get_by_role("link", name="Odds").click()
     expect(reader.get_by_label("Formula 3")).to_have_value("1d6x")
 
 

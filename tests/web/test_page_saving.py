@@ -34,6 +34,7 @@ def section(page, name):
 def test_a_double_click_and_a_lost_reply_raise_a_score_once(visit, server):
     visit.expect_errors("ERR_FAILED")
     page = rolled(visit, server.url, "gaianar")
+    name_character(page, "Ash")
     unfold(page, "Change a score")
     # Slow enough for the first click to be answered before the second.
     page.get_by_role("button", name="Raise for good").dblclick(delay=200)
@@ -44,10 +45,19 @@ def test_a_double_click_and_a_lost_reply_raise_a_score_once(visit, server):
     press(page, "Raise for good")
     expect(page.locator(".saving")).to_contain_text("until the server answers")
     press(page, "Raise for good")
+    page.get_by_label("Score to change").select_option("intelligence")
+    press(page, "Raise for good")
+    press(page, "Undo")
+    expect(page.get_by_role("alert")).to_contain_text("once the server has it")
     page.unroute_all(behavior="ignoreErrors")
     page.reload()
     expect_saved(page)
-    expect_scores(page, [11, *TAVERN[1:]])
+    expect_scores(page, [11, 12, *TAVERN[2:]])
+    for scores in ([11, *TAVERN[1:]], [10, *TAVERN[1:]]):
+        press(page, "Undo")
+        expect_scores(page, scores)
+        expect(page.get_by_role("button", name="Undo")).to_have_attribute("aria-busy", "false")
+    expect_name(page, "Ash")
 
 
 def test_typing_outlasts_every_way_of_leaving(visit, server):

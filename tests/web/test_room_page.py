@@ -244,6 +244,23 @@ def test_the_host_cares_for_seats(visit, server):
     expect(host.locator(".links")).to_have_text("SouthGIST! · Hosting")
 
 
+def test_a_seat_out_of_reach_shows_its_sheet_and_keeps_its_typing(visit, server):
+    visit.expect_errors("ERR_FAILED", "403")
+    page, room, host_key = seated(visit, server)
+    press(page, "Roll scores, then choose")
+    name_character(page, "Early")
+    page.route("**/v1/**", lambda route: route.abort())
+    type_in(page, Name="Later")
+    page.reload()
+    expect(page.locator(".warning")).to_contain_text("out of reach")
+    expect_name(page, "Early")
+    ticket = server.rest.replaceTicket(room=room, hostKey=host_key, seat=1)["ticket"]
+    with page.expect_response("**/details"):
+        page.unroute_all(behavior="ignoreErrors")
+    page.goto(f"{server.url}/#room={room}&ticket={ticket}")
+    expect_name(page, "Later")
+
+
 def test_a_build_in_browsers_that_refuse_storage(visit, server):
     # Until a seat has bought its scores, it has no session.
     visit.expect_errors("404")

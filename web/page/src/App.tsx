@@ -41,8 +41,13 @@ function sectionOf({ room, receipt, view = "" }: Address): Section {
 }
 
 /** Where each section was left, so that a return to it, or to its game, finds the same work. */
-const lastPlaces = (game?: string) => keptForm<Record<string, Address>>(`places:${game}`, {});
-const placeOf = (view: Section, game?: string) => lastPlaces(game)[0][view] ?? { view, game };
+const lastPlace = (view: Section, game?: string) =>
+  keptForm<{ at?: Address }>(`place:${view}:${view === "odds" ? "" : game}`, {});
+
+function placeOf(view: Section, game?: string): Address {
+  const { at = { view, game } } = lastPlace(view, game)[0];
+  return view === "odds" ? { ...at, game } : at;
+}
 
 function GameView({ id }: { id: string }) {
   const answer = useGame(id);
@@ -68,13 +73,15 @@ export function App() {
     return (event?: MouseEvent) => {
       if (event?.ctrlKey || event?.metaKey || event?.shiftKey) return;
       event?.preventDefault();
-      if (game) lastPlaces(game.id)[1]({ [section]: at });
+      if (game) lastPlace(section, game.id)[1]({ at });
       go(place);
     };
   }
 
   function link(view: Section) {
-    const place = view === section ? { view, game: usual?.id } : placeOf(view, usual?.id);
+    // The link of the section on screen leads to its start, but never empties the odds' form.
+    const start = view === "odds" ? at : { view, game: usual?.id };
+    const place = view === section ? start : placeOf(view, usual?.id);
     const isCurrent = view === section;
     return (
       <a

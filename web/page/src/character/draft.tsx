@@ -30,10 +30,13 @@ interface ButtonProps extends Parent {
   kind?: string;
 }
 
-/** Makes a change, and not again until that one is answered. */
+/** Makes a change, and not the same again until it is answered. */
 export function ChangeButton({ id, made, kind = "quiet", children }: ButtonProps) {
   const isWaiting = () =>
-    waiting(id).some(({ subject, call }) => subject === made.subject && call === made.call);
+    waiting(id).some(
+      ({ call, values }) =>
+        call === made.call && JSON.stringify(values) === JSON.stringify(made.values),
+    );
   return (
     <button
       type="button"

@@ -4,6 +4,7 @@ import type { RollVerdict } from "@rollwright/client";
 import { CheckForm } from "../character/CheckForm";
 import { checkRoller, Outcome, rollInPopup } from "../character/CheckResult";
 import { DicePad } from "../dice/DicePad";
+import { hasPendingRoll } from "../store/rooms";
 import { isRetryable } from "../store/service";
 import { keptForm } from "../store/storage";
 import { TextField } from "../ui/fields";
@@ -15,12 +16,18 @@ import { isFirstFormat, type Seated } from "./table";
 export const canRoll = (table: Seated) =>
   !isFirstFormat(table) && !table.view.isClosed && !table.seat.isRetired;
 
+const Sending = () => (
+  <p>
+    {hasPendingRoll.value
+      ? "Still sending. It will count once."
+      : "It has arrived. See it under Rolls."}
+  </p>
+);
+
 /** The client goes on sending an unanswered roll, so that is no failure. */
 function orStillSending(error: unknown) {
-  if (!isRetryable(error)) throw error;
-  return (
-    <p>The server has not answered. If the roll was sent, it will appear under Rolls, once.</p>
-  );
+  if (!isRetryable(error) || !hasPendingRoll.value) throw error;
+  return <Sending />;
 }
 
 const Proved = ({ status }: RollVerdict) => (

@@ -3,10 +3,12 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { Sheet } from "../character/Sheet";
 import { nameOf } from "../names";
 import { useGame } from "../store/games";
 import { closePopup } from "../store/notices";
 import { keepTicket, noteVisit, useRoom } from "../store/rooms";
+import { isRetryable } from "../store/service";
 import { keptView } from "../store/storage";
 import { Awaiting, Note, Problems, Refusal, Warnings } from "../ui/layout";
 import { HostTools } from "./HostTools";
@@ -16,6 +18,7 @@ import { Alarm, Proof, Rules } from "./Proof";
 import { Rolling } from "./Rolling";
 import { RollLog } from "./RollLog";
 import { Seats } from "./Seats";
+import { keptSheet } from "./seatCharacter";
 import type { Table } from "./table";
 
 const CONNECTIONS: Record<string, string> = {
@@ -139,12 +142,14 @@ function OpenRoom({
 
 export function Room({ id, seat, ...more }: Props) {
   const { room, view, connection, error } = useRoom(id, seat);
-  const game = useGame(view?.rules?.system, false);
-  if (!view && connection === "offline" && !error)
+  const kept = view ? undefined : keptSheet(id, seat);
+  const game = useGame(view?.rules?.system ?? kept?.system, false);
+  if (!view && (connection === "offline" || isRetryable(error)))
     return (
-      <p class="loading" role="status">
-        {CONNECTIONS.offline}
-      </p>
+      <div class="column party">
+        <Warnings texts={["The room is out of reach."]} />
+        {kept && game.value && <Sheet game={game.value} character={kept} />}
+      </div>
     );
   if (!view) return <Awaiting answer={{ error }} />;
   if (!view.rules) return <Problems texts={view.verdict.faults} />;

@@ -4,11 +4,12 @@ import { type Build, Builder } from "../character/Builder";
 import { startAtSteps } from "../character/Workbench";
 import { nameOf } from "../names";
 import { save } from "../store/edits";
+import { showPopup } from "../store/notices";
 import { client } from "../store/service";
 import { keptForm } from "../store/storage";
 import { Button } from "../ui/actions";
 import { Select } from "../ui/fields";
-import { Note, Warnings } from "../ui/layout";
+import { Note, Refusal, Warnings } from "../ui/layout";
 import { characterId, followSeat, restart } from "./seatCharacter";
 import { isFirstFormat, type Seated } from "./table";
 
@@ -37,6 +38,12 @@ export function Starter(table: Seated) {
     startAtSteps(id);
     await followSeat(table);
   }
+
+  // The first dice put a sheet in this button's place, so a later failure is told in the popup.
+  const rollFinished = () =>
+    room
+      .makeCharacter({ method: key })
+      .catch((error) => showPopup("The character is not finished", <Refusal error={error} />));
 
   async function rollScores() {
     startAtSteps(id);
@@ -68,9 +75,7 @@ export function Starter(table: Seated) {
             Roll scores, then choose
           </Button>
           {!isFirstFormat(table) && (
-            <Button onPress={() => room.makeCharacter({ method: key })}>
-              Roll a finished character
-            </Button>
+            <Button onPress={rollFinished}>Roll a finished character</Button>
           )}
           <Note>You roll once, with {method.formula}, and the whole table sees it.</Note>
         </>

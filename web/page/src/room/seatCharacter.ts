@@ -1,13 +1,19 @@
 // Keeps a seat's unfinished character among the saved ones, so that the usual tools work on it.
 
 import { readReceipt } from "@rollwright/client";
-import { add, refresh, saved, sheetOf, update } from "../store/characters";
-import { change } from "../store/edits";
+import { add, refresh, type Saved, saved, sheetOf, update } from "../store/characters";
+import { change, save } from "../store/edits";
 import { hasCode } from "../store/service";
-import { read, write } from "../store/storage";
+import { read, readAll, write } from "../store/storage";
 import type { Seated } from "./table";
 
 export const characterId = ({ room, seat }: Seated) => `seat-${room.id}-${seat.number}`;
+
+/** This browser's copy of its seat's sheet, for when the room cannot say which seat that is. */
+export function keptSheet(room: string, seat = "") {
+  const [found] = readAll<Saved>(`character:seat-${room}-${seat}`);
+  return found && sheetOf(found[1].id);
+}
 
 function contentOf(receipt: string) {
   try {
@@ -69,6 +75,7 @@ export async function followSeat(table: Seated) {
   } else {
     followFirstFormat(table);
   }
+  await save(id);
   await refresh(id).catch((error) => {
     if (!hasCode(error, "NOT_FOUND")) throw error;
   });

@@ -18,6 +18,8 @@ export interface Saved {
   lostSession?: string;
   /** What takes back each change, the latest last. */
   undos: Change[];
+  /** When the latest of those changes was made. */
+  changedAt?: number;
   /** False for a roll that nobody has touched. Only those are ever dropped. */
   isKept: boolean;
   /** A seat's character belongs to its room, and is in no list. */
@@ -87,12 +89,11 @@ export async function addLinked(receipt: string) {
   return known() ?? add({ receipt }, character);
 }
 
-/** Takes a session's state, unless a later one is known. Says whether it was taken. */
+/** Takes a session's state, unless a later one is known.  */
 export function adopt(id: string, { id: sessionId, version, character }: Session) {
   const known = saved(id)?.session;
-  if (known?.id !== sessionId || version < known.version) return false;
+  if (known?.id !== sessionId || version < known.version) return;
   update(id, { session: { ...known, version } }, character);
-  return version > known.version;
 }
 
 export function dropSession(id: string, sessionId: string) {
@@ -107,7 +108,7 @@ export async function refresh(id: string) {
     const now = await client.session({ id: session.id }).catch((error) => {
       if (isRoomSession || !hasCode(error, "NOT_FOUND")) throw error;
     });
-    if (now && now.version >= session.version) return void adopt(id, now);
+    if (now && now.version >= session.version) return adopt(id, now);
     // The store has lost the session, or its last edits. The receipt has them, but a room decides.
     if (now && isRoomSession)
       return update(id, { session: { ...session, version: now.version } }, now.character);

@@ -3,12 +3,20 @@
 // none counts twice.
 
 import { effect, signal } from "@preact/signals";
-import { type Calls, type Character, randomKey, type Session } from "@rollwright/client";
+import {
+  type Calls,
+  type Character,
+  RollwrightError,
+  randomKey,
+  type Session,
+} from "@rollwright/client";
 import { adopt, dropSession, keep, saved, sheetOf, update } from "./characters";
 import { client, hasCode, isRetryable, reasonsOf, returns } from "./service";
 import { read, readAll, remove, write } from "./storage";
 
 const TYPING_PAUSE = 400;
+/** Typing that goes on within this time is undone as one change. */
+const TYPING_RUN = 3000;
 const RETRY_PAUSE = 2000;
 const MOST_UNDOS = 100;
 
@@ -26,7 +34,8 @@ export type Change = {
 type Edit = Change & {
   requestKey: string;
   madeAt: number;
-  isUndo?: boolean;
+  /** The character when the change was made, and what would take the change back. */
+  before: { receipt?: string; undos: Change[] };
   /** Set on text that cannot be saved as it is. It stays in its field. */
   problems?: string[];
 };
@@ -63,13 +72,23 @@ export function problemsOf(id: string, subject: string) {
   return editsOf(id).find((edit) => edit.subject === subject)?.problems ?? [];
 }
 
-export function change(id: string, made: Change, more: Pick<Edit, "problems" | "isUndo"> = {}) {
+export function change(
+  id: string,
+  made: Change,
+  { problems, isUndo }: { problems?: string[]; isUndo?: boolean } = {},
+) {
   const madeAt = Math.max(Date.now(), ...editsOf(id).map((edit) => edit.madeAt + 1));
-  const edit = { ...made, ...more, requestKey: randomKey(), madeAt };
+  const character = sheetOf(id);
+  const replaced = editsOf(id).find((edit) => isText(made) && edit.subject === made.subject);
+  const before = replaced?.before ?? {
+    receipt: character?.receipt,
+    undos: character && !isUndo ? opposite(made, character) : [],
+  };
+  const edit = { ...made, problems, before, requestKey: randomKey(), madeAt };
   refusal.value = null;
   write(keyOf(id, edit), edit);
   keep(id);
-  saveAfter(id, isText(made) && !more.isUndo ? TYPING_PAUSE : 0);
+  saveAfter(id, isText(made) && !isUndo ? TYPING_PAUSE : 0);
 }
 
 function saveAfter(id: string, pause: number) {
@@ -90,9 +109,12 @@ export function save(id: string) {
 async function sendAll(id: string) {
   for (let [edit] = waiting(id); edit; [edit] = waiting(id)) {
     let problems: string[] | undefined;
+    let after: Character | undefined;
     try {
-      await send(id, edit);
+      after = await send(id, edit);
     } catch (error) {
+      // A seat's ticket was replaced. Its changes wait for the new one.
+      if (hasCode(error, "FORBIDDEN")) return;
       if (isRetryable(error) || hasCode(error, "STORE_FULL")) {
         isOffline.value = true;
         return saveAfter(id, RETRY_PAUSE);
@@ -104,6 +126,7 @@ async function sendAll(id: string) {
     if (read<Edit>(key)?.requestKey !== edit.requestKey) continue;
     if (problems && isText(edit)) write(key, { ...edit, problems });
     else remove(key);
+    if (after) noteUndo(id, edit, after);
     if (problems && !isText(edit)) refusal.value = { id, subject: edit.subject, reasons: problems };
   }
 }
@@ -119,9 +142,13 @@ async function borrowSession(id: string) {
   return saved(id)?.session;
 }
 
-async function send(id: string, edit: Edit, mayRestore = !saved(id)?.isRoomSession): Promise<void> {
+async function send(
+  id: string,
+  edit: Edit,
+  mayRestore = !saved(id)?.isRoomSession,
+): Promise<Character | undefined> {
   const session = await borrowSession(id);
-  if (!session) return;
+  if (!session) return undefined;
   const call = client[edit.call] as (values: object) => Promise<Session>;
   const { requestKey, values } = edit;
   try {
@@ -131,8 +158,8 @@ async function send(id: string, edit: Edit, mayRestore = !saved(id)?.isRoomSessi
       editKey: session.editKey,
       requestKey,
     });
-    const before = sheetOf(id);
-    if (adopt(id, answer) && before) noteUndo(id, edit, before, answer.character);
+    adopt(id, answer);
+    return answer.character;
   } catch (error) {
     if (!mayRestore || !hasCode(error, "NOT_FOUND")) throw error;
     dropSession(id, session.id);
@@ -156,11 +183,13 @@ function opposite(made: Change, { details, skills }: Character): Change[] {
   return skills.length ? [{ subject: made.subject, call: made.call, values }] : [];
 }
 
-function noteUndo(id: string, edit: Edit, before: Character, after: Character) {
-  const undos = saved(id)?.undos ?? [];
-  const isSameTyping = isText(edit) && undos.at(-1)?.subject === edit.subject;
-  if (edit.isUndo || isSameTyping || before.receipt === after.receipt) return;
-  update(id, { undos: [...undos, ...opposite(edit, before)].slice(-MOST_UNDOS) });
+function noteUndo(id: string, edit: Edit, { receipt }: Character) {
+  const { undos = [], changedAt = 0 } = saved(id) ?? {};
+  if (receipt === edit.before.receipt) return;
+  const isSameTyping =
+    isText(edit) && undos.at(-1)?.subject === edit.subject && edit.madeAt - changedAt < TYPING_RUN;
+  const added = isSameTyping ? [] : edit.before.undos;
+  update(id, { undos: [...undos, ...added].slice(-MOST_UNDOS), changedAt: edit.madeAt });
 }
 
 function undosOf(id: string) {
@@ -175,7 +204,7 @@ export async function undo(id: string) {
   const last = editsOf(id).at(-1);
   if (last?.problems) return remove(keyOf(id, last));
   // An unanswered change may have been stored, so it cannot simply be dropped.
-  if (last) return;
+  if (last) throw new RollwrightError("NETWORK", "A change can be undone once the server has it.");
   const undos = undosOf(id);
   const next = undos.pop();
   update(id, { undos: undos.slice(sheetOf(id)?.canUndo ? 1 : 0) });

@@ -1,6 +1,6 @@
 // What this browser keeps of rooms. The client keeps what it has verified, and unanswered rolls.
 
-import { type Signal, useSignal } from "@preact/signals";
+import { type Signal, signal, useSignal } from "@preact/signals";
 import { RollwrightError, type RoomClient, type RoomView } from "@rollwright/client";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Address } from "./address";
@@ -62,7 +62,8 @@ export async function acceptHostKeys(room: string, keys: HostKeys) {
   // The first release's links end in their tickets, so a cut may have spared the key.
   const last = keys.invite ? undefined : keys.tickets?.split(",").at(-1);
   if (last !== undefined) await client.ownSeat({ room, ticket: last }).catch(refuse);
-  if (hostKeys(room)?.host !== keys.host) write(`host:${room}`, keys);
+  const { invite = hostKeys(room)?.invite, tickets = hostKeys(room)?.tickets } = keys;
+  keepHostKeys(room, { host: keys.host, invite, tickets });
 }
 
 export const visits = () =>
@@ -83,6 +84,9 @@ export function importFormerRooms() {
   remove("rooms");
 }
 
+/** Whether the room on screen has a roll that was sent and is not answered yet. */
+export const hasPendingRoll = signal(false);
+
 export interface Watched {
   room: RoomClient;
   view?: RoomView;
@@ -100,6 +104,7 @@ export function useRoom(id: string, seat?: string): Watched {
   const news: Signal<Omit<Watched, "room">> = useSignal({});
   const tell = (some: Omit<Watched, "room">) => {
     news.value = { ...news.peek(), ...some };
+    hasPendingRoll.value = Boolean(news.peek().view?.pending);
   };
   const failures = useSignal(0);
   useLayoutEffect(() => {
@@ -107,11 +112,14 @@ export function useRoom(id: string, seat?: string): Watched {
   }, [returns.value]);
   useLayoutEffect(() => {
     const leaving = new AbortController();
-    const { signal } = leaving;
+
     tell({ error: undefined });
     room
-      .watch((view) => tell({ view }), { signal, onState: (connection) => tell({ connection }) })
-      .catch((error) => signal.aborted || tell({ error }));
+      .watch((view) => tell({ view }), {
+        signal: leaving.signal,
+        onState: (connection) => tell({ connection }),
+      })
+      .catch((error) => leaving.signal.aborted || tell({ error }));
     return () => leaving.abort();
   }, [room, failures.value]);
   return { room, ...news.value };

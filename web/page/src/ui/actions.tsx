@@ -16,13 +16,19 @@ export function useAction() {
     try {
       await work();
     } catch (error) {
-      problems.value = reasonsOf(error);
+      const reasons = reasonsOf(error);
+      problems.value = reasons;
       const done = new AbortController();
       const clear = () => {
-        problems.value = [];
         done.abort();
+        // Drawing now would reset a field before its own handler has seen the keystroke.
+        setTimeout(() => {
+          if (problems.value === reasons) problems.value = [];
+        });
       };
-      for (const name of ["input", "click"]) addEventListener(name, clear, { signal: done.signal });
+      // By capture, since the click that caused the refusal may still be on its way up.
+      for (const name of ["input", "click"])
+        addEventListener(name, clear, { signal: done.signal, capture: true });
     } finally {
       isBusy.value = false;
     }
