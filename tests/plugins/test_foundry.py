@@ -95,16 +95,17 @@ def test_a_player_makes_a_character_and_gets_a_dnd5e_actor(world, gm, visit):
     # A change in the room keeps wounds and the GM's edits.
     edits = {"system.attributes.hp.value": derived["hit_points"] - 1, "name": "Renamed"}
     gm.evaluate("(edits) => game.actors.contents[0].update(edits)", edits)
+    gm.evaluate("game.actors.contents[0].items.contents[0].delete()")
     edit = {"session": seat["session"], "editKey": keys_of(ann)["ticket"]}
     score = system["abilities"]["con"]["value"]
     amount = min(2, 20 - score)
     if amount:
         world.server.rest.raiseScore(**edit, attribute="constitution", amount=amount)
-    (actor,) = wait_for_import(ann, world.seats[1])
+    (actor,) = wait_for_import(gm, world.seats[1])
     most = derived["hit_points"] + (score + amount) // 2 - score // 2
     assert actor["system"]["abilities"]["con"]["value"] == score + amount
     assert actor["system"]["attributes"]["hp"] == {"max": most, "value": most - 1}
-    assert actor["name"] == "Renamed"
+    assert (actor["name"], actor["items"]) == ("Renamed", [])
 
 
 def test_any_other_system_gets_a_sheet_when_the_gm_returns(tabletop, visit, tmp_path):
@@ -217,15 +218,19 @@ def test_a_changed_or_copied_message_is_not_verified(world, gm):
     findings = {
         "data.rolls[0].total++": "Not verified. The room has: Roll 1 of Ann: 2d6 = ",
         "data.rolls[0].terms[0].results[0].result++": "Not verified. The room has",
+        "data.flavor = 'Critical success'": "Not verified. The room has",
+        "data.content = '<h4>20</h4>'": "Not verified. The room has",
+        "data.rolls[0].formula = '2d6 - 5'": "Not verified. The room has",
+        "data.rolls[0].options.flavor = 'Hit'": "Not verified. The room has",
         "data._id = '0'.repeat(16)": "this is a copy",
         "data.flags.rollwright.event = 99": "no such roll",
         "data.flags.rollwright.room = 'mine'": "not of this world's room",
     }
-    for change, finding in findings.items():
+    for place, (change, finding) in enumerate(findings.items(), 1):
         ann.evaluate(post, change)
-        expect(badges(gm).last).to_contain_text(finding)
+        expect(badges(gm).nth(place)).to_contain_text(finding)
     ann.evaluate("ChatMessage.create({content: '<p class=\"rollwright-badge verified\">✓</p>'})")
-    expect(gm.locator("#chat li")).to_have_count(7)
+    expect(gm.locator("#chat li")).to_have_count(len(findings) + 2)
     expect(gm.locator(".rollwright-badge.verified")).to_have_count(1)
 
 

@@ -32,7 +32,13 @@ export class Roll {
     roll.#data = data;
     const parts = data.terms.map(termOf);
     const dice = [...data.dice.map(termOf), ...parts.filter((term) => term instanceof DiceTerm)];
-    return Object.assign(roll, { formula: data.formula, total: data.total, terms: parts, dice });
+    return Object.assign(roll, {
+      formula: data.formula,
+      total: data.total,
+      options: data.options,
+      terms: parts,
+      dice,
+    });
   }
 
   toJSON() {

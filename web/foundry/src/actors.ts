@@ -100,7 +100,7 @@ async function updateActor(actor: Actor.Implementation, receipt: string, values:
   });
 }
 
-/** Leaves the item alone while the class is the same, and gives way to a class that the GM added. */
+/** The item is a stand-in, so it is made once, and gives way to a class that somebody adds. */
 async function updateClass(
   actor: Actor.Implementation,
   id: string,
@@ -110,9 +110,11 @@ async function updateClass(
   const data = { _id: id, ...item } as Item.CreateData;
   const own = actor.items.get(id);
   if (own && own.name !== item.name) await own.update({ name: item.name, system: item.system });
-  if (actor.items.some(({ type }) => type === item.type)) return;
+  if (actor.getFlag("rollwright", "hadClass") || actor.items.some(({ type }) => type === item.type))
+    return;
   await found(
     () => actor.items.get(id),
     () => actor.createEmbeddedDocuments("Item", [data], { keepId: true }),
   );
+  await actor.setFlag("rollwright", "hadClass", true);
 }

@@ -1,8 +1,9 @@
 // Holds each chat roll against the room's chain, as this browser has verified it.
 
 import { type RollVerdict, RollwrightError } from "@rollwright/client";
-import { describeRoll, isPlayRoll } from "../../page/src/room/rollWords";
-import { currentTable } from "./table";
+import { describeRoll, isPlayRoll, outcomeOf } from "../../page/src/room/rollWords";
+import { flavorOf, rollsOf } from "./posting";
+import { currentTable, type Table } from "./table";
 import { documentId, sharedRoom } from "./world";
 
 type Finding = [status: "verified" | "failed" | "unchecked", text: string];
@@ -15,13 +16,34 @@ const postedDice = (roll: Roll) =>
     return term.results.map(({ result, active }) => [term.faces, result + shift, active]);
   });
 
-function matches(rolls: Roll[], { results }: RollVerdict) {
+function hasDiceOf(rolls: Roll[], { results }: RollVerdict) {
   const posted = rolls.map((roll) => [roll.total, sorted(postedDice(roll))]);
   const proved = results.map(({ total, dice }) => [
     total,
     sorted(dice.map(({ sides, face, status }) => [sides, face, status === "KEPT"])),
   ]);
   return JSON.stringify(posted) === JSON.stringify(proved);
+}
+
+/** Foundry may respell HTML and formulas when it stores them, so both sides are read alike. */
+function wording(flavor: string, rolls: Pick<Roll, "toJSON">[]) {
+  const { body } = new DOMParser().parseFromString(flavor, "text/html");
+  const stored = rolls.map((roll) => Roll.fromJSON(JSON.stringify(roll)));
+  const texts = stored.map((roll) => [
+    roll.formula,
+    roll.toJSON().formula,
+    (roll.options as { flavor?: string }).flavor,
+  ]);
+  return JSON.stringify([body.innerHTML.trim(), texts]);
+}
+
+async function isUnchanged(message: ChatMessage.Implementation, table: Table, roll: RollVerdict) {
+  const { content, flavor, rolls } = message;
+  // Foundry shows a message's content in place of its rolls.
+  if (!hasDiceOf(rolls, roll) || (content && content !== String(rolls[0].total))) return false;
+  return (
+    wording(flavor ?? "", rolls) === wording(flavorOf(table, roll), await rollsOf(table, roll))
+  );
 }
 
 async function check(
@@ -40,8 +62,11 @@ async function check(
   if (!roll || roll.status === "failed" || !isPlayRoll(roll))
     return ["failed", "Not verified: the room proves no such roll."];
   if (message.id !== documentId(id, event)) return ["failed", "Not verified: this is a copy."];
-  const account = `Roll ${roll.number + 1} of ${describeRoll(verdict, roll)}`;
-  if (!matches(message.rolls, roll)) return ["failed", `Not verified. The room has: ${account}`];
+  while (event > table.view.events.length) await table.nextView.promise;
+  const outcome = outcomeOf(roll, table.view.events[event - 1]);
+  const account = `Roll ${roll.number + 1} of ${describeRoll(verdict, roll)}${outcome ? ` · ${outcome}` : ""}`;
+  if (!(await isUnchanged(message, table, roll)))
+    return ["failed", `Not verified. The room has: ${account}`];
   if (roll.status !== "verified") return ["unchecked", `Proved only at the reveal. ${account}`];
   return ["verified", `✓ Verified. ${account}`];
 }

@@ -8,7 +8,7 @@ declare module "fvtt-types/configuration" {
   }
 
   interface FlagConfig {
-    Actor: { rollwright: { receipt: string; values: string } };
+    Actor: { rollwright: { receipt: string; values: string; hadClass: boolean } };
     ChatMessage: { rollwright: { room: string; event: number } };
     User: { rollwright: { seat: string } };
   }

@@ -42,6 +42,11 @@ export function dnd5eClass(system: GameSystem, { choices }: Character) {
   return {
     name: option.name,
     type: "class",
-    system: { identifier: option.key, levels: 1, hd: { denomination: `d${hitDie}` } },
+    // With the usual identifier, a class from a compendium would add a level to this one.
+    system: {
+      identifier: `rollwright-${option.key}`,
+      levels: 1,
+      hd: { denomination: `d${hitDie}` },
+    },
   };
 }

@@ -29,7 +29,12 @@ function stageRoll({ name, total, dice }: Result) {
   return { total, terms, caption: name };
 }
 
-async function rollsOf({ view }: Table, roll: RollVerdict) {
+export function flavorOf({ view }: Table, roll: RollVerdict) {
+  const event = view.events[roll.event - 1];
+  return asHtml([titleOf(roll, event), outcomeOf(roll, event)].filter(Boolean).join(" · "));
+}
+
+export async function rollsOf({ view }: Table, roll: RollVerdict) {
   const { formula, seed } = view.events[roll.event - 1];
   // The verifier's dice have no terms. The same seed gives the same dice with them.
   const rolls = formula
@@ -53,13 +58,11 @@ export async function postRolls(table: Table) {
   for (const roll of own.filter(isNews).filter(isDue)) {
     const rolls = await rollsOf(table, roll);
     if (!isDue(roll)) continue;
-    const event = view.events[roll.event - 1];
     const _id = documentId(room.id, roll.event);
-    const flavor = [titleOf(roll, event), outcomeOf(roll, event)].filter(Boolean).join(" · ");
     const flags = { rollwright: { room: room.id, event: roll.event } };
     storage.setItem(mark, String(roll.event));
     await ChatMessage.create(
-      { _id, speaker: ChatMessage.getSpeaker(), flavor: asHtml(flavor), rolls, flags },
+      { _id, speaker: ChatMessage.getSpeaker(), flavor: flavorOf(table, roll), rolls, flags },
       { keepId: true, ...PUBLIC },
     ).catch((error) => {
       // Another tab or device of this user may have been first.

@@ -11,6 +11,8 @@ export interface Table {
   view: RoomView;
   /** How many events the room had when this browser came. */
   eventsBefore: number;
+  /** Resolves when `view` has been replaced. */
+  nextView: PromiseWithResolvers<void>;
 }
 
 type Listener = (table: Table) => void;
@@ -54,8 +56,16 @@ function follow() {
     const [fault] = view.verdict.faults;
     if (fault && fault !== table?.view.verdict.faults[0])
       tell(`This room cannot be verified. ${fault}`, "error");
-    table ??= { room, invite: shared?.invite ?? "", view, eventsBefore: view.events.length };
-    table.view = view;
+    const nextView = Promise.withResolvers<void>();
+    table?.nextView.resolve();
+    table ??= {
+      room,
+      invite: shared?.invite ?? "",
+      view,
+      nextView,
+      eventsBefore: view.events.length,
+    };
+    Object.assign(table, { view, nextView });
     resolve(table);
     for (const listener of listeners) listener(table);
   }

@@ -14,6 +14,7 @@ class PageWindow extends foundry.applications.api.ApplicationV2 {
 
   protected override async _renderHTML() {
     const frame = document.createElement("iframe");
+    frame.name = "tabletop";
     frame.title = "Rollwright";
     frame.allow = "clipboard-write";
     frame.sandbox.value =
