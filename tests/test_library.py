@@ -1,8 +1,10 @@
 """`import rollwright` gives what the API gives."""
 
 import asyncio
+import copy
 import doctest
 import json
+import pickle
 import subprocess
 import sys
 from contextlib import closing
@@ -216,3 +218,15 @@ async def test_the_app_runs_on_redis_under_httpx(shared_redis):
 def test_a_wrong_setting_is_named():
     with pytest.raises(SettingError, match="Did you mean store"):
         rollwright.create_app(stor="sqlite:///store.db")
+
+
+def test_values_and_errors_behave_as_python_users_expect():
+    hero = rollwright.game("gist").roll(seed="tavern").write_details({"age": 30})
+    assert (hero.details[0].values, copy.deepcopy(hero)) == (("30",), hero)
+    with pytest.raises(TypeError, match="Keep its `receipt`"):
+        pickle.dumps(hero)
+    assert len({rollwright.roll("1d6", seed=seed) for seed in (1, 1, 2)}) == 2
+    with pytest.raises(rollwright.RollwrightError, match="Did you mean") as caught:
+        rollwright.game("gist").lookup("mind", 9).cell("modifer")
+    assert pickle.loads(pickle.dumps(caught.value)).message == caught.value.message
+    assert rollwright.verify(str(ROOT / "tests/fixtures/transcript-2.json")).status == "verified"

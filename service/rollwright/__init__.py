@@ -57,7 +57,7 @@ __all__ = [
 def create_app(**settings: str | int | bool | PathLike[str]) -> "ASGIApp":
     """The whole service as an ASGI application, to mount in another or to test against.
 
-    It takes the settings of `rollwright serve` as keywords, such as `store="sqlite:///games.db"`,
+    It takes the settings of `rollwright serve` as keywords, such as `store="sqlite:///./a.db"`,
     and reads none from the environment.
     """
     from rollwright.server.app import create_app  # Slow to import, and needed only here.

@@ -1,7 +1,8 @@
 """The errors that callers see. Each has a stable code and names its cause and its fix."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import StrEnum
+from functools import partial
 
 
 class Code(StrEnum):
@@ -31,6 +32,10 @@ class RollwrightError(Exception):
         self.code = code
         self.message = message
         self.details = details
+
+    def __reduce__(self) -> tuple[Callable[[], "RollwrightError"], tuple[()]]:
+        """So that it can come back from a process pool."""
+        return partial(RollwrightError, self.code, self.message, **self.details), ()
 
 
 def invalid_input(message: str) -> RollwrightError:

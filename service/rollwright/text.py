@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from sys import getsizeof
 from typing import Generic, TypeVar
 
+from rollwright import limits
 from rollwright.caches import ByteCache
 from rollwright.errors import Code, RollwrightError, invalid_input, limit_exceeded
 from rollwright.meter import spend
@@ -117,8 +118,8 @@ class Names(dict[str, Item], Generic[Item]):
         self._spellings.update((folded(key), {key}) for key in self)
 
     def __missing__(self, name: str) -> Item:
-        if len(name) > 200:
-            raise limit_exceeded(f"The name of the {self._what} is longer than 200 characters.")
+        if len(name) > (most := limits.TEXT_LENGTH):
+            raise limit_exceeded(f"The name of the {self._what} is longer than {most} characters.")
         typed = folded(name)
         spend(len(self._spellings) / 8)
         keys = self._spellings.get(typed) or {

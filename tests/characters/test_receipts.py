@@ -11,7 +11,7 @@ from rollwright.characters.detail_steps import ChooseSkills, Describe
 from rollwright.characters.methods import RollCharacterInput, rolled_origin
 from rollwright.characters.play_steps import Bonus, Drop
 from rollwright.characters.receipts import write_receipt
-from rollwright.characters.score_steps import Arrange, Reroll
+from rollwright.characters.score_steps import Arrange, RerollScores
 from rollwright.characters.state import Pick, RolledTotal
 from rollwright.errors import RollwrightError
 from rollwright.rules.sets import SetRules
@@ -98,7 +98,7 @@ def test_a_receipt_is_short_and_url_safe_and_survives_line_breaks(catalog, origi
     assert replay(catalog, f" {receipt[:70]}\r\n{receipt[70:]}\n").receipt == receipt
 
 
-@pytest.mark.parametrize("step", [Reroll(), HUMAN])
+@pytest.mark.parametrize("step", [RerollScores(), HUMAN])
 def test_every_changed_or_lost_character_is_caught(catalog, origin, step):
     receipt = write_receipt(origin, (step,))
     for at, found in enumerate(receipt):
@@ -110,7 +110,7 @@ def test_every_changed_or_lost_character_is_caught(catalog, origin, step):
 @pytest.mark.parametrize(
     ("change", "steps", "words"),
     [
-        ({}, (Reroll(), Reroll()), "Step 3 breaks a rule: The one general re-roll"),
+        ({}, (RerollScores(), RerollScores()), "Step 3 breaks a rule: The one general re-roll"),
         ({}, (Arrange((18,) * 8),), "No 18 is left"),
         ({}, (Bonus(0, 30),), "bonuses stop at 25"),
         ({}, (Drop(0, 25),), "no temporary drops"),
@@ -154,7 +154,7 @@ def test_a_forged_receipt_shows_its_departures(api, origin, change, steps, words
 @pytest.mark.parametrize(
     ("change", "steps"),
     [
-        ({}, (Reroll(),) * 9),
+        ({}, (RerollScores(),) * 9),
         ({}, (Arrange((9,)),)),
         ({}, (Bonus(8, 1),)),
         ({}, (Bonus(0, 2**40),)),

@@ -106,3 +106,9 @@ def test_the_operations_page_lists_every_setting_with_its_default():
         flag = f"| `{flag_of(field.name)}`"
         expected.append([flag, variables, f"`{default}`" if default else "none"])
     assert rows == expected
+
+
+@pytest.mark.parametrize(("session_days", "room_days"), [(1, 1), (30, 180), (60, 180), (200, 200)])
+def test_longer_sessions_never_shorten_rooms(session_days, room_days):
+    settings = read_settings({"ttl_seconds": str(session_days * 86_400)}, {})
+    assert settings.room_seconds == room_days * 86_400

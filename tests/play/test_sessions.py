@@ -36,8 +36,8 @@ def test_twenty_rerolls_at_once_on_two_replicas_give_one(replicas):
 
 def test_racing_edits_are_all_kept(replicas):
     started = replicas[0].rest.rollCharacter(system="gaianar", seed="tavern")
-    wish = {"attribute": "str", "amount": 1}
-    race([partial(replicas[n % 2].rest.edit, "raiseScore", started, **wish) for n in range(12)])
+    request = {"attribute": "str", "amount": 1}
+    race([partial(replicas[n % 2].rest.edit, "raiseScore", started, **request) for n in range(12)])
     assert scores_of(replicas[0].rest.session(id=started["session"]["id"])["character"])[0] == 21
 
 
@@ -58,11 +58,11 @@ def test_a_retried_edit_returns_its_first_result(api):
     key = str(uuid4())
     started = api.rollCharacter(system="gaianar", seed=42, requestKey=key)
     assert api.rollCharacter(system="gaianar", seed="42", requestKey=key) == started
-    wish = {"attribute": "str", "amount": 1, "ifVersion": 1, "requestKey": str(uuid4())}
-    first = api.edit("raiseScore", started, **wish)
+    request = {"attribute": "str", "amount": 1, "ifVersion": 1, "requestKey": str(uuid4())}
+    first = api.edit("raiseScore", started, **request)
     api.edit("raiseScore", started, attribute="int", amount=1)
-    assert api.edit("raiseScore", started, **wish) == first
-    assert refusal(api.edit, "raiseScore", started, **wish | {"amount": 2}).code == "CONFLICT"
+    assert api.edit("raiseScore", started, **request) == first
+    assert refusal(api.edit, "raiseScore", started, **request | {"amount": 2}).code == "CONFLICT"
     assert refusal(api.edit, "rerollScores", started, requestKey=key).code == "CONFLICT"
     assert api.session(id=first["id"])["version"] == 3
 
@@ -94,8 +94,8 @@ def test_sessions_outlast_a_restart_and_an_edit_of_their_pack(tmp_path):
     lantern = packs / "lantern.toml"
     lantern.write_bytes((ROOT / "tests/fixtures/lantern.toml").read_bytes())
     with Server(tmp_path, "--packs", packs) as server:
-        wish = {"system": "gist", "seed": "tavern", "formula": "2d6", "requestKey": str(uuid4())}
-        gist = server.rest.rollCharacter(**wish)
+        request = {"system": "gist", "seed": "tavern", "formula": "2d6", "requestKey": str(uuid4())}
+        gist = server.rest.rollCharacter(**request)
         own = server.rest.rollCharacter(system="lantern", seed="tavern")
         assert scores_of(own["session"]["character"]) == [4, 3]
         server.restart()
@@ -113,7 +113,7 @@ def test_sessions_outlast_a_restart_and_an_edit_of_their_pack(tmp_path):
         assert [len(row["modifiers"]) for row in character["sheet"]["attributes"]] == [1, 0, 1, 1]
         assert len(character["departures"]) == 3
         assert character["notes"][0].startswith("Made with revision")
-        assert server.rest.rollCharacter(**wish)["editKey"] == gist["editKey"]
+        assert server.rest.rollCharacter(**request)["editKey"] == gist["editKey"]
         scores = score_inputs(shape=12, agility=9, mind=5, soul=6)
         arranged = server.rest.edit("arrangeScores", gist, scores=scores)["character"]
         assert scores_of(arranged) == [12, 9, 5, 6]

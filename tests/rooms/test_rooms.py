@@ -148,10 +148,10 @@ def test_wrong_and_foreign_keys_are_forbidden(replicas):
 
 
 def test_a_retried_opening_returns_the_same_keys(replicas):
-    wish = {"system": "gist", "seats": ["a", "b"], "requestKey": str(uuid4())}
-    opened = replicas[0].graphql.openRoom(**wish)
-    assert replicas[1].rest.openRoom(**wish) == opened
-    assert refusal(replicas[1].rest.openRoom, **wish | {"seats": ["a"]}).code == "CONFLICT"
+    request = {"system": "gist", "seats": ["a", "b"], "requestKey": str(uuid4())}
+    opened = replicas[0].graphql.openRoom(**request)
+    assert replicas[1].rest.openRoom(**request) == opened
+    assert refusal(replicas[1].rest.openRoom, **request | {"seats": ["a"]}).code == "CONFLICT"
 
 
 def test_50_racing_calls_on_one_ticket_give_one_character(replicas):

@@ -32,7 +32,7 @@ from rollwright.characters.receipts import (
     write_receipt,
 )
 from rollwright.characters.review import Review
-from rollwright.characters.score_steps import Reroll, allowed_swaps, can_arrange, is_low_set
+from rollwright.characters.score_steps import RerollScores, allowed_swaps, can_arrange, is_low_set
 from rollwright.characters.state import State, begin
 from rollwright.dice import Roll, fraction_text
 from rollwright.errors import limit_exceeded, rule_violation
@@ -169,12 +169,16 @@ class Character(Value, frozen=True, dict=True):
     @published
     def can_reroll(self) -> bool:
         """Whether `rerollScores` would be allowed."""
-        return not any(Reroll().violations(self.state))
+        return not any(RerollScores().violations(self.state))
 
     @published
     def reroll_refusal(self) -> str | None:
         """Why `rerollScores` would be refused, in a game that has the re-roll."""
-        return " ".join(Reroll().violations(self.state)) or None if self.state.game.reroll else None
+        return (
+            " ".join(RerollScores().violations(self.state)) or None
+            if self.state.game.reroll
+            else None
+        )
 
     @published
     def reroll_suggested(self) -> bool:

@@ -62,7 +62,7 @@ class Standing:
     """
 
     def __init__(self, state: State) -> None:
-        self.faults: dict[str, list[str]] = {}
+        self.violations: dict[str, list[str]] = {}
         self._dice: dict[str, object] = {}
         self._adjustments: dict[str, dict[str, int]] = {}
         walk = Walk(state)
@@ -70,7 +70,7 @@ class Standing:
             if isinstance(decision, RolledValueRule):
                 self._dice[decision.key] = walk.dice(decision)
             elif options := options_of(decision, state.picks.get(decision.key)):
-                self.faults[decision.key] = walk.judge(decision, options)[1]
+                self.violations[decision.key] = walk.judge(decision, options)[1]
                 if decision.adjusts_scores:
                     self._adjustments[decision.key] = net_adjustments(options, walk.held)
 
@@ -137,12 +137,12 @@ class _Chooser:
         walk = self._walk
         old = self._standing.pick(walk, choice)
         options = asked.get(choice.key, options_of(choice, old))
-        legal, faults = walk.judge(choice, options)
+        legal, violations = walk.judge(choice, options)
         if choice.key in asked:
-            self.violations += faults
+            self.violations += violations
             is_same = old and old.options == tuple(option.key for option in options)
             return old if is_same else walk.pick(choice, options)
-        if faults and faults != self._standing.faults.get(choice.key):
+        if violations and violations != self._standing.violations.get(choice.key):
             return walk.pick(choice, legal)
         return old
 

@@ -16,7 +16,7 @@ from rollwright.characters.choosing import (
 from rollwright.characters.detail_steps import ChooseSkills, Describe
 from rollwright.characters.drawing import shuffled
 from rollwright.characters.receipts import AnyStep
-from rollwright.characters.score_steps import Arrange, Reroll, allowed_swaps, can_arrange
+from rollwright.characters.score_steps import Arrange, RerollScores, allowed_swaps, can_arrange
 from rollwright.characters.search import OutOfTrialsError, Search, Solution, primary_attributes
 from rollwright.characters.state import Scores, State
 from rollwright.characters.walk import options_of
@@ -34,9 +34,9 @@ def completion(state: State, choices: Sequence[ChoiceInput] = ()) -> list[list[A
     seed = state.seed or new_seed()
     solver = _Solver(state, seed, asked)
     solution = solver.solution(may_leave_open=False)
-    if solution is None and not any(Reroll().violations(state)) and solver.is_hopeless():
-        rerolled = Reroll().applied(state)
-        steps: list[AnyStep] = [Reroll(), *(mended := consequences(state, rerolled))]
+    if solution is None and not any(RerollScores().violations(state)) and solver.is_hopeless():
+        rerolled = RerollScores().applied(state)
+        steps: list[AnyStep] = [RerollScores(), *(mended := consequences(state, rerolled))]
         for step in mended:
             rerolled = step.applied(rerolled)
         return [steps, *completion(rerolled, choices)]

@@ -9,13 +9,13 @@ from rollwright.characters.completion import completion
 from rollwright.characters.edits import Edit, edit_of
 from rollwright.characters.methods import RollCharacterInput, rolled_origin
 from rollwright.characters.origin import Origin
-from rollwright.characters.score_steps import Arrange, Reroll
+from rollwright.characters.score_steps import Arrange, RerollScores
 from rollwright.characters.state import State
 from rollwright.errors import Code, RollwrightError, invalid_input, limit_exceeded, rule_violation
 from rollwright.rules.system import GameSystem
 
 
-def new_scores(state: State, step: Arrange | Reroll) -> Edit:
+def new_scores(state: State, step: Arrange | RerollScores) -> Edit:
     """The step, and what it means for the choices already made."""
     if violations := list(step.violations(state)):
         raise rule_violation(violations)

@@ -9,13 +9,13 @@ from rollwright.characters.creation import new_scores
 from rollwright.characters.detail_steps import ChooseSkills, Describe, DetailInput, SkillInput
 from rollwright.characters.edits import Edit, edit_of
 from rollwright.characters.play_steps import Bonus, Drop, Fall, Recover
-from rollwright.characters.score_steps import Arrange, Reroll
+from rollwright.characters.score_steps import Arrange, RerollScores
 from rollwright.characters.state import State
 from rollwright.rules.sheets import ScoreInput
 
 
 def reroll_scores(state: State) -> Edit:
-    return new_scores(state, Reroll())
+    return new_scores(state, RerollScores())
 
 
 def arrange_scores(state: State, scores: Sequence[ScoreInput]) -> Edit:

@@ -11,7 +11,7 @@ from rollwright.characters.choice_steps import GiveSeed
 from rollwright.characters.detail_steps import ChooseSkills, Describe
 from rollwright.characters.origin import Stored
 from rollwright.characters.receipts import AnyStep, Steps
-from rollwright.characters.score_steps import Reroll
+from rollwright.characters.score_steps import RerollScores
 from rollwright.errors import rule_violation
 from rollwright.meter import spend
 
@@ -70,13 +70,13 @@ def _last_decision(steps: Steps) -> int | None:
 
 def can_undo(steps: Steps) -> bool:
     start = _last_decision(steps)
-    return start is not None and not isinstance(steps[start], Reroll)
+    return start is not None and not isinstance(steps[start], RerollScores)
 
 
 def _undone(steps: Steps) -> Steps:
     spend(len(steps) / 8)
     if (start := _last_decision(steps)) is None:
         raise rule_violation(["There is no decision to undo."])
-    if isinstance(steps[start], Reroll):
+    if isinstance(steps[start], RerollScores):
         raise rule_violation(["The last decision was the re-roll, and dice are not taken back."])
     return (*steps[:start], *[step for step in steps[start:] if isinstance(step, _NOT_DECISIONS)])

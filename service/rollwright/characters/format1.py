@@ -7,13 +7,13 @@ import msgspec
 from rollwright.characters.detail_steps import ChooseSkills, Describe
 from rollwright.characters.origin import Origin, SeatClaim
 from rollwright.characters.play_steps import Bonus, Drop, Recover
-from rollwright.characters.score_steps import Arrange, Reroll
+from rollwright.characters.score_steps import Arrange, RerollScores
 from rollwright.characters.steps import Step
 from rollwright.rules.sets import SetRules
 from rollwright.shapes import Int
 
 _LAYOUTS: dict[int, tuple[type[Step], tuple[str, ...]]] = {
-    1: (Reroll, ()),
+    1: (RerollScores, ()),
     2: (Arrange, ("scores",)),
     3: (Bonus, ("position", "amount")),
     4: (Drop, ("position", "score")),

@@ -15,7 +15,7 @@ from rollwright.rules.attributes import Attribute
 from rollwright.rules.format import AttributeDice, Method, MethodKind
 from rollwright.rules.sets import SetRules
 from rollwright.rules.sheets import ScoreInput, Sheet
-from rollwright.rules.system import GameSystem, Options, check_list, scores_in_order
+from rollwright.rules.system import GameSystem, OptionsOn, check_list, scores_in_order
 from rollwright.shapes import Id, Input, Int, Seed, Value
 from rollwright.text import Names, listed
 
@@ -101,7 +101,7 @@ def house_set_rules(
     method: Method,
     formula: str | None,
     house: SetRulesInput | None,
-    options: Options,
+    options: OptionsOn,
 ) -> SetRules:
     """The rules that a roll method will use."""
     rules = game.set_rules.get(method.key)

@@ -16,7 +16,7 @@ from rollwright.characters.choice_steps import Choose, GiveSeed
 from rollwright.characters.detail_steps import ChooseSkills, Describe
 from rollwright.characters.origin import Origin, Stored
 from rollwright.characters.play_steps import Bonus, Drop, Fall, Recover
-from rollwright.characters.score_steps import Arrange, Reroll
+from rollwright.characters.score_steps import Arrange, RerollScores
 from rollwright.dice import parse
 from rollwright.errors import RollwrightError, invalid_input, limit_exceeded, newer_version
 from rollwright.meter import spend
@@ -24,7 +24,16 @@ from rollwright.rules.sets import SetRules
 from rollwright.text import is_clean
 
 AnyStep = (
-    Reroll | Arrange | Choose | GiveSeed | Bonus | Fall | Drop | Recover | Describe | ChooseSkills
+    RerollScores
+    | Arrange
+    | Choose
+    | GiveSeed
+    | Bonus
+    | Fall
+    | Drop
+    | Recover
+    | Describe
+    | ChooseSkills
 )
 Steps = tuple[AnyStep, ...]
 

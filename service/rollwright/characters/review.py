@@ -56,15 +56,15 @@ def _pick_departures(walk: Walk, choice: ChoiceRule, pick: Pick) -> Iterator[str
         lacking = (key for key in pick.options if key not in choice.option_named)
         yield f"{choice.name} has no option {listed(lacking)}."
         return
-    yield from (faults := walk.judge(choice, options)[1])
+    yield from (violations := walk.judge(choice, options)[1])
     if _effect(walk, pick) != _effect(walk, walk.pick(choice, options)):
         yield f"{choice.name} adjusts the scores otherwise than the pack does."
-    if walk.state.origin.rolls_in_room and pick.formula and seed and not faults:
+    if walk.state.origin.rolls_in_room and pick.formula and seed and not violations:
         # The first options may have been picked before the rest were rolled.
         rests = (options[at:] for at in range(len(options)))
         if not any(follows_the_dice(choice, rest, walk.scope, seed) for rest in rests):
             yield f"{choice.name} is not what its dice give."
-    if not choice.must_roll or faults:
+    if not choice.must_roll or violations:
         return
     if not (seed and follows_the_dice(choice, options, walk.scope, seed)):
         yield f"House rule: {choice.name} was picked, where the game rolls {choice.roll}."

@@ -29,7 +29,7 @@ def _settled(state: State) -> Iterator[str]:
         yield "A score has dropped: recover it first."
 
 
-def set_faults(scores: Sequence[int | None], wanted: Sequence[int], what: str) -> Iterator[str]:
+def set_violations(scores: Sequence[int | None], wanted: Sequence[int], what: str) -> Iterator[str]:
     """Where `scores` use more than the set `wanted`."""
     if extra := Counter(score for score in scores if score is not None) - Counter(wanted):
         yield (
@@ -38,7 +38,7 @@ def set_faults(scores: Sequence[int | None], wanted: Sequence[int], what: str) -
         )
 
 
-class Reroll(Step, frozen=True, tag="reroll"):
+class RerollScores(Step, frozen=True, tag="reroll"):
     kind: ClassVar = StepKind.REROLLED
 
     def fits(self, state: State) -> bool:
@@ -95,7 +95,7 @@ class Arrange(Step, frozen=True, tag="arrange"):
         ordered = scores_in_order(state.attribute_named, scores)
         if None in ordered:
             lacking = [state.attribute_name(at) for at, s in enumerate(ordered) if s is None]
-            faults = _arrangement_faults(state, ordered)
+            faults = _arrangement_violations(state, ordered)
             raise rule_violation([f"Give a score for {listed(lacking)}.", *faults])
         return cls(tuple(score for score in ordered if score is not None))
 
@@ -103,7 +103,7 @@ class Arrange(Step, frozen=True, tag="arrange"):
         return len(self.scores) == len(state.assigned)
 
     def violations(self, state: State) -> Iterator[str]:
-        return _arrangement_faults(state, self.scores)
+        return _arrangement_violations(state, self.scores)
 
     def applied(self, state: State) -> State:
         return state.with_scores(assigned=self.scores, is_arranged=not self.automatic, lasting={})
@@ -125,14 +125,14 @@ def can_arrange(state: State) -> bool:
     return allowed_swaps(state) != 0 and not any(_settled(state))
 
 
-def _arrangement_faults(state: State, scores: Sequence[int | None]) -> Iterator[str]:
+def _arrangement_violations(state: State, scores: Sequence[int | None]) -> Iterator[str]:
     swaps = allowed_swaps(state)
     if swaps == 0:
         yield _in_order(state)
     # Totals that are taken from a changed sheet cannot match, so saying so would mislead.
     if settled := list(_settled(state)):
         yield from settled
-    elif faults := list(set_faults(scores, state.assigned, "the character's totals")):
+    elif faults := list(set_violations(scores, state.assigned, "the character's totals")):
         hint = " Arrange them as they were before its choices adjusted them."
         yield faults[0] + hint * (state.bases != state.assigned)
     elif swaps and None not in scores and not is_within_swaps(state.first_scores, scores, swaps):

@@ -102,11 +102,11 @@ class Search:
     def _candidates(self, choice: ChoiceRule, walk: Walk) -> Iterator[tuple[Options, Pick | None]]:
         kept, old = self._kept.get(choice.key, ()), self._standing.pick(walk, choice)
         is_old = bool(kept) and kept == options_of(choice, old)
-        faults = walk.judge(choice, kept)[1] if kept else None
-        if faults and not (is_old and faults == self._standing.faults.get(choice.key)):
+        violations = walk.judge(choice, kept)[1] if kept else None
+        if violations and not (is_old and violations == self._standing.violations.get(choice.key)):
             return
         wanted = walk.wanted(choice)
-        lacking = 0 if faults or wanted is None else wanted - len(kept)
+        lacking = 0 if violations or wanted is None else wanted - len(kept)
         if choice.must_roll and not self._seed_for(choice):
             lacking = 0  # Its room has yet to roll it.
         if lacking:

@@ -106,19 +106,19 @@ class Walk:
         if not (wanted := self.wanted(choice)):
             return (), self.why_not_now(choice)
         legal: Options = ()
-        faults: list[str] = []
+        violations: list[str] = []
         for option in options:
             room = choice.room_for(option, self.scope)
             if legal.count(option) < room:
                 legal += (option,)
             elif room:
                 times = "once" if room == 1 else f"{room} times"
-                faults.append(f"{option.name} can be picked only {times}.")
+                violations.append(f"{option.name} can be picked only {times}.")
             else:
-                faults += choice.why_closed(option, self.scope)
+                violations += choice.why_closed(option, self.scope)
         if len(options) > wanted:
-            faults.append(f"{choice.name} takes {wanted}, not {len(options)}.")
-        return legal[:wanted], faults and list(dict.fromkeys(faults))
+            violations.append(f"{choice.name} takes {wanted}, not {len(options)}.")
+        return legal[:wanted], violations and list(dict.fromkeys(violations))
 
     def pick(
         self, choice: ChoiceRule, options: Options, totals: tuple[int, ...] = ()

@@ -27,7 +27,7 @@ def verdict_text(verdict: Verdict, head: str | None) -> str:
 
 def _summary(verdict: Verdict, rules: events.RoomRules) -> str:
     if verdict.status is Status.VERIFIED:
-        return "The transcript is consistent: the commitment, the chain and every die agree."
+        return "The transcript is verified: the commitment, the chain and every die agree."
     if not rules.format:
         return "The chain and the dice agree, but the room is NOT YET REVEALED: no seed is proven."
     unproven = [roll.event for roll in verdict.rolls if roll.status is not Status.VERIFIED]

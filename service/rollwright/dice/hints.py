@@ -39,14 +39,14 @@ _LOW_OR_HIGH = pattern(r"(?:(l)(?:ow(?:est)?)?|h(?:igh(?:est)?)?)\b")
 
 
 class LastTerm(NamedTuple):
-    """The term before a fault. `end` is where its label starts, if it has one."""
+    """The term before an error. `end` is where its label starts, if it has one."""
 
     atom: Atom
     start: int
     end: int
 
 
-class _Fault(NamedTuple):
+class _Unexpected(NamedTuple):
     """Text that cannot follow the term before it."""
 
     scanner: Scanner
@@ -76,19 +76,19 @@ def unexpected(
 ) -> FormulaError:
     for start, explain in _AFTER_A_TERM:
         found = scanner.sees(start)
-        if last and found and (error := explain(_Fault(scanner, last, found, is_nested))):
+        if last and found and (error := explain(_Unexpected(scanner, last, found, is_nested))):
             return error
     return scanner.error(f"{quoted(scanner.typed[scanner.index])} is not expected", advice)
 
 
-def _saying(problem: str, advice: str) -> Callable[[_Fault], FormulaError]:
-    return lambda fault: fault.scanner.error(problem, advice)
+def _saying(problem: str, advice: str) -> Callable[[_Unexpected], FormulaError]:
+    return lambda stray: stray.scanner.error(problem, advice)
 
 
-def _split_dice(fault: _Fault) -> FormulaError | None:
-    scanner, (atom, start, end) = fault.scanner, fault.last
-    joined = Fix(fault.gap, scanner.index, "")
-    if atom.label or fault.follows_dice:
+def _split_dice(stray: _Unexpected) -> FormulaError | None:
+    scanner, (atom, start, end) = stray.scanner, stray.last
+    joined = Fix(stray.gap, scanner.index, "")
+    if atom.label or stray.follows_dice:
         return None
     if isinstance(atom, Number) or (isinstance(atom, Call) and not atom.function):
         return scanner.error("a space splits the dice from their count", "remove it", joined)
@@ -96,40 +96,40 @@ def _split_dice(fault: _Fault) -> FormulaError | None:
     return scanner.error("a computed count needs parentheses", "write it as in (@level)d6", count)
 
 
-def _advantage(fault: _Fault) -> FormulaError | None:
-    scanner = fault.scanner
-    before = scanner.text[: fault.gap]
-    keep = "kl" if fault.found[1] else "kh"
+def _advantage(stray: _Unexpected) -> FormulaError | None:
+    scanner = stray.scanner
+    before = scanner.text[: stray.gap]
+    keep = "kl" if stray.found[1] else "kh"
     fixes = [
         Fix(
             die.start(),
-            fault.found.end(),
-            f"2d20{die[1]}{keep}{scanner.typed[die.end() : fault.gap]}",
+            stray.found.end(),
+            f"2d20{die[1]}{keep}{scanner.typed[die.end() : stray.gap]}",
         )
         for die in re.finditer(r"(?<![\w)])[12]?d20((?:r[ro]?[<=]*\d+)?)(?![\w!])", before, re.I)
     ]
     advice = f"roll twice and keep one, as in 2d20{keep}"
-    return scanner.error(f"{quoted(fault.found[0])} is no modifier", advice, *fixes[:1])
+    return scanner.error(f"{quoted(stray.found[0])} is no modifier", advice, *fixes[:1])
 
 
-def _keep_in_words(fault: _Fault) -> FormulaError | None:
-    if not fault.follows_dice:
+def _keep_in_words(stray: _Unexpected) -> FormulaError | None:
+    if not stray.follows_dice:
         return None
-    if _FACE_IN_WORDS.match(fault.scanner.text, fault.found.end()):
-        return fault.scanner.error(_IN_WORDS, "dice are kept or dropped by rank, as in 4d6dl1")
+    if _FACE_IN_WORDS.match(stray.scanner.text, stray.found.end()):
+        return stray.scanner.error(_IN_WORDS, "dice are kept or dropped by rank, as in 4d6dl1")
     verb, digits, word, end, late_digits, late_word = (
-        each and each.lower() for each in fault.found.groups()
+        each and each.lower() for each in stray.found.groups()
     )
     side = ("l" if end in ("lowest", "low", "worst") else "h") if end else "hl"[verb == "drop"]
     number = digits or late_digits or _NUMBER_WORDS.get(word or late_word, 1)
-    fix = fault.as_modifier(f"{verb[0]}{side}{number}")
-    return fault.scanner.error(_IN_WORDS, "write it as in 4d6dl1", fix)
+    fix = stray.as_modifier(f"{verb[0]}{side}{number}")
+    return stray.scanner.error(_IN_WORDS, "write it as in 4d6dl1", fix)
 
 
-def _target_in_words(fault: _Fault) -> str | None:
+def _target_in_words(stray: _Unexpected) -> str | None:
     """For `1`, `1-2` or `5+`. None if no one comparison means those faces."""
-    low, high, pool = int(fault.found["low"] or 1), fault.found["high"], fault.last.atom
-    if fault.found["or_more"]:
+    low, high, pool = int(stray.found["low"] or 1), stray.found["high"], stray.last.atom
+    if stray.found["or_more"]:
         return f">={low}"
     if not high:
         return f"={low}"
@@ -140,78 +140,78 @@ def _target_in_words(fault: _Fault) -> str | None:
     return f">={low}" if int(high) == pool.faces[-1] else None
 
 
-def _reroll_in_words(fault: _Fault) -> FormulaError | None:
-    if not fault.follows_dice:
+def _reroll_in_words(stray: _Unexpected) -> FormulaError | None:
+    if not stray.follows_dice:
         return None
     fixes = []
-    if target := _target_in_words(fault):
-        fixes.append(fault.as_modifier(f"ro{target.lstrip('=')}", "to re-roll once"))
-        if not fault.found["once"]:
-            fixes.append(fault.as_modifier(f"rr{target.lstrip('=')}", "to re-roll until clear"))
-    return fault.scanner.error(_IN_WORDS, "write it as in 3d6rr1", *fixes)
+    if target := _target_in_words(stray):
+        fixes.append(stray.as_modifier(f"ro{target.lstrip('=')}", "to re-roll once"))
+        if not stray.found["once"]:
+            fixes.append(stray.as_modifier(f"rr{target.lstrip('=')}", "to re-roll until clear"))
+    return stray.scanner.error(_IN_WORDS, "write it as in 3d6rr1", *fixes)
 
 
-def _explosion_in_words(fault: _Fault) -> FormulaError | None:
-    if not fault.follows_dice:
+def _explosion_in_words(stray: _Unexpected) -> FormulaError | None:
+    if not stray.follows_dice:
         return None
-    target = _target_in_words(fault) if fault.found["low"] else ""
-    fixes = [] if target is None else [fault.as_modifier(f"x{target}")]
-    return fault.scanner.error(_IN_WORDS, "write it as in 3d6x", *fixes)
+    target = _target_in_words(stray) if stray.found["low"] else ""
+    fixes = [] if target is None else [stray.as_modifier(f"x{target}")]
+    return stray.scanner.error(_IN_WORDS, "write it as in 3d6x", *fixes)
 
 
-def _avrae_modifier(fault: _Fault) -> FormulaError | None:
-    if not fault.follows_dice:
+def _avrae_modifier(stray: _Unexpected) -> FormulaError | None:
+    if not stray.follows_dice:
         return None
-    word, number = fault.found.groups()
-    fix = fault.as_modifier(_AVRAE_MODIFIERS[word.lower()] + number)
-    return fault.scanner.error(f"{word} is no modifier here", "use x, min or max", fix)
+    word, number = stray.found.groups()
+    fix = stray.as_modifier(_AVRAE_MODIFIERS[word.lower()] + number)
+    return stray.scanner.error(f"{word} is no modifier here", "use x, min or max", fix)
 
 
-def _spaced_times(fault: _Fault) -> FormulaError | None:
-    number = int(fault.found[1])
+def _spaced_times(stray: _Unexpected) -> FormulaError | None:
+    number = int(stray.found[1])
     fixes = [
-        fault.replaced(f"*{number}", "to multiply"),
-        fault.as_modifier(f"x={number}", f"to explode on {number}"),
+        stray.replaced(f"*{number}", "to multiply"),
+        stray.as_modifier(f"x={number}", f"to explode on {number}"),
     ]
-    return product_or_explosion(fault.scanner.position, number, fixes)
+    return product_or_explosion(stray.scanner.position, number, fixes)
 
 
-def _times_sign(fault: _Fault) -> FormulaError | None:
-    return fault.scanner.error(
-        "x could multiply or explode", "", fault.replaced("*", "to multiply")
+def _times_sign(stray: _Unexpected) -> FormulaError | None:
+    return stray.scanner.error(
+        "x could multiply or explode", "", stray.replaced("*", "to multiply")
     )
 
 
-def _late_modifier(fault: _Fault) -> FormulaError | None:
-    scanner, modifiers = fault.scanner, "".join(fault.found[0].split())
-    if not fault.follows_dice:
+def _late_modifier(stray: _Unexpected) -> FormulaError | None:
+    scanner, modifiers = stray.scanner, "".join(stray.found[0].split())
+    if not stray.follows_dice:
         problem = "a modifier follows something other than dice"
         return scanner.error(problem, "put it straight after its dice, as in 4d6kh3 + 1")
-    if fault.last.atom.label:
+    if stray.last.atom.label:
         problem, advice = "a modifier follows a label", "put the label last"
-    elif fault.gap < scanner.index:
+    elif stray.gap < scanner.index:
         problem, advice = "a modifier must follow its dice with no space", "remove the space"
     else:
         return scanner.error("a group takes only kh, kl, dh, dl, cs and cf")
     if more := re.match(r"d(\d+)", modifiers, re.I):
-        fixes = [fault.as_modifier(f"dl{modifiers[1:]}", "to drop dice")]
+        fixes = [stray.as_modifier(f"dl{modifiers[1:]}", "to drop dice")]
         if int(more[1]) > 1:
-            fixes = [Fix(fault.gap, scanner.index, "+", "for another die")]
+            fixes = [Fix(stray.gap, scanner.index, "+", "for another die")]
         return scanner.error("an operator is missing", "add +, -, * or /", *fixes)
-    return scanner.error(problem, advice, fault.as_modifier(modifiers))
+    return scanner.error(problem, advice, stray.as_modifier(modifiers))
 
 
-def _bare_comparison(fault: _Fault) -> FormulaError | None:
-    scanner, found = fault.scanner, fault.found
+def _bare_comparison(stray: _Unexpected) -> FormulaError | None:
+    scanner, found = stray.scanner, stray.found
     fixes = []
-    if fault.follows_dice and found[2] and found[1] in ("<", "<=", "=", ">=", ">"):
+    if stray.follows_dice and found[2] and found[1] in ("<", "<=", "=", ">=", ">"):
         target = found[1] + found[2]
-        if scanner.text[: fault.last.end].rstrip().lower().endswith(("x", "xo", "!")):
-            fixes.append(fault.as_modifier(target, "to explode on those faces"))
-        fixes.append(fault.as_modifier(f"cs{target}", "to count successes"))
-        if isinstance(atom := fault.last.atom, Pool) and Reroll not in map(type, atom.modifiers):
-            fixes.append(fault.as_modifier(f"rr{target}", "to re-roll"))
-    if not fault.is_nested:
+        if scanner.text[: stray.last.end].rstrip().lower().endswith(("x", "xo", "!")):
+            fixes.append(stray.as_modifier(target, "to explode on those faces"))
+        fixes.append(stray.as_modifier(f"cs{target}", "to count successes"))
+        if isinstance(atom := stray.last.atom, Pool) and Reroll not in map(type, atom.modifiers):
+            fixes.append(stray.as_modifier(f"rr{target}", "to re-roll"))
+    if not stray.is_nested:
         test, mark, caption = scanner.typed.partition("#")
         whole = f"if({test.strip()}, 1, 0) {mark}{caption}"
         fixes.insert(0, Fix(0, len(scanner.typed), whole, "to test the total"))
@@ -221,56 +221,56 @@ def _bare_comparison(fault: _Fault) -> FormulaError | None:
     return scanner.error(problem, "put it inside if(..., 1, 0)", *fixes)
 
 
-def _other_logic(fault: _Fault) -> FormulaError | None:
-    word = "and" if fault.found[0][0] == "&" else "or"
-    return fault.scanner.error(
-        f"{fault.found[0]} is spelled {word}", "", fault.replaced(f" {word} ")
+def _other_logic(stray: _Unexpected) -> FormulaError | None:
+    word = "and" if stray.found[0][0] == "&" else "or"
+    return stray.scanner.error(
+        f"{stray.found[0]} is spelled {word}", "", stray.replaced(f" {word} ")
     )
 
 
-def _thousands(fault: _Fault) -> FormulaError | None:
+def _thousands(stray: _Unexpected) -> FormulaError | None:
     if (
-        not isinstance(fault.last.atom, Number | Pool)
-        or not fault.scanner.text[fault.gap - 1].isdigit()
+        not isinstance(stray.last.atom, Number | Pool)
+        or not stray.scanner.text[stray.gap - 1].isdigit()
     ):
         return None
-    fix = fault.replaced(fault.found[0].replace(",", ""))
-    return fault.scanner.error("a number has a comma", "remove it", fix)
+    fix = stray.replaced(stray.found[0].replace(",", ""))
+    return stray.scanner.error("a number has a comma", "remove it", fix)
 
 
-def _missing_operator(fault: _Fault) -> FormulaError | None:
-    scanner, gap, start = fault.scanner, fault.gap, fault.scanner.index
-    modifier = scanner.text[gap - 1].lower() if fault.follows_dice else ""
+def _missing_operator(stray: _Unexpected) -> FormulaError | None:
+    scanner, gap, start = stray.scanner, stray.gap, stray.scanner.index
+    modifier = scanner.text[gap - 1].lower() if stray.follows_dice else ""
     fixes = []
     if modifier == "x":
         fixes.append(Fix(gap - 1, start, "*", "to multiply"))
-    elif gap == start and fault.found[0] == "(":
+    elif gap == start and stray.found[0] == "(":
         fixes.append(Fix(start, start, "*", "to multiply"))
     elif modifier in ("k", "h", "l") and not _DICE.match(scanner.text, start):
         fixes.append(Fix(gap, start, ""))
-    elif not isinstance(fault.last.atom, Number):
+    elif not isinstance(stray.last.atom, Number):
         fixes.append(Fix(gap, start, "+", "to add"))
     return scanner.error("an operator is missing", "add +, -, * or /", *fixes)
 
 
-def _words(fault: _Fault) -> FormulaError | None:
-    scanner, words = fault.scanner, fault.found[0].strip()
+def _words(stray: _Unexpected) -> FormulaError | None:
+    scanner, words = stray.scanner, stray.found[0].strip()
     if not words.replace(" ", "").replace("'", "").isalpha():
         return None
     problem = f"{quoted(words)} is not part of the notation"
-    if _INSTRUCTION.search(words) or (fault.gap == scanner.index and len(words) < 4):
+    if _INSTRUCTION.search(words) or (stray.gap == scanner.index and len(words) < 4):
         return scanner.error(problem, "use modifiers such as kh3, and join terms with +, -, * or /")
-    rest, fixes = scanner.text[fault.found.end() :].strip(), []
-    is_last = not fault.is_nested and (not rest or scanner.sees(_AGAINST))
+    rest, fixes = scanner.text[stray.found.end() :].strip(), []
+    is_last = not stray.is_nested and (not rest or scanner.sees(_AGAINST))
     # Where terms have labels, the last words name their term too.
     if is_last and (rest or "[" not in scanner.text):
-        fixes.append(Fix(fault.gap, scanner.index, " # ", _ONLY_A_NOTE))
+        fixes.append(Fix(stray.gap, scanner.index, " # ", _ONLY_A_NOTE))
     elif not rest or rest[0] in "+-*/),}#":
-        fixes.append(fault.replaced(f"[{words}]", _ONLY_A_NOTE))
+        fixes.append(stray.replaced(f"[{words}]", _ONLY_A_NOTE))
     return scanner.error(problem, "put a caption after #, or a label inside [ ]", *fixes)
 
 
-_AFTER_A_TERM: Sequence[tuple[re.Pattern[str], Callable[[_Fault], FormulaError | None]]] = [
+_AFTER_A_TERM: Sequence[tuple[re.Pattern[str], Callable[[_Unexpected], FormulaError | None]]] = [
     (pattern(expression), explain)
     for expression, explain in (
         (r"\)", _saying("this ) closes nothing", "remove it, or add its (")),

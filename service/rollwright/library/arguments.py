@@ -35,7 +35,9 @@ def input_of(shape: type[Shape], **fields: object) -> Shape:
     return made
 
 
-def texts(name: str, given: Texts | None) -> list[str]:
+def texts(name: str, given: Texts | int | None) -> list[str]:
+    if type(given) is int:
+        return [str(given)]
     listed: list[str] = checked(name, [given] if isinstance(given, str) else given or (), list[str])
     return listed
 

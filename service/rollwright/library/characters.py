@@ -1,7 +1,7 @@
 """A character with its steps and checks as methods."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NoReturn
 
 from msgspec.structs import astuple
 
@@ -131,6 +131,15 @@ class Character(domain.Character, frozen=True):
 
     def __hash__(self) -> int:
         return hash(self.receipt)
+
+    def __copy__(self) -> "Character":
+        return self
+
+    def __deepcopy__(self, _: object) -> "Character":
+        return self
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("A character is not pickled. Keep its `receipt`, and `replay` that.")
 
     def __repr__(self) -> str:
         return f"Character(system={self.system!r}, seed={self.seed!r}, scores={self.scores})"

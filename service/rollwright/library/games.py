@@ -37,7 +37,7 @@ from rollwright.rules.attributes import AttributeScore
 from rollwright.rules.catalog import built_in_files, catalog_of, load_file, load_folder
 from rollwright.rules.loader import absent_system
 from rollwright.rules.sheets import Sheet
-from rollwright.rules.system import GameSystem, Options
+from rollwright.rules.system import GameSystem, OptionsOn
 from rollwright.shapes import Int
 
 Folder = str | PathLike[str] | None
@@ -142,7 +142,7 @@ class Game:
     def __repr__(self) -> str:
         return f"Game(id={self.id!r}, name={self.name!r})"
 
-    def _options(self, options: Texts | None) -> Options:
+    def _options(self, options: Texts | None) -> OptionsOn:
         return self.rules.chosen_options(arguments.texts("options", options)) if options else ()
 
     def _roll_input(

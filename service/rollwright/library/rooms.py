@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rollwright.errors import invalid_input
+from rollwright.library.arguments import checked
 from rollwright.rooms.verification import Verdict, verify_transcript
 
 
@@ -15,13 +16,15 @@ def verify(
 ) -> Verdict:
     """Makes each of a room's moves again, offline.
 
-    Give the transcript as JSON, as what JSON decodes to, or as a `Path`. `head` is an event's hash
-    that you saw earlier, which shows that nothing up to that event has been rewritten.
+    Give the transcript as JSON, as what JSON decodes to, or as a file's path. `head` is an event's
+    hash that you saw earlier, which shows that nothing up to that event has been rewritten.
     """
-    return verify_transcript(_as_bytes(transcript), head)
+    return verify_transcript(_as_bytes(transcript), checked("head", head, str | None))
 
 
 def _as_bytes(transcript: bytes | str | Mapping[str, Any] | PathLike[str]) -> bytes:
+    if isinstance(transcript, str) and transcript.lower().endswith(".json"):
+        transcript = Path(transcript)
     if isinstance(transcript, PathLike):
         try:
             return Path(transcript).read_bytes()

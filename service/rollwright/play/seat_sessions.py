@@ -34,7 +34,7 @@ from rollwright.rooms.drafts import (
 )
 from rollwright.rooms.room import Seat
 from rollwright.rooms.state import PlayStep, change_of
-from rollwright.rooms.submissions import source_faults
+from rollwright.rooms.submissions import source_violations
 from rollwright.rules.sheets import ScoreInput
 from rollwright.shapes import Id
 from rollwright.text import Names
@@ -207,7 +207,7 @@ def _built(seat: Seat, draft: Draft | None, scores: list[ScoreInput], method: st
     after = (
         with_draws(seat, carried_over(before, origin)) if before else make_character(game, origin)
     )
-    if violations := list(source_faults(rules, seat.state, after)):
+    if violations := list(source_violations(rules, seat.state, after)):
         raise rule_violation(violations)
     if before:
         check_dice_kept(seat, before.state, after.state)

@@ -57,8 +57,23 @@ class SeededRoll(Value, frozen=True):
     def dice(self) -> Sequence[Die]:
         return self.roll.dice
 
+    @property
+    def formula(self) -> str:
+        return self.roll.formula
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, SeededRoll):
+            return False
+        return (self.seed, self.formula) == (other.seed, other.formula)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash((self.seed, self.formula))
+
     def __repr__(self) -> str:
-        return f"SeededRoll(formula={self.roll.formula!r}, total={self.total}, seed={self.seed!r})"
+        return f"SeededRoll(formula={self.formula!r}, total={self.total}, seed={self.seed!r})"
 
 
 def seeded_roll(formula: Formula, seed: str | int | None) -> SeededRoll:

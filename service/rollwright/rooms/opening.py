@@ -22,7 +22,7 @@ from rollwright.rooms.commitments import commitment_to, roll_commitment
 from rollwright.rooms.events import FORMAT, Opened, RoomMethod, RoomRules
 from rollwright.rules.format import Method, MethodKind
 from rollwright.rules.sets import SetRules
-from rollwright.rules.system import GameSystem, Options, check_list
+from rollwright.rules.system import GameSystem, OptionsOn, check_list
 from rollwright.shapes import Id, Input
 from rollwright.text import clean_text, quoted, same_text
 
@@ -70,7 +70,7 @@ def opening_event(game: GameSystem, request: OpenRoomInput, room: str, secret: s
 
 
 def _allowed(
-    game: GameSystem, method: Method, request: OpenRoomInput, options: Options
+    game: GameSystem, method: Method, request: OpenRoomInput, options: OptionsOn
 ) -> RoomMethod:
     rules = None
     if method.formula is not None:

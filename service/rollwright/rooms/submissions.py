@@ -51,15 +51,15 @@ def check_submission(rules: RoomRules, game: GameSystem, seat: SeatState, receip
     check_size(receipt)
     character = make_character(game, *read_receipt(receipt))
     violations = (
-        list(source_faults(rules, seat, character))
-        or list(_step_faults(rules, character))
+        list(source_violations(rules, seat, character))
+        or list(_step_violations(rules, character))
         or list(_faults_in_play(rules, seat, character, receipt) if rules.format else ())
     )
     if violations:
         raise rule_violation(violations)
 
 
-def source_faults(rules: RoomRules, seat: SeatState, character: Character) -> Iterator[str]:
+def source_violations(rules: RoomRules, seat: SeatState, character: Character) -> Iterator[str]:
     origin = character.state.origin
     if seat.sets:
         if origin != seat.origin(rules, len(seat.sets) - 1):
@@ -86,7 +86,7 @@ def source_faults(rules: RoomRules, seat: SeatState, character: Character) -> It
         yield f"This character has a house budget that the room does not. Use {allowed.budget}."
 
 
-def _step_faults(rules: RoomRules, character: Character) -> Iterator[str]:
+def _step_violations(rules: RoomRules, character: Character) -> Iterator[str]:
     state = character.state
     method = rules.method(state.origin.method)
     swaps = method.allowed_swaps if method else None

@@ -24,6 +24,7 @@ from rollwright.rules.sets import SetRules
 from rollwright.shapes import Value, camel_case
 from rollwright.text import listed
 
+# msgspec has one type of error, so only its text tells a newer shape from a wrong one.
 _UNKNOWN = ("Object contains unknown field", "Invalid enum value")
 _NO_RULES = "The transcript does not start with a room's rules."
 

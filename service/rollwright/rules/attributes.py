@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import Annotated
 
+from rollwright.errors import invalid_input
 from rollwright.rules.format import Column, ModifierKind
 from rollwright.shapes import Id, Value, published
+from rollwright.text import misspelt
 
 
 class ModifierValue(Value, frozen=True):
@@ -39,7 +41,10 @@ class AttributeScore(Value, frozen=True, eq=False):
     modifiers: Annotated[Sequence[ModifierValue], "In the order of the columns."]
 
     def cell(self, column: str) -> ModifierValue:
-        return next(cell for cell in self.modifiers if cell.key == column)
+        for cell in self.modifiers:
+            if cell.key == column:
+                return cell
+        raise invalid_input(misspelt("column", column, [cell.key for cell in self.modifiers]))
 
 
 class Attribute(Value, frozen=True, eq=False):

@@ -33,8 +33,8 @@ def in_order(decisions: Mapping[str, Decision], options: OptionIndex) -> Order:
     for key in decisions:
         _close(key, direct, needs)
     place = {key: at for at, key in enumerate(decisions)}
-    wishes = [(key, other) for key in place for other in place if other in reads[key].contributors]
-    for key, other in sorted(wishes, key=lambda pair: place[pair[0]] < place[pair[1]]):
+    pairs = [(key, other) for key in place for other in place if other in reads[key].contributors]
+    for key, other in sorted(pairs, key=lambda pair: place[pair[0]] < place[pair[1]]):
         if key != other and key not in needs[other] and other not in needs[key]:
             for later in (each for each in needs if each == key or key in needs[each]):
                 needs[later] |= {other, *needs[other]}

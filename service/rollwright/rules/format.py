@@ -10,7 +10,7 @@ from rollwright.shapes import Id, Value
 
 Key = Annotated[Id, Meta(pattern=r"^[a-z][a-z0-9_]*$(?!\n)", max_length=40)]
 Name = Annotated[str, Meta(min_length=1, max_length=80)]
-Prose = Annotated[str, Meta(max_length=1000)]
+Prose = Annotated[str, Meta(max_length=limits.PACK_TEXT)]
 Score = Annotated[int, Meta(ge=limits.PACK_SCORES.start, lt=limits.PACK_SCORES.stop)]
 Amount = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
 Count = Annotated[int, Meta(ge=1, le=20)]

@@ -37,7 +37,7 @@ from rollwright.rules.shortcuts import Shortcut, shortcuts
 from rollwright.shapes import Id, Value, published
 from rollwright.text import Names
 
-Options = tuple[str, ...]
+OptionsOn = tuple[str, ...]
 
 
 class PartKind(StrEnum):
@@ -98,8 +98,8 @@ class GameSystem(Value, frozen=True, eq=False):
     check_named: Names[Check]
     choice_named: Names[ChoiceRule]
     decision_named: Names[Decision]
-    growing_lists: Sequence[str]
     """Choices and rolled values, each after those that it needs."""
+    growing_lists: Sequence[str]
     lists: Sequence[Holder]
     set_rules: Mapping[str, SetRules]
     """By the key of each method that is rolled."""
@@ -134,13 +134,13 @@ class GameSystem(Value, frozen=True, eq=False):
         numbers = [rule.key for rule in (*self.derived, *self.rolled_values)]
         return shortcuts(self.checks, self.attribute_keys, {*self.attribute_keys, *cells, *numbers})
 
-    def chosen_options(self, names: Sequence[str] | None) -> Options:
+    def chosen_options(self, names: Sequence[str] | None) -> OptionsOn:
         if not names:
             return ()
         check_list(names, "options")
         return tuple(sorted({self.option_named[name].key for name in names}))
 
-    def raised_by(self, options: Options, score: int) -> int:
+    def raised_by(self, options: OptionsOn, score: int) -> int:
         """A top score or a cap, as far as the options raise it."""
         for key in options:
             option = self.option_named.get(key)
@@ -148,34 +148,34 @@ class GameSystem(Value, frozen=True, eq=False):
                 score = max(score, option.max_score)
         return score
 
-    def top_score(self, options: Options) -> int:
+    def top_score(self, options: OptionsOn) -> int:
         return self.raised_by(options, self.max_score)
 
-    def cap(self, options: Options) -> int:
+    def cap(self, options: OptionsOn) -> int:
         """The score at which rises stop."""
         return self.raised_by(options, self.bonuses.cap if self.bonuses else self.max_score)
 
-    def swaps(self, method: Method | None, options: Options) -> int | None:
+    def swaps(self, method: Method | None, options: OptionsOn) -> int | None:
         """How many pairs of scores the game lets a player swap. None if arranging is free."""
         allowed = [None if method is None else 0 if method.in_order else method.swaps]
         for option in filter(None, map(self.option_named.get, options)):
             allowed.append(None if option.allows_arranging else option.swaps or 0)
         return None if None in allowed else max(filter(None, allowed), default=0)
 
-    def row(self, attribute: Attribute, score: int, options: Options) -> AttributeScore:
+    def row(self, attribute: Attribute, score: int, options: OptionsOn) -> AttributeScore:
         row = attribute.rows.get(score)
         if row and (score <= self.max_score or score <= self.top_score(options)):
             return row
         raise self._out_of_range(f"{attribute.name} {score} is out of range", score, options)
 
-    def check_set_rules(self, rules: SetRules, options: Options) -> None:
+    def check_set_rules(self, rules: SetRules, options: OptionsOn) -> None:
         """Refuses rules that could leave the tables, or that too few sets meet."""
         rules.check_shape(self.attribute_keys)
         for formula in dict.fromkeys([*rules.dice(self.attribute_keys), parse(rules.formula)]):
             self._check_score_formula(formula, options)
         expected_sets(rules, self.attribute_keys)
 
-    def _check_score_formula(self, formula: Formula, options: Options) -> None:
+    def _check_score_formula(self, formula: Formula, options: OptionsOn) -> None:
         if formula.names:
             name = spelled_name(formula.names[0])
             message = f"A formula for scores cannot use {name}: there are no scores yet."
@@ -188,7 +188,7 @@ class GameSystem(Value, frozen=True, eq=False):
                 f"{formula.text} draws more than {limits.DICE_PER_SCORE} dice for one score."
             )
 
-    def _out_of_range(self, cause: str, score: Any, options: Options) -> RollwrightError:
+    def _out_of_range(self, cause: str, score: Any, options: OptionsOn) -> RollwrightError:
         top = self.top_score(options)
         message = f"{cause}: scores in {self.name} go from {self.min_score} to {top}."
         for option in self.options:
@@ -196,7 +196,7 @@ class GameSystem(Value, frozen=True, eq=False):
                 message += f" The option {option.key} allows up to {option.max_score}."
         return RollwrightError(Code.SCORE_OUT_OF_RANGE, message, min=self.min_score, max=top)
 
-    def sheet(self, scores: Sequence[ScoreInput], options: Options) -> Sheet:
+    def sheet(self, scores: Sequence[ScoreInput], options: OptionsOn) -> Sheet:
         ordered: list[Any] = scores_in_order(self.attribute_named, scores)
         rows: list[Any] = list(map(dict.get, self.rows, ordered))
         given = ordered
@@ -205,13 +205,13 @@ class GameSystem(Value, frozen=True, eq=False):
             given = [row.score for row in rows]
         return self.sheets.sheet(rows, (*ordered, *ordered, options), given, given)
 
-    def scope(self, scores: Sequence[ScoreInput], options: Options) -> Scope:
+    def scope(self, scores: Sequence[ScoreInput], options: OptionsOn) -> Scope:
         """For plain scores, with nothing chosen."""
         ordered = scores_in_order(self.attribute_named, scores)
         self._checked_rows(ordered, options)
         return self.sheets.scope((*ordered, *ordered, options), {}, {})
 
-    def _checked_rows(self, ordered: list[int | None], options: Options) -> list[AttributeScore]:
+    def _checked_rows(self, ordered: list[int | None], options: OptionsOn) -> list[AttributeScore]:
         pairs = zip(self.attributes, ordered, strict=True)
         return [self.row(each, score, options) for each, score in pairs if score is not None]
 

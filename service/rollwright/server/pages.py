@@ -9,7 +9,7 @@ from pathlib import Path
 from rollwright.api.messages import Endpoint, Request, Response, takes_gzip
 from rollwright.errors import Code, RollwrightError
 
-_WEB = Path(__file__).parents[1] / "web"
+WEB_FOLDER = Path(__file__).parents[1] / "web"
 _FOLDERS = ("client", "page", "styles", "explorers", "vendor")
 _CONTENT_TYPES = {
     ".css": b"text/css; charset=utf-8",
@@ -41,7 +41,7 @@ def page_endpoints() -> list[Endpoint]:
 
 def file_endpoint(path: str, name: str, policy: bytes = _PAGE_POLICY) -> Endpoint:
     async def answer(request: Request) -> Response:
-        return _response(request, _WEB / name, policy)
+        return _response(request, WEB_FOLDER / name, policy)
 
     return Endpoint(path, "other", {"GET": answer})
 
@@ -58,7 +58,7 @@ def _folder_endpoint(folder: str) -> Endpoint:
 
 @cache
 def _files_in(folder: str) -> dict[str, Path]:
-    return {_served_name(file): file for file in (_WEB / folder).iterdir()}
+    return {_served_name(file): file for file in (WEB_FOLDER / folder).iterdir()}
 
 
 def _served_name(file: Path) -> str:

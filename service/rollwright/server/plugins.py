@@ -9,11 +9,10 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from rollwright.api.messages import Endpoint, Request, Response, encode
 from rollwright.errors import invalid_input
-from rollwright.server.pages import file_endpoint
+from rollwright.server.pages import WEB_FOLDER, file_endpoint
 from rollwright.server.settings import Settings
 from rollwright.version import __version__
 
-_WEB = Path(__file__).parents[1] / "web"
 _DESCRIPTION = "Characters and dice for the whole table. Every player's browser verifies each roll."
 _MODULE_FILES = ("foundry/rollwright.js", "foundry/rollwright.css", "client/licenses.txt")
 _EXTENSION_FILES = (
@@ -107,7 +106,7 @@ def _owlbear_manifest(prefix: str) -> dict[str, Any]:
 
 @cache
 def _zipped_module_files() -> bytes:
-    return _zipped({Path(name).name: (_WEB / name).read_bytes() for name in _MODULE_FILES})
+    return _zipped({Path(name).name: (WEB_FOLDER / name).read_bytes() for name in _MODULE_FILES})
 
 
 def _zipped(files: dict[str, bytes], onto: bytes = b"") -> bytes:

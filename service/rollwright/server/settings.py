@@ -42,7 +42,7 @@ class Settings(Value, frozen=True):
         int, Meta(ge=1, le=10**9), "How long a session lasts after its last write."
     ] = _SESSION_SECONDS
     room_ttl_seconds: Annotated[
-        int, Meta(ge=0, le=10**9), "The same for a room. 0 is 180 days, or a changed ttl-seconds."
+        int, Meta(ge=0, le=10**9), "The same for a room. 0 is 180 days, or as ttl-seconds implies."
     ] = 0
     sqlite_megabytes: Annotated[Positive, "The most that the SQLite store may hold."] = 1024
     path_prefix: Annotated[str, "The path that a gateway serves this under, such as /dice."] = ""
@@ -70,7 +70,9 @@ class Settings(Value, frozen=True):
 
     @property
     def room_seconds(self) -> int:
-        usual = _ROOM_SECONDS if self.ttl_seconds == _SESSION_SECONDS else self.ttl_seconds
+        """An operator who keeps sessions briefly would not expect rooms to stay."""
+        is_brief = self.ttl_seconds < _SESSION_SECONDS
+        usual = self.ttl_seconds if is_brief else max(self.ttl_seconds, _ROOM_SECONDS)
         return self.room_ttl_seconds or usual
 
     @property

@@ -6,7 +6,7 @@ from collections import deque
 from contextvars import Context
 from typing import Any, Generic, Protocol, TypeVar
 
-from rollwright.store.failures import Cause, Condition, UnavailableError
+from rollwright.store.failures import Cause, OutageLog, UnavailableError
 
 # Counted from a batch's first call, so time spent behind a stuck batch is included.
 TIMEOUT_SECONDS = 1.2
@@ -36,7 +36,7 @@ class Batcher(ABC, Generic[ActionT, ArgumentsT]):
     """Runs one batch at a time. Calls that arrive meanwhile form the next."""
 
     def __init__(self) -> None:
-        self.condition = Condition()
+        self.condition = OutageLog()
         self._waiting: deque[Batch[ActionT, ArgumentsT]] = deque()
         self._runner: asyncio.Task[None] | None = None
         self._is_closed = False

@@ -75,7 +75,7 @@ class UnavailableError(RollwrightError):
         return StoreStatus(state, (self.reason,))
 
 
-class Condition:
+class OutageLog:
     """Logs a problem when it begins and when it ends, however many calls it fails."""
 
     def __init__(self, recovery: str = "The store is working again.") -> None:
@@ -93,7 +93,7 @@ class Condition:
         self.is_failing = False
 
 
-class Fullness(Condition):
+class Fullness(OutageLog):
     def __init__(self) -> None:
         super().__init__("The store has room again.")
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from redis.exceptions import RedisError
 
-from rollwright.store.failures import Cause, Condition, UnavailableError
+from rollwright.store.failures import Cause, OutageLog, UnavailableError
 from rollwright.store.followers import stop
 from rollwright.store.interface import StoreState, StoreStatus
 from rollwright.store.redis.commands import TOUCH, Command
@@ -42,7 +42,7 @@ class ClusterStore(RedisStore):
         self._next_discovery = 0.0
         self._retiring: set[asyncio.Task[None]] = set()
         self._failure = UnavailableError(Cause.UNREACHABLE)
-        self._condition = Condition("The store's cluster has been found.")
+        self._condition = OutageLog("The store's cluster has been found.")
         self._is_closed = False
 
     async def send(self, command: Command, name: bytes, *arguments: bytes | int) -> Any:
