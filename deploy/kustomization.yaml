@@ -9,7 +9,7 @@ resources:
 images:
   # Set newName to where you pushed the image.
   - name: rollwright
-    newTag: 0.1.0
+    newTag: 0.2.0
 
 configMapGenerator:
   - name: rollwright-redis

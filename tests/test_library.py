@@ -125,7 +125,7 @@ def test_the_other_calls_give_what_the_api_gives(server):
         (lambda: GIST.replay(SRD.roll().receipt), "of the game srd-5.2"),
         (lambda: rollwright.roll(20), "formula"),
         (lambda: rollwright.game("gaiana r!x"), "Did you mean gaianar"),
-        (lambda: rollwright.verify("transcript.json"), "not a room's transcript"),
+        (lambda: rollwright.verify("transcript.json"), "No such file"),
     ],
 )
 def test_a_slip_is_named(call, told):

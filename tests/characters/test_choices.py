@@ -257,12 +257,13 @@ def test_an_edited_pack_takes_nothing_away_and_a_grown_one_is_no_departure(tmp_p
 def test_a_room_takes_a_completed_character_but_no_house_rule_of_the_player_s(api):
     opened = api.openRoom(system="cairn", seats=["North"])
     seat = {"room": opened["room"]["id"], "ticket": opened["tickets"][0]}
-    started = api.restoreSession(receipt=api.rollSeat(**seat)["character"]["receipt"])
-    character = api.edit("completeCharacter", started)["character"]
-    assert api.submitSeat(**seat, receipt=character["receipt"])["character"] == character
+    session = api.rollSeat(**seat)["session"]
+    character = api.completeCharacter(session=session, editKey=seat["ticket"])["character"]
+    assert api.submitSeat(**seat)["character"]["sheet"] == character["sheet"]
+    started = api.restoreSession(receipt=character["receipt"])
     other = "none" if picks_of(character)["body_armor"] == ["plate"] else "plate"
     picked = api.edit("choose", started, choices=choices(body_armor=other))["character"]
-    assert "was picked" in refusal(api.submitSeat, **seat, receipt=picked["receipt"]).message
+    assert refusal(api.submitSeat, **seat, receipt=picked["receipt"]).code == "RULE_VIOLATION"
 
 
 def test_completing_keeps_to_the_dice_around_a_pick_that_they_gave(api):

@@ -6,7 +6,7 @@ from functools import partial
 
 from playwright.sync_api import expect
 
-from rollwright.dice import parse
+from rollwright.dice import parse_typed
 from rollwright.dice.rolling import roll
 from rollwright.dice.stream import Stream
 from rollwright.errors import RollwrightError
@@ -23,7 +23,7 @@ SPELLINGS = [
         "(2D6+6)x5 − d%",
         "4d6d1",
     ),
-    *("3d6x5 + d66", "5d10!!k3", "{1d8x, 1d6x}kh + 1", "5d10cs>=8df=1", "9d2x3=2", "+-2dF[# a]"),
+    *("3d6x=5 + d(66)", "5d10!!k3", "{1d8x, 1d6x}kh + 1", "5d10cs>=8df=1", "9d2x3=2", "+-2dF[# a]"),
     "if(not 2d20kh>=15 and (d6≠3 or (d4+1)*2==6), 2d6, -1)",
 ]
 
@@ -45,7 +45,7 @@ def test_dice_agree_with_the_server(plugin):
             else random_formula(chance)
         )
         try:
-            formula = parse(text)
+            formula = parse_typed(text)
         except RollwrightError:
             continue
         rolled = plain(roll(formula, Stream(seed, "scores/0")))
@@ -113,3 +113,9 @@ def test_the_odds_view_tells_no_highest_total_from_a_list_cut_short(visit, serve
     page = visit(f"{server.url}/#view=odds&f1=4d6xkh3&f2=min(1d6x,10)&f3=2d6!!&f4=10-1d6x")
     ranges = page.get_by_role("table").first.locator("tbody td:last-child")
     expect(ranges).to_have_text(["3 to 18", "1 to 10", "2 or more", "9 or less"])
+
+
+def test_the_roller_refuses_what_the_service_finds_ambiguous(plugin):
+    code_of = "(formula) => { try { rw.roll(formula) } catch (error) { return error.code } }"
+    for typed in ("3d6x10", "3d6x5", "2d6d8", "8d6xd4", "6#4d6kh3", "{4d6}kh3", "d66", None):
+        assert plugin.evaluate(code_of, typed) == "INVALID_FORMULA", typed

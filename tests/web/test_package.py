@@ -21,7 +21,7 @@ console.log((await client.verifyRoom(room.id)).faults.length);
 
 // @ts-expect-error A score is a number.
 await client.lookup({ system: "gist", attribute: "mind", score: "high" }).catch((error) => {
-  console.log(error instanceof RollwrightError && !error.isRetryable);
+  console.log(error instanceof RollwrightError && !error.isPassing);
 });
 const part = await client.system({ id: "gist" }, { fields: "id" });
 // @ts-expect-error Any field may have been left out.

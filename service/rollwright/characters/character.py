@@ -174,11 +174,8 @@ class Character(Value, frozen=True, dict=True):
     @published
     def reroll_refusal(self) -> str | None:
         """Why `rerollScores` would be refused, in a game that has the re-roll."""
-        return (
-            " ".join(RerollScores().violations(self.state)) or None
-            if self.state.game.reroll
-            else None
-        )
+        reasons = RerollScores().violations(self.state) if self.state.game.reroll else ()
+        return " ".join(reasons) or None
 
     @published
     def reroll_suggested(self) -> bool:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rollwright import limits
 from rollwright.characters.choosing import ChoiceInput
 from rollwright.characters.origin import Origin
-from rollwright.characters.score_steps import set_faults
+from rollwright.characters.score_steps import set_violations
 from rollwright.dice import clean_seed, new_seed, parse_typed
 from rollwright.errors import invalid_input, rule_violation
 from rollwright.rules.attributes import Attribute
@@ -193,7 +193,7 @@ def build_violations(
     if lacking := [name for name, score in by_name if score is None]:
         yield f"Give a score for {listed(lacking)}."
     if method.kind is not MethodKind.POINT_BUY:
-        yield from set_faults(scores, method.scores, "the array's scores")
+        yield from set_violations(scores, method.scores, "the array's scores")
         return
     on_sale = [cost.score for cost in method.costs]
     for name, score in by_name:

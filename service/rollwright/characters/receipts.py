@@ -23,18 +23,8 @@ from rollwright.meter import spend
 from rollwright.rules.sets import SetRules
 from rollwright.text import is_clean
 
-AnyStep = (
-    RerollScores
-    | Arrange
-    | Choose
-    | GiveSeed
-    | Bonus
-    | Fall
-    | Drop
-    | Recover
-    | Describe
-    | ChooseSkills
-)
+_CreationStep = RerollScores | Arrange | Choose | GiveSeed | Describe | ChooseSkills
+AnyStep = _CreationStep | Bonus | Fall | Drop | Recover
 Steps = tuple[AnyStep, ...]
 
 

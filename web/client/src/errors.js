@@ -17,12 +17,12 @@ export class RollwrightError extends Error {
     /** The seconds that the server asked callers to wait. */
     this.retryAfter = retryAfter;
     /** Whether the same call may succeed later. */
-    this.isRetryable = RETRYABLE_CODES.includes(code) || RETRYABLE_STATUSES.includes(status);
+    this.isPassing = RETRYABLE_CODES.includes(code) || RETRYABLE_STATUSES.includes(status);
   }
 }
 
 /** @param {unknown} error @returns {error is RollwrightError} */
-export const isRetryable = (error) => error instanceof RollwrightError && error.isRetryable;
+export const isRetryable = (error) => error instanceof RollwrightError && error.isPassing;
 
 /**
  * @param {{message: string, extensions?: Record<string, any>}} error As GraphQL reports it.

@@ -8,6 +8,11 @@ import { cleanText, isClean } from "./text.js";
 
 /** @typedef {{formula: string, seed: string, total: number, dice: import("./types.js").Die[]}} LocalRoll */
 
+// Stored formulas may hold these, but typed ones often mean something else by them.
+const AMBIGUOUS =
+  /d[\d%]+x(?:\d*d[\d%]|\d+(?![\d<>=a-z!]))|d666?(?!\d)|^\s*\d+\s*#\s*\d*d|\{[^,{}]*\}[kdc]/i;
+const DROP = /(\d*)d\d+d(\d+)/gi;
+
 /**
  * Rolls a formula that has no names.
  * @param {string} formula
@@ -17,11 +22,24 @@ import { cleanText, isClean } from "./text.js";
 export function roll(formula, { seed: given, label = "dice/0" } = {}) {
   const seed = readSeed(given ?? randomKey());
   try {
+    refuseAmbiguity(formula);
     return { ...rollFormula(formula, openStream(seed, label)), seed };
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     throw new RollwrightError("INVALID_FORMULA", `The formula cannot be rolled: ${error.message}.`);
   }
+}
+
+/** @param {unknown} formula */
+function refuseAmbiguity(formula) {
+  if (typeof formula !== "string") throw new RangeError("it is not text");
+  const text = formula.replace(/\[[^\]]*\]|(?<!^\s*\d+\s*)#.*/g, "");
+  const dropsAll = [...text.matchAll(DROP)].find(([, count, drop]) => Number(drop) >= Number(count));
+  const found = AMBIGUOUS.exec(text) ?? dropsAll;
+  if (found)
+    throw new RangeError(
+      `"${found[0]}" can be read in two ways. Multiply with *, explode with x=, drop with dl, and write d(66)`,
+    );
 }
 
 /** @param {string | number} given */

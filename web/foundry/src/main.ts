@@ -24,7 +24,7 @@ async function roll(formula: string) {
   try {
     if ((await room.rollDice(formula)).isVoid) tell("The dice ran past a limit.", "warning");
   } catch (error) {
-    const isKept = error instanceof RollwrightError && error.isRetryable;
+    const isKept = error instanceof RollwrightError && error.isPassing;
     if (!isKept || !(await currentTable()).view.pending) throw error;
     tell("The service does not answer. This roll will be posted when it does.", "warning");
   }

@@ -23,7 +23,7 @@ for (const name of ["online", "visibilitychange"])
   });
 
 export const isRetryable = (error: unknown) =>
-  error instanceof RollwrightError && error.isRetryable;
+  error instanceof RollwrightError && error.isPassing;
 
 export const hasCode = (error: unknown, code: string) =>
   error instanceof RollwrightError && error.code === code;
