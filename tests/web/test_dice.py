@@ -6,7 +6,7 @@ from functools import partial
 
 from playwright.sync_api import expect
 
-from rollwright.dice import parse_typed
+from rollwright.dice import parse, parse_typed
 from rollwright.dice.rolling import roll
 from rollwright.dice.stream import Stream
 from rollwright.errors import RollwrightError

@@ -34,7 +34,9 @@ export function roll(formula, { seed: given, label = "dice/0" } = {}) {
 function refuseAmbiguity(formula) {
   if (typeof formula !== "string") throw new RangeError("it is not text");
   const text = formula.replace(/\[[^\]]*\]|(?<!^\s*\d+\s*)#.*/g, "");
-  const dropsAll = [...text.matchAll(DROP)].find(([, count, drop]) => Number(drop) >= Number(count));
+  const dropsAll = [...text.matchAll(DROP)].find(
+    ([, count, drop]) => Number(drop) >= Number(count),
+  );
   const found = AMBIGUOUS.exec(text) ?? dropsAll;
   if (found)
     throw new RangeError(

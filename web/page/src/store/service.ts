@@ -22,8 +22,7 @@ for (const name of ["online", "visibilitychange"])
     if (!document.hidden) returns.value++;
   });
 
-export const isRetryable = (error: unknown) =>
-  error instanceof RollwrightError && error.isPassing;
+export const isRetryable = (error: unknown) => error instanceof RollwrightError && error.isPassing;
 
 export const hasCode = (error: unknown, code: string) =>
   error instanceof RollwrightError && error.code === code;
