@@ -17,7 +17,7 @@ def test_a_die_is_one_tap_away_on_a_phone(visit, server):
     expect(page.locator(".latest b")).to_have_text(str(roll["total"]))
     type_in(page, How_many="1.5")
     press(page, "Roll d6")
-    expect(page.get_by_role("alert")).to_contain_text("cannot be rolled")
+    expect(page.get_by_role("alert")).to_contain_text("a whole number of dice")
     type_in(page, Formula="3d1000")
     press(page, "Roll formula")
     expect(page.locator(".latest")).to_contain_text("3d1000")

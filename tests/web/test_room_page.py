@@ -191,6 +191,15 @@ def test_a_hand_in_is_meant_and_says_what_it_lacks(visit, server):
     expect(seat(onlooker, 1)).to_contain_text("without Background, Age, Items, Skills")
 
 
+def test_one_button_asks_for_what_only_the_player_can_write(visit, server):
+    page, _, _ = seated(visit, server, width=360)
+    press(page, "Roll a finished character")
+    type_in(page, Name="Zephyr", Age="31", **{"Items (1)": "Rope", "Items (2)": "Lamp"})
+    expect(page.locator(".progress b")).to_have_text("Finished")
+    press(page, "Hand in")
+    expect(page.locator(".bar .badge")).to_have_text("Handed in")
+
+
 def test_a_roll_with_a_lost_reply_and_a_double_click_counts_once(visit, server):
     visit.expect_errors("ERR_FAILED")
     page, room, _ = seated(visit, server)

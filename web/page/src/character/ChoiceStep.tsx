@@ -13,7 +13,7 @@ export function givenBy(game: GameSystem, { primary, adjustments, values, grants
   const attribute = (key: string) => nameOf(game.attributes, key);
   return [
     ...adjustments.map((each) => `${attribute(each.attribute)} ${signed(each.amount)}`),
-    ...values.flatMap(({ name, text }) => (name ? `${name}: ${text}` : [])),
+    ...values.flatMap(({ name, text }) => (name && text !== "0" ? `${name}: ${text}` : [])),
     ...grants.map(({ name, names }) => `${name}: ${names.join(", ")}`),
     ...(primary.length ? [`Relies on ${primary.map(attribute).join(", ")}`] : []),
   ].join(" · ");

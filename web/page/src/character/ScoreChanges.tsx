@@ -2,7 +2,8 @@
 
 import { keptForm } from "../store/storage";
 import { Select, TextField } from "../ui/fields";
-import { Note } from "../ui/layout";
+import { Note, Problems } from "../ui/layout";
+import { isCount } from "../ui/numbers";
 import { ChangeButton, type Draft, ProblemsOf } from "./draft";
 
 const subject = "in-play";
@@ -34,7 +35,8 @@ export function ScoreChanges({ id, game, character }: Draft) {
         />
       </div>
       <p role="status">It is now {score?.current}.</p>
-      <div class="row">
+      <Problems texts={isCount(form.by) ? [] : ["Give a whole number, 1 or more."]} />
+      <div class="row" inert={!isCount(form.by)}>
         {bonuses && (
           <ChangeButton id={id} made={{ subject, call: "raiseScore", values }}>
             Raise for good

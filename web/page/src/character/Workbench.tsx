@@ -122,7 +122,7 @@ export function Workbench({
   );
 }
 
-/** Has a character open at its first step, and not at its sheet. */
-export function startAtSteps(id: string) {
-  keptView(`bench:${id}`, { tab: "", step: "" })[1]({ tab: "steps", step: ":scores" });
+/** Has a character open at a step, and not at its sheet. */
+export function startAtSteps(id: string, step = ":scores") {
+  keptView(`bench:${id}`, { tab: "", step: "" })[1]({ tab: "steps", step });
 }

@@ -1,10 +1,11 @@
 // One tap rolls a die. The Dice view and a room both use it.
 
+import { RollwrightError } from "@rollwright/client";
 import { keptForm } from "../store/storage";
 import { Form, useAction } from "../ui/actions";
 import { TextField } from "../ui/fields";
 import { type Parent, Problems } from "../ui/layout";
-import { signed } from "../ui/numbers";
+import { isCount, signed } from "../ui/numbers";
 import { Body, Numeral } from "./Tray";
 
 const SIDES = ["4", "6", "8", "10", "12", "20", "100", "F"];
@@ -18,7 +19,15 @@ export function DicePad({ onRoll, children }: Props) {
   const [form, change] = keptForm("dice", { count: "", bonus: "", formula: "" });
   const { run, isBusy, problems } = useAction();
   const bonus = Number(form.bonus) ? signed(Number(form.bonus)) : "";
-  const roll = (sides: string) => run(() => onRoll(`${form.count || 1}d${sides}${bonus}`, false));
+  const roll = (sides: string) =>
+    run(() => {
+      if (!isCount(form.count || "1") || !Number.isInteger(Number(form.bonus)))
+        throw new RollwrightError(
+          "INVALID_INPUT",
+          "Give a whole number of dice, 1 or more, and a whole number to add.",
+        );
+      return onRoll(`${Number(form.count || 1)}d${sides}${bonus}`, false);
+    });
   return (
     <>
       <div class="tray pad" aria-busy={isBusy}>

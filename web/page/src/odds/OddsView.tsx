@@ -12,8 +12,8 @@ import { Comparison } from "./Comparison";
 const FIELDS = ["f1", "f2", "f3", "f4"];
 const TYPING_PAUSE = 400;
 const MEASURES = [
-  { key: "probability", name: "Exactly this total" },
-  { key: "atLeast", name: "This total or more" },
+  { key: "probability", name: "Exactly" },
+  { key: "atLeast", name: "At least" },
 ];
 
 const useOdds = (formula: string) =>

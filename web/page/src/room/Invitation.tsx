@@ -2,7 +2,7 @@
 
 import { encode } from "uqr";
 import { linkTo } from "../store/address";
-import { hostKeys } from "../store/rooms";
+import { hostKeys, refuseLink } from "../store/rooms";
 import { keptForm } from "../store/storage";
 import { Button, copy, Form } from "../ui/actions";
 import { TextField } from "../ui/fields";
@@ -77,7 +77,12 @@ export function Joining({
     <div class="narrow">
       <Card title="Join this table">
         {view.isDoorOpen ? (
-          <Form verb="Join" onSubmit={() => room.join({ name: form.name, invite })}>
+          <Form
+            verb="Join"
+            onSubmit={() =>
+              room.join({ name: form.name, invite }).catch(refuseLink("invitation", ["FORBIDDEN"]))
+            }
+          >
             <TextField
               label="Your name"
               isRequired

@@ -10,6 +10,11 @@ import { outcomeOf, titleOf } from "./rollWords";
 import { seatName, type Table } from "./table";
 
 const PAGE = 30;
+/** A tabletop that frames the page names the frame, and rolls for the same seat from its chat. */
+const SENT_ELSEWHERE =
+  window.name === "tabletop"
+    ? "Sent from the chat, or from another device."
+    : "Sent from another device with your seat's link.";
 const MARKS = {
   verified: "✓ Verified",
   consistent: "Proved at the reveal",
@@ -83,7 +88,7 @@ export function RollResult({ roll, ...table }: Table & { roll: RollVerdict }) {
           ? "The dice ran past a limit, so this roll is void."
           : event && termsOf(event, results.length)}
       </Note>
-      <Note>{sender === "elsewhere" && "Sent from another device with your seat's link."}</Note>
+      <Note>{sender === "elsewhere" && SENT_ELSEWHERE}</Note>
     </>
   );
 }

@@ -39,11 +39,16 @@ export function Starter(table: Seated) {
     await followSeat(table);
   }
 
-  // The first dice put a sheet in this button's place, so a later failure is told in the popup.
-  const rollFinished = () =>
-    room
-      .makeCharacter({ method: key })
-      .catch((error) => showPopup("The character is not finished", <Refusal error={error} />));
+  /** Hands it in, and then asks for whatever only the player can write. */
+  async function rollFinished() {
+    try {
+      const { character } = await room.makeCharacter({ method: key });
+      if (character?.missing.length) startAtSteps(id, ":details");
+    } catch (error) {
+      // The first dice have put a sheet in this button's place.
+      showPopup("The character is not finished", <Refusal error={error} />);
+    }
+  }
 
   async function rollScores() {
     startAtSteps(id);

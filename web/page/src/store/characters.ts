@@ -3,6 +3,7 @@
 import { type Character, randomKey, type Session } from "@rollwright/client";
 import { characterName } from "../names";
 import type { Change } from "./edits";
+import { announce } from "./notices";
 import { client, hasCode } from "./service";
 import { CACHE, read, readAll, remove, write } from "./storage";
 
@@ -86,7 +87,9 @@ export async function addLinked(receipt: string) {
   const known = () => allSaved().find((each) => each.receipt === receipt)?.id;
   if (known()) return known() as string;
   const character = await client.replay({ receipt });
-  return known() ?? add({ receipt }, character);
+  if (known()) return known() as string;
+  announce("This is your own copy of the character, as it was when the link was made.");
+  return add({ receipt }, character);
 }
 
 /** Takes a session's state, unless a later one is known.  */

@@ -207,6 +207,7 @@ export async function undo(id: string) {
   if (last) throw new RollwrightError("NETWORK", "A change can be undone once the server has it.");
   const undos = undosOf(id);
   const next = undos.pop();
+  // The first of `undosOf` stands for decisions made before this browser had the character.
   update(id, { undos: undos.slice(sheetOf(id)?.canUndo ? 1 : 0) });
   if (next) change(id, next, { isUndo: true });
   await save(id);

@@ -40,9 +40,9 @@ export const ticketOf = (room: string, seat?: string | number) =>
 export const keepTicket = (room: string, seat: number, ticket: string) =>
   write(`ticket:${room}:${seat}`, ticket);
 
-function refuseLink(kind: string) {
+export function refuseLink(kind: string, codes = ["FORBIDDEN", "INVALID_INPUT"]) {
   return (error: unknown): never => {
-    if (!hasCode(error, "FORBIDDEN") && !hasCode(error, "INVALID_INPUT")) throw error;
+    if (!codes.some((code) => hasCode(error, code))) throw error;
     const message = `This ${kind} is not valid. It may have been cut off, or replaced.`;
     throw new RollwrightError("FORBIDDEN", message);
   };

@@ -14,3 +14,5 @@ export const range = (first: number, last: number) =>
 
 /** A number field's value; null if it is empty. */
 export const numberIn = (text: string) => (text.trim() ? Number(text) : null);
+
+export const isCount = (text: string) => Number.isInteger(Number(text)) && Number(text) > 0;
