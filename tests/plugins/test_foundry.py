@@ -93,7 +93,7 @@ def test_a_player_makes_a_character_and_gets_a_dnd5e_actor(world, gm, visit):
     expect(gm.locator(".dice-roll")).to_have_text([f"1d20{added} → {total}"])
 
     # A change in the room keeps wounds and the GM's edits.
-    edits = {"system.attributes.hp.value": derived["hit_points"] - 1, "name": "Renamed"}
+    edits = {"system.attributes.hp": {"value": 30, "max": 44}, "name": "Renamed"}
     gm.evaluate("(edits) => game.actors.contents[0].update(edits)", edits)
     gm.evaluate("game.actors.contents[0].items.contents[0].delete()")
     edit = {"session": seat["session"], "editKey": keys_of(ann)["ticket"]}
@@ -102,9 +102,9 @@ def test_a_player_makes_a_character_and_gets_a_dnd5e_actor(world, gm, visit):
     if amount:
         world.server.rest.raiseScore(**edit, attribute="constitution", amount=amount)
     (actor,) = wait_for_import(gm, world.seats[1])
-    most = derived["hit_points"] + (score + amount) // 2 - score // 2
+    gain = (score + amount) // 2 - score // 2
     assert actor["system"]["abilities"]["con"]["value"] == score + amount
-    assert actor["system"]["attributes"]["hp"] == {"max": most, "value": most - 1}
+    assert actor["system"]["attributes"]["hp"] == {"max": 44 + gain, "value": 30 + gain}
     assert (actor["name"], actor["items"]) == ("Renamed", [])
 
 
@@ -246,6 +246,12 @@ def test_a_roll_whose_answer_a_reload_cut_off_is_posted_once(world, gm, visit):
     for page in (gm, again):
         expect(badges(page)).to_have_text([re.compile("✓ Verified. Roll 1 of Ann")])
     assert world.seats[1]["rollCount"] == 1
+
+    again.evaluate("() => { ChatMessage.create = async () => { throw new Error('No link'); }; }")
+    say(again, "/rw d6")
+    expect_notice(again, "will be posted later")
+    again.reload()
+    expect(badges(gm).nth(1)).to_contain_text("✓ Verified. Roll 2 of Ann")
 
 
 def test_a_seat_and_the_hosts_rights_move_to_another_device(world, gm, visit):

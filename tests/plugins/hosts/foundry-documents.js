@@ -52,6 +52,9 @@ export function documents(send, currentUser, actorTypes) {
       // biome-ignore lint/complexity/noThisInStatic: it is the subclass
       return create(this.name, data, options);
     }
+    get _source() {
+      return this;
+    }
     get id() {
       return this._id;
     }

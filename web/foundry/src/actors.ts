@@ -83,16 +83,27 @@ function actorType() {
   return types.find((type) => /^(character|pc|player)$/i.test(type)) ?? types[0];
 }
 
-/** Writes only what has changed in the room, so that wounds and edits made in Foundry stay. */
+const isAmount = (path: string) =>
+  path === HIT_POINTS || /^system\.abilities\.\w+\.value$/.test(path);
+
+/** Writes only what has changed, and amounts as differences, so that wounds and levels stay. */
 async function updateActor(actor: Actor.Implementation, receipt: string, values: Values) {
   const before: Values = JSON.parse(actor.getFlag("rollwright", "values") ?? "{}");
   const changes = Object.fromEntries(
     Object.entries(values).filter(([path, value]) => before[path] !== value),
   );
-  if (HIT_POINTS in changes) {
-    const now = (path: string) => Number(foundry.utils.getProperty(actor, path));
-    const wounds = HIT_POINTS in before ? now(HIT_POINTS) - now(CURRENT_HIT_POINTS) : 0;
-    changes[CURRENT_HIT_POINTS] = Math.max(0, Number(changes[HIT_POINTS]) - wounds);
+  const shift = (path: string, by: number) => {
+    const stored = foundry.utils.getProperty(actor._source, path);
+    // A cleared override stays cleared.
+    if (typeof stored === "number") changes[path] = Math.max(0, stored + by);
+    else delete changes[path];
+  };
+  if (HIT_POINTS in changes && !(HIT_POINTS in before))
+    changes[CURRENT_HIT_POINTS] = values[HIT_POINTS];
+  for (const path of Object.keys(changes).filter((each) => each in before && isAmount(each))) {
+    const difference = Number(values[path]) - Number(before[path]);
+    shift(path, difference);
+    if (path === HIT_POINTS) shift(CURRENT_HIT_POINTS, difference);
   }
   await actor.update({
     ...changes,

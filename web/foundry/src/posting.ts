@@ -3,7 +3,7 @@
 import { type Die, type RollVerdict, type Term, toFoundryRoll } from "@rollwright/client";
 import { isPlayRoll, outcomeOf, titleOf } from "../../page/src/room/rollWords";
 import type { Table } from "./table";
-import { asHtml } from "./text";
+import { asHtml, refusal } from "./text";
 import { documentId, service, storage } from "./world";
 
 type Result = RollVerdict["results"][number];
@@ -60,13 +60,14 @@ export async function postRolls(table: Table) {
     if (!isDue(roll)) continue;
     const _id = documentId(room.id, roll.event);
     const flags = { rollwright: { room: room.id, event: roll.event } };
-    storage.setItem(mark, String(roll.event));
     await ChatMessage.create(
       { _id, speaker: ChatMessage.getSpeaker(), flavor: flavorOf(table, roll), rolls, flags },
       { keepId: true, ...PUBLIC },
     ).catch((error) => {
       // Another tab or device of this user may have been first.
-      if (!game.messages.has(_id)) throw error;
+      if (game.messages.has(_id)) return;
+      throw refusal(`Your roll is in the room, and will be posted later. Foundry says: ${error}`);
     });
+    storage.setItem(mark, String(roll.event));
   }
 }
