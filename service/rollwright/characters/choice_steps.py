@@ -63,7 +63,8 @@ class Choose(Step, frozen=True, tag="choose"):
         return (
             len(state.picks) + len(state.values) <= _MOST_KEYS
             and all(bool(pick.totals) == (pick.formula is not None) for pick in picks)
-            and all(state.seed_for(key, text) and _can_be_rolled(text) for key, text in dice)
+            and all(state.seed_for(key, text) for key, text in dice)
+            and all(map(_can_be_rolled, {text for _, text in dice}))
         )
 
     def violations(self, state: State) -> Iterator[str]:

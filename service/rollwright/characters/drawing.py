@@ -6,11 +6,17 @@ from typing import TypeVar
 from rollwright import limits
 from rollwright.characters.state import RolledTotal
 from rollwright.dice import Formula, Roll, Stream, parse, roll
+from rollwright.dice.stream import Replay
 from rollwright.meter import spend
 from rollwright.rules.choices import ChoiceOption, ChoiceRule, Options
 from rollwright.rules.scope import Scope
 
 Item = TypeVar("Item")
+_ONE_DIE = {
+    f"1d{sides}": [roll(parse(f"1d{sides}"), Replay([face])) for face in range(sides)]
+    for sides in (4, 6, 8, 10, 12, 20, 100)
+}
+"""Most tables are rolled with one of these. Answers share the rolls, and so their JSON."""
 
 
 def value_roll(key: str, formula: Formula, seed: str) -> Roll:
@@ -23,10 +29,24 @@ def rolled_total(key: str, formula: Formula, seed: str) -> RolledTotal:
 
 
 def choice_rolls(key: str, formula_text: str, seed: str, most: int) -> Iterator[Roll]:
-    formula, stream = parse(formula_text), Stream(seed, f"choice/{key}")
+    stream = Stream(seed, f"choice/{key}")
+    faces = _ONE_DIE.get(formula_text)
     for _ in range(most):
-        spend(5 + formula.expected_draws)
-        yield roll(formula, stream)
+        if faces:
+            spend(6)
+            yield faces[stream.face(len(faces)) - 1]
+        else:
+            formula = parse(formula_text)
+            spend(5 + formula.expected_draws)
+            yield roll(formula, stream)
+
+
+def recorded_rolls(key: str, formula_text: str, seed: str, totals: Sequence[int]) -> list[Roll]:
+    """One die is known from its total, so it need not be drawn again."""
+    faces = _ONE_DIE.get(formula_text, ())
+    if all(1 <= total <= len(faces) for total in totals):
+        return [faces[total - 1] for total in totals]
+    return [*choice_rolls(key, formula_text, seed, len(totals))]
 
 
 def shuffled(items: Sequence[Item], seed: str, key: str) -> list[Item]:
@@ -47,8 +67,8 @@ def rolled_results(
     gives it. The first option of a result is the one to take, where the player has no say.
     """
     taken, unmatched, results, totals = list(kept), list(kept), [], []
-    for total in _totals(choice, seed):
-        totals.append(total)
+    for rolled in choice_rolls(choice.key, choice.roll or "", seed, limits.CHOICE_ROLLS):
+        totals.append(total := rolled.total)
         if unmatched and (match := [each for each in unmatched if each in choice.results[total]]):
             unmatched.remove(match[0])
         elif found := shuffled(_open(choice, total, taken, scope), seed, choice.key):

@@ -27,7 +27,7 @@ def _is_open(walk: Walk, decision: Decision) -> bool:
     wanted = walk.wanted(decision)
     if wanted is None:
         return walk.applies(decision)
-    return len(options_of(decision, walk.state.picks.get(decision.key))) < wanted
+    return wanted > 0 and len(options_of(decision, walk.state.picks.get(decision.key))) < wanted
 
 
 def choice_departures(state: State) -> Iterator[str]:

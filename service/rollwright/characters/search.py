@@ -51,6 +51,7 @@ class Search:
             choice = self._state.game.choice_named[key]
             self._claims.update(options if choice.list else ())
             self._claims.subtract(options if choice.among else ())
+        self._needed: set[str] = set().union(*[each.needs for each in decisions])
         self._found = Solution(assigned, {}, {})
         # Several picks can be combined in very many ways, and the first way nearly always does.
         for most in (1, None):
@@ -81,9 +82,12 @@ class Search:
         for options, pick in self._candidates(decision, walk):
             self._use(1 + len(options))
             self._found.picks[decision.key] = pick
-            (later := walk.branch()).take(decision, options, pick)
+            # Only a choice that can be blamed is tried again.
+            is_final = decision.key not in self._needed and not decision.adjusts_scores
+            later = walk if is_final else walk.branch()
+            later.take(decision, options, pick)
             causes = self._from(at + 1, later)
-            if causes is None or decision.key not in causes:
+            if causes is None or is_final or decision.key not in causes:
                 return causes
             blamed |= causes
         own = decision.needs if walk.applies(decision) else decision.condition_needs
@@ -100,7 +104,8 @@ class Search:
         return None
 
     def _candidates(self, choice: ChoiceRule, walk: Walk) -> Iterator[tuple[Options, Pick | None]]:
-        kept, old = self._kept.get(choice.key, ()), self._standing.pick(walk, choice)
+        kept = self._kept.get(choice.key, ())
+        old = self._standing.pick(walk, choice) if self._state.picks else None
         is_old = bool(kept) and kept == options_of(choice, old)
         violations = walk.judge(choice, kept)[1] if kept else None
         if violations and not (is_old and violations == self._standing.violations.get(choice.key)):

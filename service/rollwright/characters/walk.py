@@ -127,7 +127,7 @@ class Walk:
         if not options:
             return None
         game, origin = self.state.game, self.state.origin
-        adjusts = {
+        adjusts = choice.adjusts_scores and {
             key: amount
             for key, amount in net_adjustments(options, self.held).items()
             if amount and key in origin.attributes
