@@ -38,5 +38,6 @@ def test_an_installed_copy_rolls_a_character(tmp_path, source):
             "character"
         ]
         assert scores_of(character) == [6, 5, 9, 12]
-        for path in ("/", "/client.js", "/graphiql", "/openapi.json"):
+        plugins = ("/foundry/module.zip", "/owlbear/popover.html")
+        for path in ("/", "/client.js", "/graphiql", "/openapi.json", *plugins):
             assert server.http.get(path).status_code == httpx.codes.OK

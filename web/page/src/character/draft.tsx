@@ -1,8 +1,9 @@
 // What every tool for one character is given.
 
 import { type Character, type GameSystem, RollwrightError } from "@rollwright/client";
+import type { Change } from "../store/changes";
 import { sheetOf } from "../store/characters";
-import { type Change, change, editsOf, problemsOf, save, waiting } from "../store/edits";
+import { change, editsOf, problemsOf, save, waiting } from "../store/edits";
 import { Button } from "../ui/actions";
 import { type Parent, Problems } from "../ui/layout";
 

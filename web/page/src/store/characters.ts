@@ -2,7 +2,7 @@
 
 import { type Character, randomKey, type Session } from "@rollwright/client";
 import { characterName } from "../names";
-import type { Change } from "./edits";
+import type { Change } from "./changes";
 import { announce } from "./notices";
 import { client, hasCode } from "./service";
 import { CACHE, read, readAll, remove, write } from "./storage";

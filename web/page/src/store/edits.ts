@@ -3,42 +3,15 @@
 // none counts twice.
 
 import { effect, signal } from "@preact/signals";
-import {
-  type Calls,
-  type Character,
-  RollwrightError,
-  randomKey,
-  type Session,
-} from "@rollwright/client";
+import { type Character, RollwrightError, randomKey, type Session } from "@rollwright/client";
+import { type Change, type Edit, type EditCall, isText, type ValuesOf } from "./changes";
 import { adopt, dropSession, keep, saved, sheetOf, update } from "./characters";
 import { client, hasCode, isRetryable, reasonsOf, returns } from "./service";
 import { read, readAll, remove, write } from "./storage";
+import { noteUndo, opposite, takeUndo, undosOf } from "./undos";
 
 const TYPING_PAUSE = 400;
-/** Typing that goes on within this time is undone as one change. */
-const TYPING_RUN = 3000;
 const RETRY_PAUSE = 2000;
-const MOST_UNDOS = 100;
-
-type EditCall = {
-  [Name in keyof Calls]: Parameters<Calls[Name]>[0] extends { editKey: string } ? Name : never;
-}[Exclude<keyof Calls, "deleteSession">];
-
-type ValuesOf<Name extends EditCall> = Omit<Parameters<Calls[Name]>[0], "session" | "editKey">;
-
-/** `subject` is the part of the page that shows the change, and its refusal. */
-export type Change = {
-  [Name in EditCall]: { subject: string; call: Name; values: ValuesOf<Name> };
-}[EditCall];
-
-type Edit = Change & {
-  requestKey: string;
-  madeAt: number;
-  /** The character when the change was made, and what would take the change back. */
-  before: { receipt?: string; undos: Change[] };
-  /** Set on text that cannot be saved as it is. It stays in its field. */
-  problems?: string[];
-};
 
 /** The last refusal of a decision. The next change clears it. */
 export const refusal = signal<{ id: string; subject: string; reasons: string[] } | null>(null);
@@ -46,8 +19,6 @@ export const isOffline = signal(false);
 
 const running = new Map<string, Promise<void>>();
 const timers = new Map<string, number>();
-
-const isText = ({ call }: Change) => call === "writeDetails" || call === "chooseSkills";
 
 /** Newer text replaces older. Decisions all wait their turn. */
 const keyOf = (id: string, edit: Edit) =>
@@ -167,36 +138,6 @@ async function send(
   }
 }
 
-const UNDO_STEP: Change = { subject: "undo", call: "undoStep", values: {} };
-
-/** The server takes back decisions, but not text: that is written again as it was. */
-function opposite(made: Change, { details, skills }: Character): Change[] {
-  if (made.call === "writeDetails") {
-    const former = made.values.details.map(({ key }) => ({
-      key,
-      values: details.find((each) => each.key === key)?.values ?? [],
-    }));
-    return [{ subject: made.subject, call: made.call, values: { details: former } }];
-  }
-  if (made.call !== "chooseSkills") return made.call === "rerollScores" ? [] : [UNDO_STEP];
-  const values = { skills: skills.map(({ name, level }) => ({ name, level })) };
-  return skills.length ? [{ subject: made.subject, call: made.call, values }] : [];
-}
-
-function noteUndo(id: string, edit: Edit, { receipt }: Character) {
-  const { undos = [], changedAt = 0 } = saved(id) ?? {};
-  if (receipt === edit.before.receipt) return;
-  const isSameTyping =
-    isText(edit) && undos.at(-1)?.subject === edit.subject && edit.madeAt - changedAt < TYPING_RUN;
-  const added = isSameTyping ? [] : edit.before.undos;
-  update(id, { undos: [...undos, ...added].slice(-MOST_UNDOS), changedAt: edit.madeAt });
-}
-
-function undosOf(id: string) {
-  const undos = saved(id)?.undos ?? [];
-  return sheetOf(id)?.canUndo ? [UNDO_STEP, ...undos] : undos.filter(isText);
-}
-
 export const canUndo = (id: string) => editsOf(id).length > 0 || undosOf(id).length > 0;
 
 export async function undo(id: string) {
@@ -205,10 +146,7 @@ export async function undo(id: string) {
   if (last?.problems) return remove(keyOf(id, last));
   // An unanswered change may have been stored, so it cannot simply be dropped.
   if (last) throw new RollwrightError("NETWORK", "A change can be undone once the server has it.");
-  const undos = undosOf(id);
-  const next = undos.pop();
-  // The first of `undosOf` stands for decisions made before this browser had the character.
-  update(id, { undos: undos.slice(sheetOf(id)?.canUndo ? 1 : 0) });
+  const next = takeUndo(id);
   if (next) change(id, next, { isUndo: true });
   await save(id);
 }
