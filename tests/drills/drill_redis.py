@@ -37,6 +37,8 @@ def fill(redis, replica):
         memory = client.info("memory")
         return memory["used_memory"] - sum(memory[name] for name in BUFFERS)
 
+    # In a nearly empty Redis, its own small allocations would decide how full it is.
+    client.set("ballast", bytes(20_000_000))
     client.config_set("maxmemory", int((used() + 200_000) / 0.9))
     time.sleep(2)
     client.config_set("maxmemory", int(used() / 0.96))

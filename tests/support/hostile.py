@@ -110,6 +110,6 @@ def large_room(server, seats=100):
         rolled = server.rest.rollSeat(room=room, ticket=ticket)
         origin, _ = read_receipt(rolled["character"]["receipt"])
         for letter in "abcde":
-            receipt = write_receipt(origin, (Describe({"name": (letter * 200,)}),) * 27)
+            receipt = write_receipt(origin, (Describe({"name": (letter * 200,)}),) * 26)
             server.rest.submitSeat(room=room, ticket=ticket, receipt=receipt)
     return room

@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import time
 from contextlib import contextmanager
 
 import httpx
@@ -55,6 +56,7 @@ class Browser:
         return self._call("execute/sync", script=script, args=arguments)
 
     def press(self, text):
+        time.sleep(0.5)  # The page ignores the second click of a double click.
         self._use(f'//*[self::button or self::a][starts-with(., "{text}")]', "click")
 
     def type(self, label, text):
