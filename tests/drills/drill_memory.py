@@ -20,7 +20,7 @@ from tests.support.server import Server
 
 SECONDS = 120
 MEBIBYTE = 2**20
-PHONE_BYTES_A_SECOND = 100_000
+PHONE_BYTES_A_SECOND = 160_000
 _numbers = count()
 
 

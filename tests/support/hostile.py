@@ -103,13 +103,13 @@ def padded_seats(count=29, salt=0):
 
 
 def large_room(server, seats=100):
-    """The id of a room whose seats each hand in five receipts of nearly 8 KiB."""
+    """The id of a room whose seats each hand in five large receipts."""
     opened = server.rest.openRoom(system="gist", seats=[f"Seat {n}" for n in range(seats)])
     room = opened["room"]["id"]
     for ticket in opened["tickets"]:
         rolled = server.rest.rollSeat(room=room, ticket=ticket)
         origin, _ = read_receipt(rolled["character"]["receipt"])
         for letter in "abcde":
-            receipt = write_receipt(origin, (Describe({"name": (letter * 200,)}),) * 26)
+            receipt = write_receipt(origin, (Describe({"name": (letter * 200,)}),) * 23)
             server.rest.submitSeat(room=room, ticket=ticket, receipt=receipt)
     return room

@@ -4,8 +4,7 @@ An entry goes by its value's identity, and lasts only as long as the value. So n
 which instances are long-lived: those made for one answer take their entries with them.
 """
 
-from collections.abc import Container
-from functools import partial
+from collections.abc import Callable, Container
 from threading import Lock
 from typing import Any
 from weakref import WeakValueDictionary, ref
@@ -15,12 +14,20 @@ from msgspec import Raw
 _ENTRY_OVERHEAD = 600
 
 
+class _Watcher(ref[Any]):
+    """One object an entry, where a callback of its own would give the collector three more."""
+
+    __slots__ = ("cache", "key")
+    cache: "SelectionCache"
+    key: int
+
+
 class SelectionCache:
     """The JSON of values under one selection of fields, whichever operations make it."""
 
     def __init__(self, selection: str) -> None:
         self.by_id: dict[int, Raw] = {}
-        self.watchers: dict[int, ref[Any]] = {}
+        self.watchers: dict[int, _Watcher] = {}
         """Each removes its entry before another value can get the same `id`."""
         self.overhead = len(selection) + _ENTRY_OVERHEAD
 
@@ -36,6 +43,7 @@ class JsonCache:
         self._caches: WeakValueDictionary[str, SelectionCache] = WeakValueDictionary()
         self._filled: set[SelectionCache] = set()
         self._lock = Lock()
+        self._on_death: Callable[[Any], None] = self._forget
 
     def for_selection(self, selection: str) -> SelectionCache:
         return self._caches.setdefault(selection, SelectionCache(selection))
@@ -51,10 +59,12 @@ class JsonCache:
                 self._filled.add(cache)
                 size += cache.overhead
             self._used += size
-            cache.watchers[key] = ref(value, partial(self._forget, cache, key))
+            watcher = cache.watchers[key] = _Watcher(value, self._on_death)
+            watcher.cache, watcher.key = cache, key
             cache.by_id[key] = json
 
-    def _forget(self, cache: SelectionCache, key: int, _: object) -> None:
+    def _forget(self, watcher: _Watcher) -> None:
+        cache, key = watcher.cache, watcher.key
         cache.watchers.pop(key, None)
         if json := cache.by_id.pop(key, None):
             self._used -= len(json) + _ENTRY_OVERHEAD
