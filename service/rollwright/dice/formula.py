@@ -28,9 +28,7 @@ from rollwright.dice.syntax import (
     Name,
     Pool,
     Tree,
-    children,
     spelled_name,
-    text_of,
     unrounded_division,
     walk,
 )
@@ -200,7 +198,7 @@ class Formula(Struct, eq=False):
 
 def make_formula(root: Tree, fractional: bool, caption: str | None = None) -> Formula:
     parts = list(walk(root))
-    text = text_of(root)
+    text = str(root)
     division = _checked_division(root, parts, fractional) if "/" in text else None
     # Receipts record the canonical text, so that too must parse.
     check_length(text, " once it is written out in full")
@@ -257,7 +255,7 @@ def _check_depth(text: str) -> None:
 def _checked_division(root: Tree, parts: list[Tree], fractional: bool) -> int | None:
     for part in parts:
         if isinstance(part, Group | ComputedPool):
-            for position in filter(None, map(unrounded_division, children(part))):
+            for position in filter(None, map(unrounded_division, part.children())):
                 raise FractionError(position)
     division = unrounded_division(root)
     if division and not fractional:

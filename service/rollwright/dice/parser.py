@@ -34,7 +34,6 @@ from rollwright.dice.syntax import (
     Number,
     Pool,
     Tree,
-    children,
     exposed_pools,
     has_dice,
 )
@@ -252,7 +251,7 @@ class Parser(Scanner):
 
     def _refuse_hidden_comparison(self, condition: Tree) -> None:
         if isinstance(condition, Logic | Not):
-            for operand in children(condition):
+            for operand in condition.children():
                 self._refuse_hidden_comparison(operand)
         elif isinstance(condition, NonZero):
             for pool in exposed_pools(condition.operand):

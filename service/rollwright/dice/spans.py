@@ -37,8 +37,6 @@ from rollwright.dice.syntax import (
     Number,
     Pool,
     Tree,
-    children,
-    text_of,
     walk,
 )
 from rollwright.text import quoted
@@ -91,12 +89,12 @@ class Spanner:
     def whole(self, node: Node, position: int) -> Span | None:
         span = self.span(node)
         if span and span.has_fractions:
-            raise FractionError(position, quoted(text_of(node)))
+            raise FractionError(position, quoted(str(node)))
         return span
 
     def _check_size(self, span: Span, tree: Tree) -> None:
         if max(-span.lowest, span.highest) > limits.TOTAL and not self._is_strict:
-            raise total_too_large(text_of(tree))
+            raise total_too_large(str(tree))
 
     def _unchecked(self, tree: Tree) -> Span | None:
         match tree:
@@ -120,7 +118,7 @@ class Spanner:
             case Group():
                 found = [self.whole(member, tree.position) for member in tree.members]
             case _:
-                found = [self.span(child) for child in children(tree)]
+                found = [self.span(child) for child in tree.children()]
         parts = [part for part in found if part]
         return _of_parts(tree, parts) if len(parts) == len(found) else None
 
@@ -135,7 +133,7 @@ class Spanner:
             if link.operator == "/" and operand and operand.lowest <= 0 <= operand.highest:
                 raise ZeroDivisorError(
                     link.position,
-                    f"the range of the divisor {quoted(text_of(link.operand))} takes in zero",
+                    f"the range of the divisor {quoted(str(link.operand))} takes in zero",
                     "keep it on one side of zero, as with max(1, ...)",
                 )
             if span and operand:
@@ -152,7 +150,7 @@ class Spanner:
             return range(node.value, node.value + 1)
         span = self.whole(node, pool.position)
         if span and span.has_dice:
-            problem = f"{quoted(text_of(node))} has dice, so it cannot be a count or sides"
+            problem = f"{quoted(str(node))} has dice, so it cannot be a count or sides"
             raise IllegalDiceError(pool.position, problem)
         return range(ceil(span.lowest), floor(span.highest) + 1) if span else None
 
@@ -166,12 +164,10 @@ class Spanner:
             try:
                 spans.append(self._of_pool(make_pool(pool, count, size)))
             except IllegalDiceError as error:
-                problem = f"{quoted(text_of(pool))} can be {count}d{'F' if size is None else size}"
+                problem = f"{quoted(str(pool))} can be {count}d{'F' if size is None else size}"
                 raise IllegalDiceError(pool.position, f"{problem}, where {error.problem}") from None
             except TooLargeError as error:
-                raise TooLargeError(
-                    f"{quoted(text_of(pool))} can grow too large. {error}"
-                ) from None
+                raise TooLargeError(f"{quoted(str(pool))} can grow too large. {error}") from None
         self.dice += counts[-1]
         return _either(spans)
 

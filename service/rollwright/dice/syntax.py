@@ -1,4 +1,4 @@
-"""A formula as a tree, and its canonical text. Positions count from 1."""
+"""A formula as a tree. `str` gives a tree's canonical text. Positions count from 1."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -17,9 +17,21 @@ ROUNDINGS = ("floor", "ceil", "round")
 class Labelled(Struct, frozen=True, kw_only=True):
     label: str | None = None
 
+    def children(self) -> "tuple[Tree, ...]":
+        """From left to right."""
+        return ()
+
+    def _spelled(self, start: str, modifiers: tuple[Modifier, ...] = ()) -> str:
+        for modifier in modifiers:
+            start += modifier.text
+        return f"{start}[{self.label}]" if self.label else start
+
 
 class Number(Labelled, frozen=True):
     value: int
+
+    def __str__(self) -> str:
+        return self._spelled(str(self.value))
 
 
 class Name(Labelled, frozen=True):
@@ -27,6 +39,9 @@ class Name(Labelled, frozen=True):
 
     name: str
     position: int
+
+    def __str__(self) -> str:
+        return self._spelled(spelled_name(self.name))
 
 
 class Pool(Labelled, frozen=True):
@@ -37,6 +52,10 @@ class Pool(Labelled, frozen=True):
     modifiers: tuple[Modifier, ...]
     position: int
 
+    def __str__(self) -> str:
+        sides = "F" if self.faces == FATE_FACES else _sides_text(len(self.faces))
+        return self._spelled(f"{self.count}d{sides}", self.modifiers)
+
 
 class ComputedPool(Labelled, frozen=True):
     """Dice whose count or sides wait for a name, as in `(@level)d6`. Fate dice have no `sides`."""
@@ -46,6 +65,17 @@ class ComputedPool(Labelled, frozen=True):
     modifiers: tuple[Modifier, ...]
     position: int
 
+    def children(self) -> "tuple[Tree, ...]":
+        return (self.count,) if self.sides is None else (self.count, self.sides)
+
+    def __str__(self) -> str:
+        count = self.count.value if isinstance(self.count, Number) else f"({self.count})"
+        if isinstance(self.sides, Number):
+            sides = _sides_text(self.sides.value)
+        else:
+            sides = "F" if self.sides is None else f"({self.sides})"
+        return self._spelled(f"{count}d{sides}", self.modifiers)
+
 
 class Group(Labelled, frozen=True):
     """Totals that are kept, dropped or counted as if each were a die, as in `{1d8, 1d6}kh`."""
@@ -54,6 +84,12 @@ class Group(Labelled, frozen=True):
     modifiers: tuple[Keep | Count, ...]
     position: int
 
+    def children(self) -> "tuple[Tree, ...]":
+        return self.members
+
+    def __str__(self) -> str:
+        return self._spelled(f"{{{', '.join(map(str, self.members))}}}", self.modifiers)
+
 
 class Call(Labelled, frozen=True):
     """A function of its arguments. Plain parentheses are the function with an empty name."""
@@ -61,15 +97,33 @@ class Call(Labelled, frozen=True):
     function: str
     arguments: tuple["Node", ...]
 
+    def children(self) -> "tuple[Tree, ...]":
+        return self.arguments
+
+    def __str__(self) -> str:
+        return self._spelled(f"{self.function}({', '.join(map(str, self.arguments))})")
+
 
 class If(Labelled, frozen=True):
     condition: "Condition"
     then: "Node"
     otherwise: "Node"
 
+    def children(self) -> "tuple[Tree, ...]":
+        return self.condition, self.then, self.otherwise
+
+    def __str__(self) -> str:
+        return self._spelled(f"if({self.condition}, {self.then}, {self.otherwise})")
+
 
 class Negation(Struct, frozen=True):
     operand: "Node"
+
+    def children(self) -> "tuple[Tree, ...]":
+        return (self.operand,)
+
+    def __str__(self) -> str:
+        return f"-{self.operand}"
 
 
 class Link(Struct, frozen=True):
@@ -88,6 +142,15 @@ class Chain(Struct, frozen=True):
     def is_sum(self) -> bool:
         return self.links[0].operator in "+-"
 
+    def children(self) -> "tuple[Tree, ...]":
+        return (self.first, *[link.operand for link in self.links])
+
+    def __str__(self) -> str:
+        text = str(self.first)
+        for link in self.links:
+            text += f" {link.operator} {link.operand}"
+        return text
+
 
 class Comparison(Struct, frozen=True):
     """The operator is `<`, `<=`, `=`, `!=`, `>=` or `>`."""
@@ -96,15 +159,33 @@ class Comparison(Struct, frozen=True):
     operator: str
     right: "Node"
 
+    def children(self) -> "tuple[Tree, ...]":
+        return self.left, self.right
+
+    def __str__(self) -> str:
+        return f"{self.left} {self.operator} {self.right}"
+
 
 class NonZero(Struct, frozen=True):
     """A value that stands as a condition, such as `@advantage` or `has(race.dwarf)`."""
 
     operand: "Node"
 
+    def children(self) -> "tuple[Tree, ...]":
+        return (self.operand,)
+
+    def __str__(self) -> str:
+        return str(self.operand)
+
 
 class Not(Struct, frozen=True):
     operand: "Condition"
+
+    def children(self) -> "tuple[Tree, ...]":
+        return (self.operand,)
+
+    def __str__(self) -> str:
+        return "not " + _operand_text(self.operand, self)
 
 
 class Logic(Struct, frozen=True):
@@ -113,6 +194,12 @@ class Logic(Struct, frozen=True):
     operator: str
     operands: tuple["Condition", ...]
 
+    def children(self) -> "tuple[Tree, ...]":
+        return self.operands
+
+    def __str__(self) -> str:
+        return f" {self.operator} ".join(_operand_text(each, self) for each in self.operands)
+
 
 Atom = Number | Name | Pool | ComputedPool | Group | Call | If
 Node = Atom | Negation | Chain
@@ -120,35 +207,13 @@ Condition = Comparison | NonZero | Not | Logic
 Tree = Node | Condition
 
 
-def children(tree: Tree) -> tuple[Tree, ...]:
-    """From left to right."""
-    match tree:
-        case Number() | Name() | Pool():
-            return ()
-        case Chain():
-            return (tree.first, *[link.operand for link in tree.links])
-        case Call():
-            return tree.arguments
-        case Negation() | NonZero() | Not():
-            return (tree.operand,)
-        case If():
-            return tree.condition, tree.then, tree.otherwise
-        case Comparison():
-            return tree.left, tree.right
-        case Logic():
-            return tree.operands
-        case Group():
-            return tree.members
-        case ComputedPool():
-            return (tree.count,) if tree.sides is None else (tree.count, tree.sides)
-
-
-def walk(tree: Tree) -> Iterator[Tree]:
+def walk(tree: Tree) -> list[Tree]:
     """The tree and all its parts, in the order in which they start."""
-    pending = [tree]
+    parts, pending = [], [tree]
     while pending:
-        yield (part := pending.pop())
-        pending += reversed(children(part))
+        parts.append(part := pending.pop())
+        pending += part.children()[::-1]
+    return parts
 
 
 def has_dice(tree: Tree) -> bool:
@@ -160,7 +225,7 @@ def exposed_pools(node: Tree) -> Iterator[Pool | ComputedPool]:
     if isinstance(node, Pool | ComputedPool):
         yield node
     elif isinstance(node, Chain | Negation) or (isinstance(node, Call) and not node.function):
-        for child in children(node):
+        for child in node.children():
             yield from exposed_pools(child)
 
 
@@ -170,7 +235,7 @@ def unrounded_division(tree: Tree) -> int | None:
         return None
     links = tree.links if isinstance(tree, Chain) else ()
     own = [link.position for link in links if link.operator == "/"]
-    return min([*own, *filter(None, map(unrounded_division, children(tree)))], default=None)
+    return min([*own, *filter(None, map(unrounded_division, tree.children()))], default=None)
 
 
 def needs_parentheses(operand: Condition, parent: Logic | Not) -> bool:
@@ -180,54 +245,12 @@ def needs_parentheses(operand: Condition, parent: Logic | Not) -> bool:
     return isinstance(parent, Not) or (parent.operator, operand.operator) != ("or", "and")
 
 
-def text_of(tree: Tree) -> str:
-    match tree:
-        case Chain():
-            rest = [f" {link.operator} {text_of(link.operand)}" for link in tree.links]
-            return text_of(tree.first) + "".join(rest)
-        case Labelled():
-            return f"{_unlabelled(tree)}[{tree.label}]" if tree.label else _unlabelled(tree)
-        case Negation():
-            return "-" + text_of(tree.operand)
-        case Comparison():
-            return f"{text_of(tree.left)} {tree.operator} {text_of(tree.right)}"
-        case NonZero():
-            return text_of(tree.operand)
-        case Not():
-            return "not " + _operand_text(tree.operand, tree)
-        case Logic():
-            return f" {tree.operator} ".join(_operand_text(each, tree) for each in tree.operands)
-
-
 def spelled_name(name: str) -> str:
     return name if name.endswith(")") else f"@{name}"
 
 
 def _operand_text(operand: Condition, parent: Logic | Not) -> str:
-    return f"({text_of(operand)})" if needs_parentheses(operand, parent) else text_of(operand)
-
-
-def _unlabelled(atom: Atom) -> str:
-    match atom:
-        case Number():
-            return str(atom.value)
-        case Name():
-            return spelled_name(atom.name)
-        case Call() | If():
-            function = atom.function if isinstance(atom, Call) else "if"
-            return f"{function}({', '.join(map(text_of, children(atom)))})"
-        case Pool():
-            sides = "F" if atom.faces == FATE_FACES else _sides_text(len(atom.faces))
-            start = f"{atom.count}d{sides}"
-        case Group():
-            start = f"{{{', '.join(map(text_of, atom.members))}}}"
-        case ComputedPool(count=count, sides=computed):
-            start = str(count.value) if isinstance(count, Number) else f"({text_of(count)})"
-            if isinstance(computed, Number):
-                start += f"d{_sides_text(computed.value)}"
-            else:
-                start += "dF" if computed is None else f"d({text_of(computed)})"
-    return start + "".join([modifier.text for modifier in atom.modifiers])
+    return f"({operand})" if needs_parentheses(operand, parent) else str(operand)
 
 
 def _sides_text(sides: int) -> str:

@@ -29,9 +29,7 @@ from rollwright.dice.syntax import (
     Number,
     Pool,
     Tree,
-    children,
     needs_parentheses,
-    text_of,
 )
 from rollwright.shapes import Value
 
@@ -162,13 +160,13 @@ class Layout:
         self, operand: Condition, parent: Logic | Not, depth: int, guards: tuple[Guard, ...]
     ) -> Iterator[_Slot]:
         if needs_parentheses(operand, parent):
-            term = Term(TermKind.PARENTHESES, depth, f"({text_of(operand)})")
+            term = Term(TermKind.PARENTHESES, depth, f"({operand})")
             yield _Slot(term, compiled(operand, self._locate), guards)
             depth += 1
         yield from self._slots_of(operand, depth, guards)
 
     def _contents(self, atom: Atom, depth: int, guards: tuple[Guard, ...]) -> Iterator[_Slot]:
-        for index, child in enumerate(children(atom)):
+        for index, child in enumerate(atom.children()):
             own = guards
             if index:
                 yield _Slot(Term(TermKind.COMMA, depth, ","))
@@ -178,7 +176,7 @@ class Layout:
 
 
 def _atom(atom: Atom, depth: int) -> Term:
-    term = partial(Term, depth=depth, text=text_of(atom), label=atom.label)
+    term = partial(Term, depth=depth, text=str(atom), label=atom.label)
     match atom:
         case Number():
             return term(TermKind.NUMBER, number=atom.value)

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from rollwright import limits
 from rollwright.dice import Formula, Span, distribution, odds_cost, parse, parse_typed
-from rollwright.dice.syntax import text_of
 from rollwright.errors import invalid_input
 from rollwright.rules.attributes import ModifierValue
 from rollwright.rules.check_format import NATURAL, TOTAL, Check, CheckInput, InputKind, Stage
@@ -119,7 +118,7 @@ def _check_stage(check: Check, stage: Stage, names: Namespace) -> None:
 
 
 def _dice_of(part: Formula) -> list[str]:
-    return [text_of(pool) for pool in part.pools] if part.names else [f"({part.text})"]
+    return [str(pool) for pool in part.pools] if part.names else [f"({part.text})"]
 
 
 def _check_outcomes(stage: Stage, parts: list[Source], names: Namespace) -> None:

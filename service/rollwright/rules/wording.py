@@ -17,7 +17,6 @@ from rollwright.dice.syntax import (
     Not,
     Number,
     Tree,
-    text_of,
 )
 from rollwright.errors import RollwrightError
 from rollwright.rules.names import as_text
@@ -70,7 +69,7 @@ def in_words(tree: Tree, sources: Mapping[str, Source]) -> str:
         case If(condition, then, otherwise):
             return f"{inner(then)} with {inner(condition)}, otherwise {inner(otherwise)}"
         case ComputedPool(count=count, sides=sides, modifiers=()) if sides:
-            dice = "a die" if text_of(count) == "1" else f"{inner(count)} dice"
+            dice = "a die" if str(count) == "1" else f"{inner(count)} dice"
             return f"{dice} of {inner(sides)} sides"
         case Logic():
             return f" {tree.operator} ".join(map(inner, tree.operands))
@@ -80,7 +79,7 @@ def in_words(tree: Tree, sources: Mapping[str, Source]) -> str:
             return f"no {inner(tree.operand)}"
         case NonZero():
             return inner(tree.operand)
-    return text_of(tree)
+    return str(tree)
 
 
 def unmet(condition: Formula, scope: Scope) -> list[str]:

@@ -34,8 +34,6 @@ from rollwright.dice.syntax import (
     Number,
     Pool,
     Tree,
-    children,
-    text_of,
 )
 
 _Part = tuple[OddsPlan, Bounds]
@@ -151,7 +149,7 @@ def _choice(choice: If) -> _Part:
 
 def _test(condition: Condition) -> OddsPlan:
     """The odds of 1, that it holds, and of 0. Dice that are never drawn change no odds."""
-    first, *others = (_part(child)[0] for child in children(condition))
+    first, *others = (_part(child)[0] for child in condition.children())
     if isinstance(condition, Logic):
         join = operator.and_ if condition.operator == "and" else operator.or_
         return reduce(lambda left, right: combining(left, right, join, _TRUTHS), others, first)
@@ -172,7 +170,7 @@ def _combining(
 
 def _fraction_cost(tree: Tree) -> float:
     # A fraction has about as many digits as its text at most, and is slower with each.
-    return costs.FRACTION + len(text_of(tree)) / 20
+    return costs.FRACTION + len(str(tree)) / 20
 
 
 def _whole_numbers(bounds: Bounds) -> range:
