@@ -19,7 +19,8 @@ COMMAND = [sys.executable, "-m", "rollwright"]
 
 
 def clean_environment(**extra):
-    own = re.compile("ROLLWRIGHT_.*|PORT|REDIS_URL")
+    # Without cached bytecode, every server and command would first compile the package.
+    own = re.compile("ROLLWRIGHT_.*|PORT|REDIS_URL|PYTHONDONTWRITEBYTECODE")
     return {name: value for name, value in os.environ.items() if not own.fullmatch(name)} | extra
 
 
