@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rollwright import limits
 from rollwright.errors import limit_exceeded
-from rollwright.play.keys import Attempt, RequestKey, forbidden, hashed, matches
+from rollwright.play.keys import Attempt, RequestKey, hashed
 from rollwright.play.room_writer import RoomWriter, Turn
 from rollwright.play.rooms import HostKey, RoomId
 from rollwright.rooms import events, moves
@@ -44,8 +44,7 @@ class Hosting:
             if done := turn.earlier():
                 return await _with_ticket(turn, done.seat)
             moves.check_format(turn.log.rules)
-            if not matches(invite, turn.snapshot.invite_hash):
-                raise forbidden("the room's invite")
+            turn.snapshot.check_invite(invite)
             return await _new_seat(turn, events.Joined, name)
 
         return await self._move(room, Attempt("move", request_key, "join", invite, name), decide)

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from rollwright.characters.origin import Stored
 from rollwright.errors import newer_version
 from rollwright.meter import spend
+from rollwright.play.keys import forbidden, matches
 from rollwright.rooms.events import Event, Move, Opened, RoomRules, SeatEvent
 from rollwright.rooms.state import RoomState, SeatState, after, first_room, first_seat
 from rollwright.store import OPERATION_BYTES, Entry
@@ -64,6 +65,10 @@ class Snapshot(Stored, frozen=True):
     places: tuple[Place, ...]
     invite_hash: bytes
     host_used: int = 0
+
+    def check_invite(self, invite: str) -> None:
+        if not matches(invite, self.invite_hash):
+            raise forbidden("the room's invite")
 
     def with_place(self, number: int, **changes: int | bytes) -> "Snapshot":
         places = [*self.places, Place(b"")][: max(number, len(self.places))]

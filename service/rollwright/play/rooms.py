@@ -48,10 +48,17 @@ class Rooms:
         log, snapshot, _ = await self._reader.latest(self._logs.clean_id(id))
         return await log.room(snapshot)
 
-    async def hosted_room(self, room: RoomId, host_key: HostKey) -> Room:
+    async def hosted_room(
+        self,
+        room: RoomId,
+        host_key: HostKey,
+        invite: Annotated[str | None, "If given, it must be the room's current invite."] = None,
+    ) -> Room:
         """A room as it stands, if this is its host's key."""
         log, snapshot, _ = await self._reader.latest(self._logs.clean_id(room))
         log.check_host(host_key)
+        if invite is not None:
+            snapshot.check_invite(invite)
         return await log.room(snapshot)
 
     async def room_events(self, room: RoomId, after: Cursor = None) -> Sequence[RoomUpdate]:

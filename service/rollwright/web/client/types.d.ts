@@ -840,7 +840,7 @@ export interface Calls {
   previewRoll: Call<{ room: string; seat: number; formula?: string | null; check?: string | null; inputs?: Array<CheckValueInput> | null; values?: Array<string> | null; }, RollTerms>;
   joinRoom: Call<{ room: string; invite: string; name: string; requestKey?: string | null; }, JoinedSeat>;
   ownSeat: Call<{ room: string; ticket: string; }, Seat>;
-  hostedRoom: Call<{ room: string; hostKey: string; }, Room>;
+  hostedRoom: Call<{ room: string; hostKey: string; invite?: string | null; }, Room>;
   addSeat: Call<{ room: string; hostKey: string; name: string; requestKey?: string | null; }, JoinedSeat>;
   renameSeat: Call<{ room: string; hostKey: string; seat: number; name: string; requestKey?: string | null; }, Seat>;
   retireSeat: Call<{ room: string; hostKey: string; seat: number; requestKey?: string | null; }, Seat>;
