@@ -15,7 +15,7 @@ from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
 from functools import partial
 from importlib.metadata import version
-from itertools import count
+from itertools import count, islice
 from math import inf
 from multiprocessing import get_context
 from statistics import fmean, median
@@ -25,7 +25,7 @@ from typing import Any
 import d20
 from icepool import d, highest, lowest
 
-from rollwright.dice import Roller, Stream, distribution, odds_cost, odds_of, parse, roll
+from rollwright.dice import Stream, distribution, odds_cost, odds_of, parse, roll, rolls_of
 
 ROUNDS = 3
 # Each formula, and its spelling in d20 where that differs.
@@ -131,11 +131,14 @@ def odds_row(text: str) -> list[str]:
 
 
 def hot_path_rows() -> list[list[str]]:
-    roller, seeds = Roller(parse("3d6rr1"), remember=True), map(str, count())
-    roller.roll_set("warm", "scores/0", 500_000)
+    seeds = map(str, count())
+
+    def roll_set() -> object:
+        return list(islice(rolls_of("3d6rr1", next(seeds), "scores/0"), 8))
+
     positions = {name: index for index, name in enumerate("abcdefgh")}
     scores = [9, 11, 15, 13, 10, 15, 13, 12]
-    paths = {"Eight `3d6rr1` from a new seed": lambda: roller.roll_set(next(seeds), "scores/0", 8)}
+    paths = {"Eight `3d6rr1` from a new seed": roll_set}
     for text in ("(@a+@b+@c+@d+@e+@f+@g+@h)/8", "ceil((@a+@b)/2)"):
         paths[f"`{text}`"] = partial(parse(text, fractional=True).evaluator(positions), scores)
     attack, values = parse("if(@a, 2d20kh, 1d20) + @b + @c"), {"a": 1, "b": 3, "c": 2}

@@ -3,16 +3,21 @@
 import random
 from collections import Counter
 from fractions import Fraction
+from itertools import islice
 
 import pytest
 
-from rollwright.dice import distribution, parse, roll
+from rollwright.dice import distribution, parse, roll, rolls_of
 from rollwright.dice.stream import OutOfFacesError, Replay
 from rollwright.errors import Code, RollwrightError
 
 TARGETED = ("rr", "ro", "x", "xo", "x1", "x2", "xo1", "!!")
 FINITE = ("ro", "xo", "x1", "x2", "xo1", "kh", "kl", "dh", "dl", "min", "max")
 MODIFIERS = (*FINITE, "rr", "x", "!!")
+
+
+def roll_set(text, seed, label, count):
+    return list(islice(rolls_of(text, seed, label), count))
 
 
 def rolled(text, *faces):

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from rollwright import limits
-from rollwright.dice import Roller, odds_cost, parse, parse_typed
-from tests.dice.support import refusal
+from rollwright.dice import odds_cost, parse, parse_typed
+from tests.dice.support import refusal, roll_set
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -40,7 +40,6 @@ def test_which_odds_are_allowed():
 
 def test_seed_vectors():
     for seed, label, sets, faces, totals in table("seeds.md", "Seed | Label | Rolls"):
-        roller = Roller(parse(*code_in(sets)), remember=False)
-        rolls = roller.roll_set(*code_in(seed), *code_in(label), int(sets.split()[0]))
+        rolls = roll_set(*code_in(sets), *code_in(seed), *code_in(label), int(sets.split()[0]))
         assert ", ".join(" ".join(str(die.face) for die in each.dice) for each in rolls) == faces
         assert ", ".join(str(each.total) for each in rolls) == totals

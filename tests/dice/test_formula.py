@@ -4,9 +4,9 @@ from math import ceil, floor, inf
 
 import pytest
 
-from rollwright.dice import Roller, Stream, distribution, odds_cost, parse, roll
+from rollwright.dice import Stream, distribution, odds_cost, parse, roll, rolls_of
 from rollwright.errors import Code
-from tests.dice.support import random_expression, refusal, valid_formulas
+from tests.dice.support import random_expression, refusal, roll_set, valid_formulas
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_bounds_contain_every_total():
     ],
 )
 def test_expected_draws_match_what_is_drawn(text):
-    rolls = Roller(parse(text), remember=False).roll_set("draws", "dice/0", 3000)
+    rolls = roll_set(text, "draws", "dice/0", 3000)
     drawn = sum(len(each.dice) for each in rolls) / len(rolls)
     assert parse(text).expected_draws == pytest.approx(drawn, rel=0.04)
 
@@ -118,7 +118,7 @@ def test_binding_checks_everything_again():
     "use",
     [
         lambda formula: roll(formula, Stream("a", "b")),
-        lambda formula: Roller(formula, remember=True),
+        lambda formula: rolls_of(formula.text, "a", "b"),
         distribution,
         odds_cost,
     ],

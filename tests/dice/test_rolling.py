@@ -1,10 +1,17 @@
 import pytest
 
-from rollwright.dice import DieStatus, Roller, Stream, TermKind, parse, roll
+from rollwright.dice import DieStatus, Stream, TermKind, parse, roll, roller
 from rollwright.dice.roller import MOST_ENTRIES
 from rollwright.errors import Code
 from rollwright.shapes import plain
-from tests.dice.support import random_expression, random_pool, refusal, rolled, valid_formulas
+from tests.dice.support import (
+    random_expression,
+    random_pool,
+    refusal,
+    roll_set,
+    rolled,
+    valid_formulas,
+)
 
 MARKS = {
     DieStatus.KEPT: "",
@@ -86,7 +93,7 @@ def test_modifiers_and_arithmetic(text, faces, values, total):
 
 
 def test_percentile_dice_run_from_1_to_100():
-    rolls = Roller(parse("d%"), remember=False).roll_set("percent", "dice/0", 2000)
+    rolls = roll_set("d%", "percent", "dice/0", 2000)
     assert {each.total for each in rolls} == set(range(1, 101))
 
 
@@ -165,27 +172,28 @@ def record(rolls):
     ]
 
 
-def test_a_roller_that_remembers_equals_plain_rolling():
+def test_shared_rolls_equal_plain_rolling():
     usual = ["3d6rr1", "4d6kh3", "1d256", "1d257", "1d129x>9", "1d3 - 1dF", "1d6 + 1d8", "7", "0d6"]
     usual += ["if(1d4 > 2, 2d4, 0)", "if(1 > 2, 1d4, 3)", "{2d4, 1d4x}kh"]
     for formula in [*map(parse, usual), *valid_formulas(random_pool, 100)]:
-        roller = Roller(formula, remember=True)
+        roll_set(formula.text, "earlier", "scores/0", 1_500)
         for count in (0, 1, 8, 60):
             stream = Stream(f"seed {count}", "scores/0")
             expected = [roll(formula, stream) for _ in range(count)]
-            assert record(roller.roll_set(f"seed {count}", "scores/0", count)) == record(expected)
+            found = roll_set(formula.text, f"seed {count}", "scores/0", count)
+            assert record(found) == record(expected)
 
 
-def test_a_roller_shares_only_the_bounded_set_of_rolls_that_it_keeps():
-    formula = parse("4d6rr1")
-    roller = Roller(formula, remember=True)
-    first, again = (roller.roll_set("many", "scores/0", 20_000) for _ in range(2))
-    assert record(first) == record(Roller(formula, False).roll_set("many", "scores/0", 20_000))
+def test_rolls_are_shared_once_a_formula_is_in_use_and_only_so_many(monkeypatch):
+    monkeypatch.setattr(roller, "_rollers", roller._Rollers(10**7))
+    unshared, first, again = (roll_set("4d6rr1", "many", "scores/0", 20_000) for _ in range(3))
+    assert record(unshared) == record(first) == record(again)
+    assert set(unshared).isdisjoint(first)
     assert MOST_ENTRIES / 2 < len(set(first) & set(again)) < MOST_ENTRIES
     assert set(first) != set(again)
 
 
-@pytest.mark.parametrize(("text", "remember"), [("2d6", False), ("10d6", True), ("d6+d8", True)])
-def test_other_rollers_share_nothing(text, remember):
-    roller = Roller(parse(text), remember)
-    assert set(roller.roll_set("a", "b", 9)).isdisjoint(roller.roll_set("a", "b", 9))
+@pytest.mark.parametrize("text", ["10d6", "d6+d8"])
+def test_a_large_formula_shares_nothing(text):
+    _, first, again = (roll_set(text, "a", "b", 4_000) for _ in range(3))
+    assert set(first).isdisjoint(again)

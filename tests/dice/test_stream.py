@@ -5,10 +5,10 @@ from math import sqrt
 
 import pytest
 
-from rollwright.dice import Roller, Stream, clean_seed, new_seed, parse, roll
+from rollwright.dice import Stream, clean_seed, new_seed, parse, roll
 from rollwright.dice.stream import block
 from rollwright.errors import Code
-from tests.dice.support import refusal
+from tests.dice.support import refusal, roll_set
 
 
 def faces(result):
@@ -20,17 +20,18 @@ def test_first_block():
     assert block(b"tavern", "scores/0", 0).hex() == expected
 
 
-@pytest.mark.parametrize("remember", [False, True])
-def test_score_vectors(remember):
-    gist = Roller(parse("2d6"), remember).roll_set("tavern", "scores/0", 4)
+@pytest.mark.parametrize("earlier_rolls", [0, 300])
+def test_score_vectors(earlier_rolls):
+    for text in ("2d6", "3d6rr1"):
+        roll_set(text, "earlier", "scores/0", earlier_rolls)
+    gist = roll_set("2d6", "tavern", "scores/0", 4)
     assert ", ".join(map(faces, gist)) == "2 4, 3 2, 5 4, 6 6"
-    gaianar = Roller(parse("3d6rr1"), remember)
-    first = gaianar.roll_set("tavern", "scores/0", 8)
+    first = roll_set("3d6rr1", "tavern", "scores/0", 8)
     assert ", ".join(map(faces, first)) == (
         "2 4 3, 2 5 4, 6 6 3, 4 6 1 3, 3 5 2, 5 5 5, 1 5 4 4, 1 4 1 5 3"
     )
     assert [each.total for each in first] == [9, 11, 15, 13, 10, 15, 13, 12]
-    second = gaianar.roll_set("tavern", "scores/1", 8)
+    second = roll_set("3d6rr1", "tavern", "scores/1", 8)
     assert [each.total for each in second] == [15, 12, 12, 14, 10, 9, 10, 15]
 
 

@@ -84,12 +84,13 @@ class Character(Value, frozen=True, dict=True):
     def sheet(self) -> Sheet:
         """Scores, modifiers and derived values by today's pack."""
         state = self.state
-        game, current = state.game, state.current
+        game, origin, current = state.game, state.origin, state.current
         rows: list[Any] = list(map(dict.get, game.rows, current))
-        if state.origin.attributes != game.attribute_keys or not all(rows):
-            rows = list(_rows_under_edited_pack(state))
+        if current is state.bases and origin.attributes == game.attribute_keys and all(rows):
+            inputs = (*current, *current, origin.options)
+        else:
+            rows, inputs = list(_rows_by_key(state)), state.inputs(current, state.bases)
         scope = self.review.scope if state.picks or state.values else None
-        inputs = state.inputs(current, state.bases)
         return game.sheets.sheet(rows, inputs, state.bases, state.assigned, scope)
 
     @published
@@ -282,7 +283,7 @@ class Character(Value, frozen=True, dict=True):
         return Character(self.system, self.seed, state.rolled.kept, state, steps)
 
 
-def _rows_under_edited_pack(state: State) -> Iterator[AttributeScore]:
+def _rows_by_key(state: State) -> Iterator[AttributeScore]:
     """A score that today's tables lack is shown without modifiers."""
     for key, score in zip(state.origin.attributes, state.current, strict=True):
         attribute = state.game.attribute_named.get(key)

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from rollwright.characters.choice_steps import option_names
-from rollwright.characters.drawing import recorded_rolls, value_roll
+from rollwright.characters.drawing import choice_rolls, value_roll
 from rollwright.characters.state import Pick, RolledTotal, State
 from rollwright.characters.walk import Walk, options_of
-from rollwright.dice import Roll, parse
+from rollwright.dice import Roll
 from rollwright.meter import spend
 from rollwright.rules.choices import ChoiceOption, ChoiceRule
 from rollwright.rules.scope import Held
@@ -36,7 +36,7 @@ class Choice(Value, frozen=True):
         seed = formula and self.state.seed_for(self.key, formula)
         if not formula or not seed:
             return ()
-        return recorded_rolls(self.key, formula, seed, self.pick.totals)
+        return [*choice_rolls(self.key, formula, seed, len(self.pick.totals))]
 
 
 class HeldList(Value, frozen=True):
@@ -60,7 +60,7 @@ class RolledValue(Value, frozen=True):
     @published
     def roll(self) -> Roll:
         """Its dice."""
-        return value_roll(self.key, parse(self.stored.formula), self.seed)
+        return value_roll(self.key, self.stored.formula, self.seed)
 
 
 class MenuItem(Value, frozen=True):

@@ -1,52 +1,34 @@
 """All that a character draws from its seed after its scores. docs/seeds.md has the labels."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import TypeVar
 
 from rollwright import limits
 from rollwright.characters.state import RolledTotal
-from rollwright.dice import Formula, Roll, Stream, parse, roll
-from rollwright.dice.stream import Replay
+from rollwright.dice import Formula, Roll, Stream, rolls_of
 from rollwright.meter import spend
 from rollwright.rules.choices import ChoiceOption, ChoiceRule, Options
 from rollwright.rules.scope import Scope
 
 Item = TypeVar("Item")
-_ONE_DIE = {
-    f"1d{sides}": [roll(parse(f"1d{sides}"), Replay([face])) for face in range(sides)]
-    for sides in (4, 6, 8, 10, 12, 20, 100)
-}
-"""Most tables are rolled with one of these. Answers share the rolls, and so their JSON."""
+_ROLL_COST = 5
 
 
-def value_roll(key: str, formula: Formula, seed: str) -> Roll:
-    spend(5 + formula.expected_draws)
-    return roll(formula, Stream(seed, f"value/{key}"))
+def value_roll(key: str, formula_text: str, seed: str) -> Roll:
+    spend(_ROLL_COST)
+    return next(rolls_of(formula_text, seed, f"value/{key}"))
 
 
 def rolled_total(key: str, formula: Formula, seed: str) -> RolledTotal:
-    return RolledTotal(formula.text, value_roll(key, formula, seed).total)
+    return RolledTotal(formula.text, value_roll(key, formula.text, seed).total)
 
 
-def choice_rolls(key: str, formula_text: str, seed: str, most: int) -> Iterator[Roll]:
-    stream = Stream(seed, f"choice/{key}")
-    faces = _ONE_DIE.get(formula_text)
-    for _ in range(most):
-        if faces:
-            spend(6)
-            yield faces[stream.face(len(faces)) - 1]
-        else:
-            formula = parse(formula_text)
-            spend(5 + formula.expected_draws)
-            yield roll(formula, stream)
-
-
-def recorded_rolls(key: str, formula_text: str, seed: str, totals: Sequence[int]) -> list[Roll]:
-    """One die is known from its total, so it need not be drawn again."""
-    faces = _ONE_DIE.get(formula_text, ())
-    if all(1 <= total <= len(faces) for total in totals):
-        return [faces[total - 1] for total in totals]
-    return [*choice_rolls(key, formula_text, seed, len(totals))]
+def choice_rolls(
+    key: str, formula_text: str, seed: str, most: int = limits.CHOICE_ROLLS
+) -> Iterator[Roll]:
+    spend(_ROLL_COST)
+    return islice(rolls_of(formula_text, seed, f"choice/{key}"), most)
 
 
 def shuffled(items: Sequence[Item], seed: str, key: str) -> list[Item]:
@@ -67,7 +49,7 @@ def rolled_results(
     gives it. The first option of a result is the one to take, where the player has no say.
     """
     taken, unmatched, results, totals = list(kept), list(kept), [], []
-    for rolled in choice_rolls(choice.key, choice.roll or "", seed, limits.CHOICE_ROLLS):
+    for rolled in choice_rolls(choice.key, choice.roll or "", seed):
         totals.append(total := rolled.total)
         if unmatched and (match := [each for each in unmatched if each in choice.results[total]]):
             unmatched.remove(match[0])
@@ -83,9 +65,9 @@ def follows_the_dice(choice: ChoiceRule, options: Options, scope: Scope, seed: s
     """Whether rolling could have given these options."""
     left: list[ChoiceOption] = list(options)
     taken: list[ChoiceOption] = []
-    totals = _totals(choice, seed)
+    rolls = choice_rolls(choice.key, choice.roll or "", seed)
     while left:
-        found = next(filter(None, (_open(choice, total, taken, scope) for total in totals)), [])
+        found = next(filter(None, (_open(choice, each.total, taken, scope) for each in rolls)), [])
         if not (match := next((option for option in found if option in left), None)):
             return False
         left.remove(match)
@@ -93,15 +75,9 @@ def follows_the_dice(choice: ChoiceRule, options: Options, scope: Scope, seed: s
     return True
 
 
-def _totals(choice: ChoiceRule, seed: str) -> Iterator[int]:
-    rolls = choice_rolls(choice.key, choice.roll or "", seed, limits.CHOICE_ROLLS)
-    return (each.total for each in rolls)
-
-
 def _open(
     choice: ChoiceRule, total: int, taken: list[ChoiceOption], scope: Scope
 ) -> list[ChoiceOption]:
     options = choice.results[total]
-    if len(options) > 1:
-        spend(len(options))
+    spend(1 + len(options))
     return [option for option in options if taken.count(option) < choice.room_for(option, scope)]

@@ -85,7 +85,7 @@ def forged_dice(state: State) -> Iterator[str]:
     """Totals that the character's seed does not give. This needs no pack."""
     for key, value in state.values.items():
         seed = state.seed_for(key, value.formula) or ""
-        if (total := value_roll(key, parse(value.formula), seed).total) != value.total:
+        if (total := value_roll(key, value.formula, seed).total) != value.total:
             yield f"Its {key} is {value.total}, where its seed gives {total}."
     for key, pick in state.picks.items():
         if pick.formula is not None:

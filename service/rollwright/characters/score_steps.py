@@ -63,7 +63,7 @@ class RerollScores(Step, frozen=True, tag="reroll"):
 
     def applied(self, state: State) -> State:
         rerolls = state.rerolls + 1
-        rolled = roll_scores(state.game, state.origin, rerolls)
+        rolled = roll_scores(state.origin, rerolls)
         totals = tuple(roll.total for roll in rolled.kept)
         return state.with_scores(
             rolled=rolled, assigned=totals, rerolls=rerolls, is_arranged=False, lasting={}

@@ -153,15 +153,15 @@ class State(Struct, frozen=True):
         ]
 
 
-def roll_scores(game: GameSystem, origin: Origin, attempt: int) -> RolledSet:
+def roll_scores(origin: Origin, attempt: int) -> RolledSet:
     assert origin.rules and origin.seed
-    return origin.rules.roll(origin.attributes, origin.seed, f"scores/{attempt}", game.rollers)
+    return origin.rules.roll(origin.attributes, origin.seed, f"scores/{attempt}")
 
 
 def begin(game: GameSystem, origin: Origin) -> State:
     if origin.bought is not None:
         return State(game, origin, _NOT_ROLLED, origin.bought, origin.bought, None)
-    rolled = roll_scores(game, origin, 0)
+    rolled = roll_scores(origin, 0)
     totals = tuple([roll.total for roll in rolled.kept])
     return State(
         game, origin, rolled, totals, totals, None if origin.rolls_in_room else origin.seed

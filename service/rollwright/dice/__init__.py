@@ -8,7 +8,7 @@ from rollwright.dice.odds.formula_plans import distribution, odds_cost
 from rollwright.dice.odds.keeping import sum_of_highest
 from rollwright.dice.odds.report import Odds, Outcome, Percentile, fraction_text, odds_of
 from rollwright.dice.reading import parse, parse_condition, parse_typed
-from rollwright.dice.roller import Roller
+from rollwright.dice.roller import rolls_of
 from rollwright.dice.rolling import Roll, roll
 from rollwright.dice.spans import Span
 from rollwright.dice.stream import Stream, clean_seed, new_seed
@@ -25,7 +25,6 @@ __all__ = [
     "Outcome",
     "Percentile",
     "Roll",
-    "Roller",
     "Span",
     "Stream",
     "Term",
@@ -43,5 +42,6 @@ __all__ = [
     "parse_typed",
     "ranking_cost",
     "roll",
+    "rolls_of",
     "sum_of_highest",
 ]

@@ -1,10 +1,17 @@
-"""Rolls sets of scores. A small formula has few ways to fall, so each is worked out only once."""
+"""Rolls one formula again and again from a stream.
+
+A small formula has few ways to fall. Once it has been rolled that many times, each way is worked
+out only once, and everyone who rolls it shares the `Roll`, and so its JSON.
+"""
 
 from collections.abc import Iterator
-from math import ceil
+from itertools import count
+from math import ceil, inf
 from typing import Any
 
+from rollwright.caches import ByteCache
 from rollwright.dice.formula import Formula
+from rollwright.dice.reading import parse
 from rollwright.dice.rolling import Roll, roll
 from rollwright.dice.stream import (
     BYTE_SIDES,
@@ -14,91 +21,85 @@ from rollwright.dice.stream import (
     block,
     byte_translation,
 )
+from rollwright.meter import spend
 
 MOST_ENTRIES = 6_000
 _MOST_EXPECTED_DRAWS = 12
 _SPARE_DEPTH = 3
+_ENTRY_BYTES = 250
+_CACHE_BYTES = 8 * 1024 * 1024
+
+_Branch = list[Any]
+"""An unfinished roll. At each face is the next branch, the finished roll, or None if that is not
+yet known. Last come the faces drawn so far."""
 
 
-class _Memory:
-    """What the branches of one trie have in common."""
-
+class _Roller:
     def __init__(self, formula: Formula) -> None:
-        self.formula = formula
-        self.depth = ceil(formula.expected_draws) + _SPARE_DEPTH
-        self.entries = 0
+        formula.require_rollable()
+        self._formula = formula
+        self._cost = formula.expected_draws + len(formula.text)
+        self._rolls_to_wait = _ways_to_fall(formula)
+        self._entries = 0
+        if self._rolls_to_wait < inf:
+            sides = len(formula.pools[0].faces)
+            self._translation = byte_translation(sides)
+            self._unknown = [None] * sides
+            self._trie: _Branch = [*self._unknown, b""]
 
+    def rolls(self, seed: str, label: str) -> Iterator[Roll]:
+        if self._rolls_to_wait > 0:
+            stream = Stream(seed, label)
+            while True:
+                spend(self._cost)
+                self._rolls_to_wait -= 1
+                yield roll(self._formula, stream)
+        key, (table, unfair) = seed.encode(), self._translation
+        branch = trie = self._trie
+        for index in count():
+            for face in block(key, label, index).translate(table, unfair):
+                following = branch[face] or self._follow(branch, face)
+                if type(following) is list:
+                    branch = following
+                else:
+                    branch = trie
+                    yield following
 
-class _Branch(dict[int, "_Branch | Roll"]):
-    """An unfinished roll. The next face leads to another, or to the finished roll."""
-
-    __slots__ = ("_drawn", "_memory")
-
-    def __init__(self, memory: _Memory, drawn: bytes) -> None:
-        self._memory = memory
-        self._drawn = drawn
-
-    def __missing__(self, face: int) -> "_Branch | Roll":
-        memory, drawn = self._memory, self._drawn + bytes([face])
-        is_kept = len(drawn) <= memory.depth and memory.entries < MOST_ENTRIES
+    def _follow(self, branch: _Branch, face: int) -> Any:
+        spend(self._cost)
+        drawn = branch[-1] + bytes([face])
         following: _Branch | Roll
         try:
-            following = roll(memory.formula, Replay(drawn))
+            following, size = roll(self._formula, Replay(drawn)), _ENTRY_BYTES
         except OutOfFacesError:
-            following = _Branch(memory, drawn)
-        if is_kept:
-            memory.entries += 1
-            self[face] = following
+            following, size = [*self._unknown, drawn], _ENTRY_BYTES + 8 * len(self._unknown)
+        depth = ceil(self._formula.expected_draws) + _SPARE_DEPTH
+        if len(drawn) <= depth and self._entries < MOST_ENTRIES:
+            self._entries += 1
+            _rollers.charge(size)
+            branch[face] = following
         return following
 
 
-class Roller:
-    """With `remember` it may come to hold a megabyte or two, so keep few such rollers.
-
-    It starts to remember once it has rolled `after_sets` sets.
-    """
-
-    def __init__(self, formula: Formula, remember: bool, after_sets: int = 0) -> None:
-        self._sets_to_wait = after_sets
-        formula.require_rollable()
-        self.formula = formula
-        self._trie: _Branch | None = None
-        if remember and _is_small(formula):
-            self._trie = _Branch(_Memory(formula), b"")
-            self._translation = byte_translation(len(formula.pools[0].faces))
-
-    def roll_set(self, seed: str, label: str, count: int) -> tuple[Roll, ...]:
-        return tuple(next(self.sets(seed, label, count)))
-
-    def sets(self, seed: str, label: str, count: int) -> Iterator[list[Roll]]:
-        """Sets of `count` rolls, one after another from one stream, without end."""
-        trie = self._trie
-        if trie is None or count < 1 or self._sets_to_wait > 0:
-            self._sets_to_wait -= 1
-            stream = Stream(seed, label)
-            while True:
-                yield [roll(self.formula, stream) for _ in range(count)]
-        key, (table, unfair) = seed.encode(), self._translation
-        rolls: list[Any] = []
-        branch, index = trie, 0
-        while True:
-            for face in block(key, label, index).translate(table, unfair):
-                following = branch[face]
-                if type(following) is _Branch:
-                    branch = following
-                    continue
-                rolls.append(following)
-                branch = trie
-                if len(rolls) == count:
-                    yield rolls
-                    rolls = []
-            index += 1
+class _Rollers(ByteCache[str, _Roller]):
+    def __missing__(self, text: str) -> _Roller:
+        formula = parse(text)
+        return self.keep(text, _Roller(formula), formula.size + 16 * BYTE_SIDES)
 
 
-def _is_small(formula: Formula) -> bool:
+_rollers = _Rollers(_CACHE_BYTES)
+
+
+def rolls_of(formula_text: str, seed: str, label: str) -> Iterator[Roll]:
+    """One roll after another from the stream of a clean seed, without end."""
+    return _rollers[formula_text].rolls(seed, label)
+
+
+def _ways_to_fall(formula: Formula) -> float:
+    """Before re-rolls and explosions. Infinite unless a trie of its rolls would be small."""
     dice = sum(pool.count for pool in formula.pools)
     sizes = {len(pool.faces) for pool in formula.pools}
     if not dice or len(sizes) > 1 or formula.expected_draws > _MOST_EXPECTED_DRAWS:
-        return False
-    sides = sizes.pop()
-    return sides <= BYTE_SIDES and pow(sides, dice) <= MOST_ENTRIES // 2
+        return inf
+    ways: int = (sides := sizes.pop()) ** dice
+    return ways if sides <= BYTE_SIDES and ways <= MOST_ENTRIES // 2 else inf

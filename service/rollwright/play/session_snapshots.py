@@ -65,7 +65,7 @@ def read_snapshot(catalog: Catalog, session_id: str, data: bytes, version: int) 
         return None
     origin, rerolls = saved.state.origin, saved.state.rerolls
     game = system_or_stand_in(catalog, origin.system)
-    rolled = roll_scores(game, origin, rerolls) if rerolls else begin(game, origin).rolled
+    rolled = roll_scores(origin, rerolls) if rerolls else begin(game, origin).rolled
     state = State(game=game, rolled=rolled, **msgspec.structs.asdict(saved.state))
     character = Character(origin.system, origin.seed, rolled.kept, state, saved.steps)
     return session_at(session_id, version, saved.expires, character)

@@ -94,7 +94,7 @@ def _results(rules: RoomRules, event: RollEvent) -> dict[str, object]:
     seed = event.seed
     match event:
         case Rolled():
-            kept = _set_rules(rules, event).roll(rules.attributes, seed, "scores/0", {}).kept
+            kept = _set_rules(rules, event).roll(rules.attributes, seed, "scores/0").kept
             return _faces_and("scores", kept)
         case DiceRolled():
             return _faces_and("totals", [formula_roll(event)])

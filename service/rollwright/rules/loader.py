@@ -7,7 +7,7 @@ from typing import Protocol, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from rollwright.dice import Roller, parse, parse_typed
+from rollwright.dice import parse, parse_typed
 from rollwright.errors import Code
 from rollwright.rules.attributes import Attribute
 from rollwright.rules.choice_format import RolledRule
@@ -144,7 +144,6 @@ def _system(pack: Pack, attributes: list[Attribute], errors: ErrorList) -> GameS
     errors.raise_any()
     attribute_named = named("attribute", attributes, Code.UNKNOWN_ATTRIBUTE)
     set_rules = {method.key: rules for method in pack.methods if (rules := rules_of(method))}
-    formulas = {parse(rules.formula) for rules in set_rules.values()}
     return GameSystem(
         id=pack.id,
         name=pack.name,
@@ -181,7 +180,6 @@ def _system(pack: Pack, attributes: list[Attribute], errors: ErrorList) -> GameS
         growing_lists=growing_lists,
         lists=[options.holders[each.key] for each in pack.lists],
         set_rules=set_rules,
-        rollers={each.text: Roller(each, remember=True) for each in formulas if not each.names},
         names=names,
         sheets=SheetMaker(names, attributes, [*pack.derived, *rolled], pack.texts),
         may_reroll=may_reroll,

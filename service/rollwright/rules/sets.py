@@ -1,24 +1,22 @@
 """How a set of scores is rolled: its dice, and the rules for the set as a whole."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
-from typing import Annotated, NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
+from typing import Annotated
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rollwright import limits
-from rollwright.dice import Formula, Roll, Roller, Stream, parse, roll
+from rollwright.dice import Formula, Roll, Stream, parse, roll, rolls_of
 from rollwright.errors import invalid_input, limit_exceeded
 from rollwright.meter import spend
 from rollwright.rules.format import AttributeDice, Method
 from rollwright.shapes import Int, Value
 from rollwright.text import listed
 
-_SETS_BEFORE_REMEMBERING = 200
-"""Remembering costs more at first, so it is only for a house formula that stays in use."""
 
-
-class RolledSet(NamedTuple):
+class RolledSet(Struct, frozen=True, gc=False):
     kept: tuple[Roll, ...]
     discarded: tuple[Roll, ...] = ()
 
@@ -79,25 +77,18 @@ class SetRules(Value, frozen=True, rename="camel", omit_defaults=True, forbid_un
         rolls = None if self.rolls == len(attributes) else self.rolls
         return replace(self, formula=common, formulas=tuple(own) or None, rolls=rolls)
 
-    def roll(
-        self, attributes: Sequence[str], seed: str, label: str, rollers: Mapping[str, Roller]
-    ) -> RolledSet:
-        """`rollers` are quick ones, for the formulas that a game uses most."""
-        if self.is_plain and (roller := rollers.get(self.formula)):
-            return RolledSet(roller.roll_set(seed, label, len(attributes)))
-        dice = self.dice(attributes)
-        cost = sum([formula.expected_draws + len(formula.text) for formula in dice])
-        sets: Iterator[list[Roll]]
+    def roll(self, attributes: Sequence[str], seed: str, label: str) -> RolledSet:
         if self.formulas:
-            stream = Stream(seed, label)
-            sets = ([roll(formula, stream) for formula in dice] for _ in range(limits.SETS))
+            endless = _in_turn(self.dice(attributes), Stream(seed, label))
         else:
-            roller = rollers.get(self.formula) or _house_roller(self.formula)
-            sets = roller.sets(seed, label, len(dice))
+            endless = rolls_of(self.formula, seed, label)
+        if self.rolls is None and self.min_total is None and self.max_total is None:
+            return RolledSet(tuple(islice(endless, len(attributes))))
+        count = max(self.rolls or 0, len(attributes))
         discarded: list[Roll] = []
         for _ in range(limits.SETS):
-            spend(cost)
-            rolls = next(sets)
+            spend(2 * count)
+            rolls = list(islice(endless, count))
             kept, dropped = _keeping_highest(rolls, len(attributes))
             if self.accepts(sum([each.total for each in kept])):
                 return RolledSet(tuple(kept), (*discarded, *dropped))
@@ -123,9 +114,10 @@ class SetRules(Value, frozen=True, rename="camel", omit_defaults=True, forbid_un
         return listed(words)
 
 
-@lru_cache(maxsize=4)
-def _house_roller(formula: str) -> Roller:
-    return Roller(parse(formula), remember=True, after_sets=_SETS_BEFORE_REMEMBERING)
+def _in_turn(formulas: list[Formula], stream: Stream) -> Iterator[Roll]:
+    for formula in cycle(formulas):
+        spend(formula.expected_draws + len(formula.text))
+        yield roll(formula, stream)
 
 
 def swaps_in_words(swaps: int) -> str:

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Annotated, Any
 
 from rollwright import limits
-from rollwright.dice import Formula, Roller, parse
+from rollwright.dice import Formula, parse
 from rollwright.dice.syntax import spelled_name
 from rollwright.errors import Code, RollwrightError, invalid_input, limit_exceeded
 from rollwright.rules.attributes import Attribute, AttributeScore
@@ -103,7 +103,6 @@ class GameSystem(Value, frozen=True, eq=False):
     lists: Sequence[Holder]
     set_rules: Mapping[str, SetRules]
     """By the key of each method that is rolled."""
-    rollers: dict[str, Roller]
     names: Namespace
     sheets: SheetMaker
     may_reroll: Source
