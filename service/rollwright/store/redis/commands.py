@@ -30,15 +30,17 @@ _CONSTANTS = {
     "LOG_OVERHEAD": LOG_OVERHEAD,
     "ENTRY_OVERHEAD": ENTRY_OVERHEAD,
 }
-_LUA = "".join(f"local {name} = {value!r}\n" for name, value in _CONSTANTS.items()) + "".join(
-    (files(__package__) / name).read_text("utf-8") for name in ("shares.lua", "logs.lua")
+_PREAMBLE = "".join(f"local {name} = {value!r}\n" for name, value in _CONSTANTS.items())
+_READS, _SHARES, _WRITES = (
+    (files(__package__) / f"{name}.lua").read_text("utf-8")
+    for name in ("reads", "shares", "writes")
 )
 
 
 class Command(NamedTuple):
     """Its arguments are a key and what follows it."""
 
-    decode: Callable[[Any], object]
+    decode: Callable[[Any], object] | None
     writes: bool
     needs: frozenset[str]
     """The Redis commands without which it cannot run."""
@@ -46,8 +48,10 @@ class Command(NamedTuple):
     script: str = ""
 
 
-def _scripted(function: str, decode: Callable[[Any], object], needs: str, writes: bool) -> Command:
-    script = f"{_LUA}return {function}()"
+def _scripted(
+    function: str, decode: Callable[[Any], object] | None, needs: str, writes: bool
+) -> Command:
+    script = f"{_PREAMBLE}{_READS}{_SHARES + _WRITES if writes else ''}return {function}()"
     sha = hashlib.sha1(script.encode(), usedforsecurity=False).hexdigest().encode()
     return Command(decode, writes, frozenset(needs.split()), (b"EVALSHA", sha, b"1"), script)
 
@@ -61,20 +65,16 @@ def _written(outcome: Callable[[int], object]) -> Callable[[int], object]:
     return decode
 
 
-def _as_it_is(reply: object) -> object:
-    return reply
-
-
 CREATE = _scripted("create", _written(bool), "EXISTS RPUSH EXPIRE", writes=True)
 APPEND = _scripted("append", _written(Appended), "LRANGE LLEN RPUSH EXPIRE", writes=True)
 APPEND_INDEXED = APPEND._replace(needs=APPEND.needs | {"HGET", "HSET"})
 DELETE = _scripted("delete", bool, "LRANGE LLEN PTTL PEXPIRE RPUSH", writes=True)
 TOUCH = _scripted("touch", bool, "LRANGE PTTL PEXPIRE", writes=True)
-READ_SMALL = _scripted("read_small", _as_it_is, "LRANGE", writes=False)
-LOOK_UP = _scripted("look_up", _as_it_is, "LRANGE LLEN HGET", writes=False)
-MEASURE = _scripted("length", int, "LRANGE LLEN", writes=False)
+READ_SMALL = _scripted("read_small", None, "LRANGE", writes=False)
+LOOK_UP = _scripted("look_up", None, "LRANGE LLEN HGET", writes=False)
+MEASURE = _scripted("length", None, "LRANGE LLEN", writes=False)
 SCRIPTED = (CREATE, APPEND, APPEND_INDEXED, DELETE, TOUCH, READ_SMALL, LOOK_UP, MEASURE)
 
-READ = Command(list, False, frozenset(["LRANGE"]), (b"LRANGE",))
+READ = Command(None, False, frozenset(["LRANGE"]), (b"LRANGE",))
 # Counts as a write because it is sent after the checks that a write must pass.
 PING = READ._replace(writes=True)

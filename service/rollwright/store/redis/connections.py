@@ -3,9 +3,11 @@
 import re
 import ssl
 from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple
 
 from redis import exceptions
+from redis._parsers.hiredis import NOT_ENOUGH_DATA
 from redis.asyncio.connection import Connection, SSLConnection
 
 from rollwright.store.failures import Cause, UnavailableError
@@ -75,6 +77,20 @@ async def hang_up(connection: Connection) -> None:
 async def ask(connection: Connection, *command: str | int) -> Any:
     await connection.send_command(*command)
     return await connection.read_response()
+
+
+async def read_replies(connection: Connection, count: int) -> list[Any]:
+    """A refused command's reply is its error.
+
+    `read_response` makes six Python calls for each reply, so this goes to its hiredis reader.
+    """
+    parser: Any = connection._parser
+    replies: list[Any] = []
+    while True:
+        replies += islice(iter(parser._reader.gets, NOT_ENOUGH_DATA), count - len(replies))
+        if len(replies) == count:
+            return replies
+        await parser.read_from_socket()
 
 
 async def ask_if_allowed(connection: Connection, *command: str | int) -> Any:

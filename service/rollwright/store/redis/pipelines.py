@@ -69,47 +69,50 @@ class Pipeline(Batcher[Command, Words]):
 
     async def _send(self, calls: list[tuple[Command, Words]]) -> list[Any]:
         """Sends as many as the survey allows before its next check, and at least one."""
-        survey = self._survey
-        forms: dict[int, tuple[Words, Words, set[str]]] = {}
+        survey, last = self._survey, None
         packed: list[bytes] = []
-        results: list[Any] = []
+        refusals: list[UnavailableError | None] = []
         for command, arguments in calls:
-            if id(command) not in forms:
-                forms[id(command)] = (*survey.words(command), survey.missing_for(command))
-            before, after, missing = forms[id(command)]
-            results.append(forbidden_error(missing) if missing else None)
+            if command is not last:
+                last, missing = command, survey.missing_for(command)
+                before, after = survey.words(command)
+            refusals.append(forbidden_error(missing) if missing else None)
             if not missing:
                 packed.append(pack(before + arguments + after))
                 if command.writes:
                     survey.bytes_until_check -= len(packed[-1])
                     if survey.bytes_until_check <= 0:
                         break
-        if packed:
-            payload = ASKING + ASKING.join(packed) if self._is_importing else b"".join(packed)
-            await self._connection.send_packed_command(payload, check_health=False)
-        for index, result in enumerate(results):
-            if result is None:
-                results[index] = await self._receive(calls[index][0])
-        return results
+        replies = iter(await self._ask(packed) if packed else ())
+        return [
+            refusal or self._result(command, next(replies))
+            for refusal, (command, _) in zip(refusals, calls, strict=False)
+        ]
 
-    async def _receive(self, command: Command) -> object:
+    async def _ask(self, packed: list[bytes]) -> list[Any]:
         if self._is_importing:
-            try:
-                await self._connection.read_response()
-            except exceptions.ResponseError:
-                raise forbidden_error({"ASKING"}) from None
-        try:
-            reply = await self._connection.read_response()
-        except exceptions.ResponseError as error:
-            if isinstance(error, exceptions.NoScriptError) or connections.is_forbidden(error):
+            packed = [each for command in packed for each in (ASKING, command)]
+        await self._connection.send_packed_command(b"".join(packed), check_health=False)
+        replies = await connections.read_replies(self._connection, len(packed))
+        if not self._is_importing:
+            return replies
+        if any(isinstance(reply, exceptions.ResponseError) for reply in replies[::2]):
+            raise forbidden_error({"ASKING"})
+        return replies[1::2]
+
+    def _result(self, command: Command, reply: Any) -> object:
+        if isinstance(reply, Exception):
+            if not isinstance(reply, exceptions.ResponseError):
+                raise reply  # The connection itself is refused, as while Redis is loading.
+            if isinstance(reply, exceptions.NoScriptError) or connections.is_forbidden(reply):
                 self._survey.needs_probe = True
-            return error
+            return reply
         if command is commands.CREATE:
             if reply > 0:
                 self._survey.is_ledger_failing = reply > commands.UNCOUNTED
         elif command is commands.DELETE:
             self._survey.bytes_until_check = 0  # So that the next write finds the room.
-        return command.decode(reply)
+        return command.decode(reply) if command.decode else reply
 
     async def _recover(
         self, call: tuple[Command, Words], error: exceptions.ResponseError

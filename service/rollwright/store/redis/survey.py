@@ -91,8 +91,15 @@ class Survey:
         if not command.script:
             return command.words, ()
         before = ("EVAL", command.script, 1) if self.forbidden & BY_DIGEST else command.words
+        if not command.writes:
+            return before, ()
         free, share = self._usage.allowance(is_new_log=command is commands.CREATE)
-        return before, (self.ledger, int(time.time()), free, b"" if share is None else share)
+        return before, (
+            self.ledger,
+            b"%d" % time.time(),
+            b"%d" % free,
+            b"" if share is None else b"%d" % share,
+        )
 
     def status(self) -> StoreStatus:
         state = StoreState.OK
