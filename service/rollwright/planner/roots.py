@@ -1,7 +1,7 @@
 """One root field of a plan: its resolver, its price and its completion."""
 
 from collections.abc import Callable, Mapping
-from inspect import iscoroutinefunction
+from inspect import iscoroutinefunction, unwrap
 from typing import Any
 
 import msgspec
@@ -39,7 +39,7 @@ class RootField:
             nodes = selected.nodes[0].arguments or ()
             self.arguments = keywords_builder(nodes, selected.field.args, types)
             self._complete = compiler.completer(selected)
-        self.waits = iscoroutinefunction(self.resolve)
+        self.waits = iscoroutinefunction(unwrap(self.resolve))
         self.is_cacheable: bool = metadata.get("is_cacheable", False)
         self.estimate: Callable[..., tuple[int, int]] | None = metadata.get("estimate")
         # Work stands for the parts whose size only the arguments or the store know.

@@ -6,6 +6,7 @@ lookup. Starlette's own middleware still answers preflights.
 
 import logging
 import re
+from asyncio import sleep
 from collections.abc import Iterator
 from itertools import count
 from secrets import token_hex
@@ -132,6 +133,7 @@ class EndpointApp:
             return await LargeBody([body]).send(response.status, headers, send)
         else:
             headers.append((b"content-length", b"%d" % len(body)))
+        await sleep(0)
         if connection and scope["state"]["respond"](response.status, headers, body):
             return None
         await send({"type": "http.response.start", "status": response.status, "headers": headers})

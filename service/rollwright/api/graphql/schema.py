@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, wraps
-from inspect import getdoc, iscoroutinefunction
+from inspect import getdoc
 from operator import attrgetter
 from typing import Annotated, Any, get_args, get_type_hints
 
@@ -38,13 +38,11 @@ def _resolver(use_case: Callable[..., Any]) -> Callable[..., Any]:
     if part is None:
         return use_case
 
-    def call(self: Service, **arguments: Any) -> Any:
+    @wraps(use_case)
+    def resolve(self: Service, **arguments: Any) -> Any:
         return use_case(part(self), **arguments)
 
-    async def wait(self: Service, **arguments: Any) -> Any:
-        return await use_case(part(self), **arguments)
-
-    return wraps(use_case)(wait if iscoroutinefunction(use_case) else call)
+    return resolve
 
 
 def _field(
