@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rollwright import limits
 from rollwright.dice.errors import total_too_large
 from rollwright.dice.modifiers import Compound, Explode
-from rollwright.dice.pool_checks import make_pool
+from rollwright.dice.pool_checks import make_pool, plain_pool
 from rollwright.dice.spans import Spanner
 from rollwright.dice.syntax import (
     Call,
@@ -41,9 +41,7 @@ def resolved(pool: ComputedPool) -> Pool | ComputedPool:
         return make_pool(pool, counts[0], sides[0] if sides else None)
     # The half that is known is checked now, and spelled as a plain number.
     if counts:
-        return replace(
-            pool, count=Number(make_pool(replace(pool, modifiers=()), counts[0], 1).count)
-        )
+        return replace(pool, count=Number(plain_pool(counts[0], 1, pool.position).count))
     if sides or not pool.sides:
         modifiers = make_pool(pool, 1, sides[0] if sides else None).modifiers
         return replace(pool, sides=Number(sides[0]) if sides else None, modifiers=modifiers)

@@ -55,9 +55,10 @@ def _rounded(function: str, bound: Bound) -> Bound:
 
 def compared(operator: str, left: Bounds, right: Bounds) -> Bounds:
     """Whether the comparison always holds, and whether it ever does, each as 1 or 0."""
-    results = [COMPARISONS[operator](*pair) for pair in ((left[0], right[1]), (left[1], right[0]))]
+    holds = COMPARISONS[operator]
+    results = [holds(left[0], right[1]), holds(left[1], right[0])]
     if left[0] <= right[1] and right[0] <= left[1]:
-        results.append(COMPARISONS[operator](0, 0))
+        results.append(holds(0, 0))
     return int(all(results)), int(any(results))
 
 

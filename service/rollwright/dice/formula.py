@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Collection, Hashable, Mapping
+from functools import cached_property
 from itertools import accumulate
 
 from msgspec import Struct
@@ -14,8 +15,7 @@ from rollwright.dice.binding import Binder
 from rollwright.dice.bounds import Bound
 from rollwright.dice.drawing import tree_roller
 from rollwright.dice.errors import FormulaError, FractionError, TooLargeError
-from rollwright.dice.modifiers import is_endless
-from rollwright.dice.pool_bounds import expected_draws
+from rollwright.dice.pool_bounds import expected_draws, pool_range
 from rollwright.dice.pool_checks import check_count, check_draws
 from rollwright.dice.pools import PoolRoller
 from rollwright.dice.spans import Span, Spanner
@@ -24,8 +24,8 @@ from rollwright.dice.syntax import (
     Condition,
     Exact,
     Group,
-    If,
     Name,
+    Number,
     Pool,
     Tree,
     spelled_name,
@@ -46,23 +46,17 @@ _LABEL = re.compile(r"\[[^\]]*\]")
 _bindings: ByteCache[tuple[object, ...], "str | Formula"] = ByteCache(6 * 1024 * 1024)
 
 
-class Formula(Struct, eq=False):
+class Formula(Struct, eq=False, dict=True):
     """Made by `parse`, `parse_typed` or `parse_condition`. Equal texts make equal formulas.
 
     Formulas are shared: leave their fields as they are.
-
-    No total is outside `lowest` and `highest`. They are infinite while there are names. With
-    neither names nor dice, both are the formula's value.
     """
 
     text: str
     """The canonical spelling, without the caption. It can be typed back."""
     caption: str | None
     names: tuple[str, ...]
-    lowest: Bound
-    highest: Bound
     has_dice: bool
-    expected_draws: float
     root: Tree
     pools: tuple[Pool, ...]
     is_condition: bool
@@ -86,6 +80,26 @@ class Formula(Struct, eq=False):
 
     def __repr__(self) -> str:
         return f"Formula({self.text!r})"
+
+    @cached_property
+    def lowest(self) -> Bound:
+        """No total is lower. Infinite while there are names; with no dice either, its value."""
+        return self._strict_span.lowest
+
+    @cached_property
+    def highest(self) -> Bound:
+        return self._strict_span.highest
+
+    @cached_property
+    def _strict_span(self) -> Span:
+        span = None if self.names else Spanner(is_strict=True).span(self.root)
+        return span or Span(-math.inf, math.inf)
+
+    @cached_property
+    def expected_draws(self) -> float:
+        """With re-rolls and explosions. Of the branches of an `if`, the one with more counts."""
+        span = Spanner().span(self.root) if "if(" in self.text else None
+        return span.draws if span else math.fsum(map(expected_draws, self.pools))
 
     @property
     def size(self) -> int:
@@ -197,39 +211,46 @@ class Formula(Struct, eq=False):
 
 
 def make_formula(root: Tree, fractional: bool, caption: str | None = None) -> Formula:
-    parts = list(walk(root))
-    text = str(root)
+    parts, text = walk(root), str(root)
     division = _checked_division(root, parts, fractional) if "/" in text else None
     # Receipts record the canonical text, so that too must parse.
     check_length(text, " once it is written out in full")
     _check_depth(text)
-    names = tuple(dict.fromkeys([part.name for part in parts if isinstance(part, Name)]))
-    pools = tuple([part for part in parts if isinstance(part, Pool)])
-    has_dice = bool(pools) or any(isinstance(part, ComputedPool) for part in parts)
-    is_condition = isinstance(root, Condition)
+    names: dict[str, None] = {}
+    pools, dice, draws, magnitude, has_computed_dice = [], 0, 0.0, 0, False
+    for part in parts:
+        if type(part) is Number:
+            magnitude += part.value
+        elif type(part) is Pool:
+            pools.append(part)
+            dice, draws = dice + part.count, draws + expected_draws(part)
+        elif type(part) is Name:
+            names[part.name] = None
+        elif type(part) is ComputedPool:
+            has_computed_dice = True
+    has_dice, is_condition = bool(pools) or has_computed_dice, isinstance(root, Condition)
     if is_condition and has_dice:
         raise _dice_in_condition()
-    check_count(sum([pool.count for pool in pools]))
-    check_draws(draws := math.fsum(map(expected_draws, pools)))
-    span = Spanner().span(root)
-    if span and any(isinstance(part, If) for part in parts):
-        draws = span.draws
-    if span and any(is_endless(modifier) for pool in pools for modifier in pool.modifiers):
-        span = Spanner(is_strict=True).span(root)
-    lowest, highest = span.bounds if span else (-math.inf, math.inf)
+    check_count(dice)
+    check_draws(draws)
+    for pool in pools:
+        lowest, highest = pool_range(pool)
+        magnitude += max(-lowest, highest)
+    # Spanning refuses zero divisors and totals past the limit. Small terms that only add have none.
+    if "*" in text or "/" in text or has_computed_dice or magnitude > limits.TOTAL // 2:
+        Spanner().span(root)
+    if "/" in text and pools and not names:
+        Spanner(is_strict=True).span(root)  # However long the run of explosions in a divisor.
     return Formula(
-        text=text,
-        caption=caption,
-        names=names,
-        lowest=lowest,
-        highest=highest,
-        has_dice=has_dice,
-        expected_draws=draws,
-        root=root,
-        pools=pools,
-        is_condition=is_condition,
-        allows_fractions=fractional,
-        unrounded_division=division,
+        text,
+        caption,
+        tuple(names),
+        has_dice,
+        root,
+        tuple(pools),
+        is_condition,
+        fractional,
+        division,
     )
 
 

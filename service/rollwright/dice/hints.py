@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from rollwright.dice.ambiguities import product_or_explosion
 from rollwright.dice.errors import Fix, FormulaError
 from rollwright.dice.modifiers import Reroll
@@ -38,7 +40,7 @@ _DICE = pattern(r"\d*d[\d%f(]")
 _LOW_OR_HIGH = pattern(r"(?:(l)(?:ow(?:est)?)?|h(?:igh(?:est)?)?)\b")
 
 
-class LastTerm(NamedTuple):
+class LastTerm(Struct, frozen=True):
     """The term before an error. `end` is where its label starts, if it has one."""
 
     atom: Atom
@@ -86,7 +88,7 @@ def _saying(problem: str, advice: str) -> Callable[[_Unexpected], FormulaError]:
 
 
 def _split_dice(stray: _Unexpected) -> FormulaError | None:
-    scanner, (atom, start, end) = stray.scanner, stray.last
+    scanner, atom, start, end = stray.scanner, stray.last.atom, stray.last.start, stray.last.end
     joined = Fix(stray.gap, scanner.index, "")
     if atom.label or stray.follows_dice:
         return None

@@ -98,10 +98,13 @@ def outside(values: range, target: range) -> list[range]:
 
 def spanning(*parts: range) -> range:
     """The shortest range that holds all of these."""
-    filled = [part for part in parts if part]
-    if not filled:
-        return range(0)
-    return range(min(part.start for part in filled), max(part.stop for part in filled))
+    whole = range(0)
+    for part in parts:
+        if part and whole:
+            whole = range(min(whole.start, part.start), max(whole.stop, part.stop))
+        elif part:
+            whole = part
+    return whole
 
 
 def share(values: range, target: range) -> float:

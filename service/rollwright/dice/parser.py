@@ -1,8 +1,5 @@
 """Reads a formula into a tree, by recursive descent."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from msgspec.structs import replace
 
 from rollwright import limits
@@ -10,7 +7,7 @@ from rollwright.dice import ambiguities, hints
 from rollwright.dice.binding import opposite, resolved
 from rollwright.dice.errors import FormulaError
 from rollwright.dice.formula import too_deep
-from rollwright.dice.pool_checks import make_pool
+from rollwright.dice.pool_checks import plain_pool
 from rollwright.dice.pool_parser import ModifierReader
 from rollwright.dice.scanner import Scanner, number_from, pattern
 from rollwright.dice.syntax import (
@@ -41,6 +38,8 @@ from rollwright.errors import RollwrightError
 from rollwright.text import clean_text
 
 _FUNCTIONS = (*ROUNDINGS, "abs", "min", "max", "if", "has")
+# Most terms are a number or dice, with no sign, modifier, label or factor. One match reads those.
+_PLAIN_TERM = pattern(r" ?((?:(\d{0,4})d(?!0*666?\b))?(\d{1,9})) ?(?=[-+,)}<>=]|\Z)")
 _NUMBER = pattern(r"\d+")
 _NAME = pattern(r"@(\w+(?:\.\w+)*)")
 _OPTION = pattern(r"@?(\w+(?:\.\w+)*)")
@@ -83,12 +82,12 @@ class Parser(Scanner):
     def _unexpected(self, advice: str) -> FormulaError:
         return hints.unexpected(self, self._last, advice, is_nested=self._depth > 0)
 
-    @contextmanager
-    def _nested(self, closing: str = ")") -> Iterator[None]:
+    def _open(self) -> None:
         self._depth += 1
         if self._depth > limits.FORMULA_DEPTH:
             raise too_deep()
-        yield
+
+    def _close(self, closing: str = ")") -> None:
         if not self.skip(closing):
             if self.peek():
                 raise self._unexpected(f"add {closing}")
@@ -104,9 +103,18 @@ class Parser(Scanner):
         return Chain(first, tuple(links)) if links else first
 
     def _product(self) -> Node:
+        if not self._read_ahead and (plain := self.take(_PLAIN_TERM)):
+            (start, end), count, number = plain.span(1), plain[2], int(plain[3])
+            atom: Atom = (
+                Number(number) if count is None else plain_pool(int(count or 1), number, start + 1)
+            )
+            self._last = hints.LastTerm(atom, start, end)
+            return atom
         first = last = self._signed()
         links = []
-        while (operator := self.peek()) in ("*", "/") or self._sees_times():
+        while (operator := self.peek()) in ("*", "/", "x", "X"):
+            if operator in "xX" and not self._sees_times():
+                break
             position = self.position
             self.index += 1
             operand = self._signed()
@@ -162,16 +170,18 @@ class Parser(Scanner):
         sides: Node | None
         if written := self.take(_SIDES):
             digits = "100" if written[3] else written[1] or written[2]
-            sides = Number(number_from(digits)) if digits else None
+            number = number_from(digits) if digits else None
+            sides = None if number is None else Number(number)
         elif self.skip("(", at_once=True):
             sides = self._call("").arguments[0]
         else:
             raise hints.no_sides(self)
-        bare = resolved(ComputedPool(count, sides, (), start + 1))
-        if isinstance(bare, Pool):
-            reader = ModifierReader(self, bare.count, bare.faces, self._is_typed)
+        bare: Pool | ComputedPool
+        if written and isinstance(count, Number):
+            bare = plain_pool(count.value, number, start + 1)
         else:
-            reader = self._reader_for(bare)
+            bare = resolved(ComputedPool(count, sides, (), start + 1))
+        reader = self._reader_for(bare)
         pool = replace(bare, modifiers=reader.of_dice())
         if self._is_typed and written and written[1] and int(written[1]) in DIGIT_DICE:
             raise ambiguities.digit_dice(self, pool, written)
@@ -179,18 +189,21 @@ class Parser(Scanner):
             self._explosion_targets[pool.position] = reader.explosion_target, self.index
         return pool
 
-    def _reader_for(self, pool: ComputedPool) -> ModifierReader:
+    def _reader_for(self, pool: Pool | ComputedPool) -> ModifierReader:
+        if isinstance(pool, Pool):
+            return ModifierReader(self, pool.count, pool.faces, self._is_typed)
         count = pool.count.value if isinstance(pool.count, Number) else None
         faces = None
         if pool.sides is None or isinstance(pool.sides, Number):
-            faces = make_pool(pool, 1, pool.sides.value if pool.sides else None).faces
+            faces = plain_pool(1, pool.sides.value if pool.sides else None, pool.position).faces
         return ModifierReader(self, count, faces, self._is_typed)
 
     def _group(self, start: int) -> Group:
-        with self._nested("}"):
-            members = [self._sum()]
-            while self._comma():
-                members.append(self._sum())
+        self._open()
+        members = [self._sum()]
+        while self._comma():
+            members.append(self._sum())
+        self._close("}")
         end = self.index
         modifiers = ModifierReader(self, len(members), None, self._is_typed).of_group()
         if modifiers and len(members) == 1:
@@ -208,13 +221,14 @@ class Parser(Scanner):
         return self._if() if function == "if" else self._call(function)
 
     def _call(self, function: str) -> Call:
-        with self._nested():
-            arguments = [self._sum()]
-            while self.peek() == ",":
-                if function not in ("min", "max"):
-                    raise self.error("only min and max take several values", "remove the comma")
-                self._comma()
-                arguments.append(self._sum())
+        self._open()
+        arguments = [self._sum()]
+        while self.peek() == ",":
+            if function not in ("min", "max"):
+                raise self.error("only min and max take several values", "remove the comma")
+            self._comma()
+            arguments.append(self._sum())
+        self._close()
         return Call(function, tuple(arguments))
 
     def _comma(self) -> bool:
@@ -223,18 +237,20 @@ class Parser(Scanner):
         return self.skip(",")
 
     def _has(self, start: int) -> Name:
-        with self._nested():
-            self.peek()
-            if not (option := self.take(_OPTION)):
-                raise self.error("has lacks its option", "write it as in has(race.dwarf)")
+        self._open()
+        self.peek()
+        if not (option := self.take(_OPTION)):
+            raise self.error("has lacks its option", "write it as in has(race.dwarf)")
+        self._close()
         return Name(f"has({option[1].lower()})", start + 1)
 
     def _if(self) -> If:
-        with self._nested():
-            condition = self._checked_condition()
-            then, otherwise = self._branch(), self._branch()
-            if self.peek() == ",":
-                raise self.error("if has too many values", "write if(condition, then, otherwise)")
+        self._open()
+        condition = self._checked_condition()
+        then, otherwise = self._branch(), self._branch()
+        if self.peek() == ",":
+            raise self.error("if has too many values", "write if(condition, then, otherwise)")
+        self._close()
         return If(condition, then, otherwise)
 
     def _branch(self) -> Node:
@@ -246,7 +262,8 @@ class Parser(Scanner):
 
     def _checked_condition(self) -> Condition:
         condition = self._logic("or")
-        self._refuse_hidden_comparison(condition)
+        if self._explosion_targets:
+            self._refuse_hidden_comparison(condition)
         return condition
 
     def _refuse_hidden_comparison(self, condition: Tree) -> None:
@@ -259,7 +276,7 @@ class Parser(Scanner):
                     raise ambiguities.target_or_comparison(self, pool.position - 1, *target)
 
     def _keyword(self, word: str) -> bool:
-        return bool(self.peek() and self.take(_KEYWORDS[word]))
+        return self.peek().lower() == word[0] and bool(self.take(_KEYWORDS[word]))
 
     def _logic(self, operator: str) -> Condition:
         operands: list[Condition] = []
@@ -278,8 +295,9 @@ class Parser(Scanner):
         if self.peek() == "(":
             start = self.index
             self.index += 1
-            with self._nested():
-                inner = self._logic("or")
+            self._open()
+            inner = self._logic("or")
+            self._close()
             if not isinstance(inner, NonZero):
                 return inner
             self._read_ahead = Call("", (inner.operand,)), start

@@ -56,6 +56,8 @@ def _beyond_compounding(compound: Compound, values: range, pool: Pool) -> int:
 
 def pool_range(pool: Pool) -> tuple[int, int]:
     """The lowest and highest total in practice, where every run of explosions ends."""
+    if not pool.modifiers:
+        return pool.count * pool.faces[0], pool.count * pool.faces[-1]
     reach = _Reach(pool)
     return reach.lowest(reach.most), reach.highest(reach.most)
 

@@ -8,19 +8,24 @@ from rollwright.dice.modifiers import Compound, Explode, Modifier, Reroll, is_en
 from rollwright.dice.syntax import FATE_FACES, ComputedPool, Pool
 
 
-def make_pool(written: ComputedPool, count: int, sides: int | None) -> Pool:
-    """`sides` is None for Fate dice."""
-    position = written.position
+def plain_pool(count: int, sides: int | None, position: int) -> Pool:
+    """Dice without modifiers. `sides` is None for Fate dice."""
     if count < 0:
         raise IllegalDiceError(position, f"there are {count} dice", "use max(0, ...)")
     check_count(count)
-    if sides is not None and sides < 1:
+    if sides is None:
+        return Pool(count, FATE_FACES, (), position)
+    if sides < 1:
         raise IllegalDiceError(position, "a die has no sides", "give it at least 1")
-    if sides is not None and sides > limits.DIE_SIDES:
+    if sides > limits.DIE_SIDES:
         raise TooLargeError(f"A die has too many sides: use at most {limits.DIE_SIDES:,}.")
-    faces = FATE_FACES if sides is None else range(1, sides + 1)
-    modifiers = tuple([fitted(modifier, faces, position) for modifier in written.modifiers])
-    return Pool(count, faces, modifiers, position, label=written.label)
+    return Pool(count, range(1, sides + 1), (), position)
+
+
+def make_pool(written: ComputedPool, count: int, sides: int | None) -> Pool:
+    pool = plain_pool(count, sides, written.position)
+    modifiers = tuple([fitted(each, pool.faces, pool.position) for each in written.modifiers])
+    return replace(pool, modifiers=modifiers, label=written.label)
 
 
 def check_count(dice: float) -> None:

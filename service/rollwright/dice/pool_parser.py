@@ -50,7 +50,7 @@ class ModifierReader:
 
     def of_dice(self) -> tuple[Modifier, ...]:
         modifiers = self._read_all(_MODIFIER)
-        if sum(isinstance(modifier, Explode) for modifier in modifiers) > limits.TERM_EXPLOSIONS:
+        if [*map(type, modifiers)].count(Explode) > limits.TERM_EXPLOSIONS:
             raise TooLargeError(f"A term may have at most {limits.TERM_EXPLOSIONS} of x and xo.")
         if modifiers and (last := modifiers[-1]).text[0] == "x" and last.text[1:].isdigit():
             modifiers[-1] = replace(last, text=f"x={last.text[1:]}")

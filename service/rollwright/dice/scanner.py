@@ -24,7 +24,7 @@ def number_from(digits: str) -> int:
 class Scanner:
     def __init__(self, typed: str) -> None:
         self.typed = typed
-        self.text = typed.translate(_PLAIN_SIGNS)
+        self.text = typed if typed.isascii() else typed.translate(_PLAIN_SIGNS)
         self.index = 0
 
     @property

@@ -1,6 +1,7 @@
 """What a formula can come to, given what its names can, and the refusals that follow from it."""
 
 from collections.abc import Mapping
+from functools import reduce
 from itertools import product
 from math import ceil, floor
 
@@ -60,11 +61,29 @@ class Span(Struct, frozen=True):
         return self.lowest, self.highest
 
 
+_RULED_OUT = Span(0, 0)
+
+
 def _spanning(bounds: Bounds, *parts: Span, has_fractions: bool | None = None) -> Span:
-    if has_fractions is None:
-        has_fractions = any(part.has_fractions for part in parts)
-    has_dice = any(part.has_dice for part in parts)
-    return Span(*bounds, has_fractions, has_dice, sum([part.draws for part in parts]))
+    """Of a value that is made from all of these parts. By default it keeps their fractions."""
+    any_fractions, has_dice, draws = False, False, 0.0
+    for part in parts:
+        any_fractions |= part.has_fractions
+        has_dice |= part.has_dice
+        draws += part.draws
+    has_fractions = any_fractions if has_fractions is None else has_fractions
+    return Span(bounds[0], bounds[1], has_fractions, has_dice, draws)
+
+
+def either_span(one: Span, other: Span) -> Span:
+    """Of a value that is one or the other."""
+    return Span(
+        min(one.lowest, other.lowest),
+        max(one.highest, other.highest),
+        one.has_fractions or other.has_fractions,
+        one.has_dice or other.has_dice,
+        max(one.draws, other.draws),
+    )
 
 
 class Spanner:
@@ -81,10 +100,29 @@ class Spanner:
         """The most dice that are written in all that has been spanned."""
 
     def span(self, tree: Tree) -> Span | None:
-        span = self._unchecked(tree)
-        if span:
-            self._check_size(span, tree)
-        return span
+        span: Span | None
+        match tree:
+            case Number():
+                return Span(tree.value, tree.value)
+            case Pool():
+                self.dice += tree.count
+                span = self._of_pool(tree)
+            case Chain():
+                return self._of_chain(tree)
+            case Name():
+                span = None if self._names is None else self._names[tree.name]
+                self.dice += span.draws if span else 0
+            case If():
+                return self._of_if(tree)
+            case Logic():
+                return self._of_logic(tree)
+            case ComputedPool():
+                span = self._of_computed_pool(tree)
+            case Group():
+                span = _of_parts(tree, [self.whole(each, tree.position) for each in tree.members])
+            case _:
+                span = _of_parts(tree, list(map(self.span, tree.children())))
+        return span and self._checked(span, tree)
 
     def whole(self, node: Node, position: int) -> Span | None:
         span = self.span(node)
@@ -92,39 +130,14 @@ class Spanner:
             raise FractionError(position, quoted(str(node)))
         return span
 
-    def _check_size(self, span: Span, tree: Tree) -> None:
-        if max(-span.lowest, span.highest) > limits.TOTAL and not self._is_strict:
+    def _checked(self, span: Span, tree: Tree) -> Span:
+        if (span.lowest < -limits.TOTAL or span.highest > limits.TOTAL) and not self._is_strict:
             raise total_too_large(str(tree))
-
-    def _unchecked(self, tree: Tree) -> Span | None:
-        match tree:
-            case Number():
-                return Span(tree.value, tree.value)
-            case Name():
-                span = None if self._names is None else self._names[tree.name]
-                self.dice += span.draws if span else 0
-                return span
-            case Pool():
-                self.dice += tree.count
-                return self._of_pool(tree)
-            case Chain():
-                return self._of_chain(tree)
-            case ComputedPool():
-                return self._of_computed_pool(tree)
-            case If():
-                return self._of_if(tree)
-            case Logic():
-                return self._of_logic(tree)
-            case Group():
-                found = [self.whole(member, tree.position) for member in tree.members]
-            case _:
-                found = [self.span(child) for child in tree.children()]
-        parts = [part for part in found if part]
-        return _of_parts(tree, parts) if len(parts) == len(found) else None
+        return span
 
     def _of_pool(self, pool: Pool) -> Span:
-        bounds = strict_pool_range(pool) if self._is_strict else pool_range(pool)
-        return Span(*bounds, has_dice=True, draws=expected_draws(pool))
+        lowest, highest = strict_pool_range(pool) if self._is_strict else pool_range(pool)
+        return Span(lowest, highest, has_dice=True, draws=expected_draws(pool))
 
     def _of_chain(self, chain: Chain) -> Span | None:
         span = self.span(chain.first)
@@ -139,7 +152,7 @@ class Spanner:
             if span and operand:
                 bounds = joined(link.operator, span.bounds, operand.bounds)
                 span = _spanning(bounds, span, operand, has_fractions=link.operator == "/" or None)
-                self._check_size(span, chain)
+                self._checked(span, chain)
             else:
                 span = None
         return span
@@ -160,7 +173,7 @@ class Spanner:
         if not counts or (pool.sides and not sides):
             return None
         spans = []
-        for count, size in product({counts[0], counts[-1]}, _telling(sides, pool)):
+        for count, size in product({counts[0], counts[-1]}, _extreme_sides(sides, pool)):
             try:
                 spans.append(self._of_pool(make_pool(pool, count, size)))
             except IllegalDiceError as error:
@@ -169,24 +182,25 @@ class Spanner:
             except TooLargeError as error:
                 raise TooLargeError(f"{quoted(str(pool))} can grow too large. {error}") from None
         self.dice += counts[-1]
-        return _either(spans)
+        return reduce(either_span, spans)
 
     def _of_if(self, choice: If) -> Span | None:
-        test = self.span(choice.condition)
-        before, branches = self._names, {}
-        for holds, branch in ((True, choice.then), (False, choice.otherwise)):
-            if self._assume(choice.condition, test, holds):
-                branches[holds] = self.span(branch)
-            self._names = before
-        spans = [span for span in branches.values() if span]
-        if not test or not spans or len(spans) < len(branches):
+        test, before = self.span(choice.condition), self._names
+        then: Span | None = _RULED_OUT
+        otherwise: Span | None = _RULED_OUT
+        if self._assume(choice.condition, test, holds=True):
+            then = self.span(choice.then)
+        self._names = before
+        if self._assume(choice.condition, test, holds=False):
+            otherwise = self.span(choice.otherwise)
+        self._names = before
+        if not (test and then and otherwise):
             return None
-        either = _either(
-            [span for holds, span in branches.items() if span and holds in test.bounds]
-        )
-        has_dice = test.has_dice or any(span.has_dice for span in spans)
-        has_fractions = any(span.has_fractions for span in spans)
-        return Span(*either.bounds, has_fractions, has_dice, test.draws + either.draws)
+        both = taken = either_span(then, otherwise)
+        if test.lowest == test.highest:
+            taken = then if test.lowest else otherwise
+        has_dice, draws = test.has_dice or both.has_dice, test.draws + taken.draws
+        return Span(taken.lowest, taken.highest, both.has_fractions, has_dice, draws)
 
     def _of_logic(self, logic: Logic) -> Span | None:
         before, found = self._names, []
@@ -255,10 +269,15 @@ class Spanner:
 
 
 def _of_parts(
-    tree: Call | Group | Negation | Comparison | NonZero | Not, parts: list[Span]
-) -> Span:
-    bounds = [part.bounds for part in parts]
+    tree: Call | Group | Negation | Comparison | NonZero | Not, found: list[Span | None]
+) -> Span | None:
+    parts = list(filter(None, found))
+    if len(parts) < len(found):
+        return None
+    bounds = [(part.lowest, part.highest) for part in parts]
     match tree:
+        case Comparison():
+            result = compared(tree.operator, *bounds)
         case Call():
             has_fractions = False if tree.function in ROUNDINGS else None
             return _spanning(called(tree.function, bounds), *parts, has_fractions=has_fractions)
@@ -266,8 +285,6 @@ def _of_parts(
             return _spanning(joined("-", (0, 0), bounds[0]), *parts)
         case Group():
             result = grouped(tree, bounds)
-        case Comparison():
-            result = compared(tree.operator, *bounds)
         case NonZero():
             result = compared("!=", bounds[0], (0, 0))
         case Not():
@@ -275,12 +292,7 @@ def _of_parts(
     return _spanning(result, *parts, has_fractions=False)
 
 
-def _either(spans: list[Span]) -> Span:
-    bounds = min(span.lowest for span in spans), max(span.highest for span in spans)
-    return replace(_spanning(bounds, *spans), draws=max(span.draws for span in spans))
-
-
-def _telling(sides: range | None, pool: ComputedPool) -> list[int] | list[None]:
+def _extreme_sides(sides: range | None, pool: ComputedPool) -> list[int] | list[None]:
     """The sides at which a pool is at an extreme: the ends, and those beside a target's edge."""
     if sides is None:
         return [None]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
 from fractions import Fraction
+from functools import reduce
 from itertools import accumulate
 from operator import itemgetter
 from typing import Any
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 
 from rollwright import limits
 from rollwright.dice import Formula, Span, parse_condition, parse_typed
+from rollwright.dice.spans import either_span
 from rollwright.dice.syntax import spelled_name
 from rollwright.errors import RollwrightError, invalid_input
 from rollwright.meter import spend
@@ -153,13 +155,7 @@ def covering(spans: Sequence[Span | None]) -> Span | None:
     known = [span for span in spans if span]
     if len(known) < len(spans):
         return None
-    return Span(
-        min((span.lowest for span in known), default=0),
-        max((span.highest for span in known), default=0),
-        any(span.has_fractions for span in known),
-        any(span.has_dice for span in known),
-        max((span.draws for span in known), default=0),
-    )
+    return reduce(either_span, known) if known else Span(0, 0)
 
 
 def operand(value: Operand | ModifierValue | str) -> Operand:

@@ -1,7 +1,6 @@
 """The odds of a sum of dice that share a cap on their explosions, as in `5d10x3=10`."""
 
 import operator
-from functools import reduce
 
 from rollwright.dice.modifiers import Explode, spanning
 from rollwright.dice.odds import costs
@@ -19,25 +18,26 @@ def capping(dice: int, first: Split, added: Split, explosion: Explode, totals: r
 
     def run() -> Distribution:
         by_owed = {0: certain(0)}
-        matching, clear = (plan.run() for plan in first)
+        matching, clear = first[0].run(), first[1].run()
         for _ in range(dice):
             by_owed = _after_a_die(by_owed, [(matching, 1), (clear, 0)], cap)
-        matching, clear = (plan.run() for plan in added)
+        matching, clear = added[0].run(), added[1].run()
         finished = []
         for room in reversed(range(cap)):
             if 0 in by_owed:
                 finished.append(by_owed.pop(0))
             by_owed = _after_a_die(by_owed, [(matching, -explosion.once), (clear, -1)], room)
-        return reduce(either, [*finished, *by_owed.values()])
+        return either(*finished, *by_owed.values())
 
-    parts = (*first, *added)
-    values = spanning(*(part.values for part in parts))
+    values = spanning(first[0].values, first[1].values, added[0].values, added[1].values)
     size = max(first[0].size + first[1].size, added[0].size + added[1].size)
-    bits = dice * max(part.bits for part in first) + cap * max(part.bits for part in added)
+    first_bits, added_bits = max(first[0].bits, first[1].bits), max(added[0].bits, added[1].bits)
+    bits = dice * first_bits + cap * added_bits
     steps, states = dice + cap, min(dice, cap) + 1
     width = min(len(totals), 1 + (len(values) - 1) * steps / 2)
-    each = (size + 4) * costs.product_cost(bits / 2, max(part.bits for part in parts))
-    work = sum(part.cost for part in parts) + steps * (states * (15 + width * each))
+    each = (size + 4) * costs.product_cost(bits / 2, max(first_bits, added_bits))
+    work = first[0].cost + first[1].cost + added[0].cost + added[1].cost
+    work += steps * states * (15 + width * each)
     joining = cap * len(totals) * costs.product_cost(bits, 30)
     return planned(totals, len(totals), bits, work + joining, run)
 

@@ -1,7 +1,6 @@
 """Exact odds of each total."""
 
 import operator
-from collections import defaultdict
 from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
@@ -81,9 +80,7 @@ def certain(total: int) -> Distribution:
 
 
 def in_order(odds: Distribution) -> Distribution:
-    return Distribution(
-        {total: odds.weights[total] for total in sorted(odds.weights)}, odds.denominator
-    )
+    return Distribution(dict(sorted(odds.weights.items())), odds.denominator)
 
 
 # The steps below are for work that has been priced. They leave totals out of order, and between a
@@ -91,30 +88,34 @@ def in_order(odds: Distribution) -> Distribution:
 
 
 def mapped(odds: Distribution, function: Callable[[Any], Any]) -> Distribution:
-    weights: defaultdict[int, int] = defaultdict(int)
-    for total, weight in odds.weights.items():
-        weights[function(total)] += weight
+    weights: dict[int, int] = {}
+    for value, weight in odds.weights.items():
+        total = function(value)
+        weights[total] = weights.get(total, 0) + weight
     return Distribution(weights, odds.denominator)
 
 
 def combined(
     left: Distribution, right: Distribution, operation: Callable[[Any, Any], Any]
 ) -> Distribution:
-    weights: defaultdict[int, int] = defaultdict(int)
-    for left_total, left_weight in left.weights.items():
-        for right_total, right_weight in right.weights.items():
-            weights[operation(left_total, right_total)] += left_weight * right_weight
+    weights: dict[int, int] = {}
+    for right_total, right_weight in right.weights.items():
+        for left_total, left_weight in left.weights.items():
+            total = operation(left_total, right_total)
+            weights[total] = weights.get(total, 0) + left_weight * right_weight
     return Distribution(weights, left.denominator * right.denominator)
 
 
-def either(one: Distribution, other: Distribution) -> Distribution:
-    """Joins the odds of two cases that exclude each other."""
-    denominator = lcm(one.denominator, other.denominator)
-    weights: defaultdict[int, int] = defaultdict(int)
-    for case in (one, other):
-        scale = denominator // case.denominator
-        for total, weight in case.weights.items():
-            weights[total] += weight * scale
+def either(*cases: Distribution) -> Distribution:
+    """Joins the odds of cases that exclude each other."""
+    denominator = 1
+    for odds in cases:
+        denominator = lcm(denominator, odds.denominator)
+    weights: dict[int, int] = {}
+    for odds in cases:
+        scale = denominator // odds.denominator
+        for total, weight in odds.weights.items():
+            weights[total] = weights.get(total, 0) + weight * scale
     return Distribution(weights, denominator)
 
 

@@ -6,17 +6,23 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
-from msgspec.structs import replace
-
 from rollwright.caches import ByteCache
 from rollwright.dice.arithmetic import COMPARISONS, FUNCTIONS_OF_ONE, member_score, quotient
-from rollwright.dice.bounds import Bounds, called, grouped, joined
+from rollwright.dice.bounds import Bounds, called, compared, grouped, joined
 from rollwright.dice.formula import Formula
 from rollwright.dice.modifiers import kept_ranks
 from rollwright.dice.odds import costs
 from rollwright.dice.odds.distribution import Distribution, in_order
 from rollwright.dice.odds.groups import keeping_members
-from rollwright.dice.odds.plans import OddsPlan, choosing, combining, constant, mapping
+from rollwright.dice.odds.plans import (
+    TRUTHS,
+    OddsPlan,
+    choosing,
+    combining,
+    comparing,
+    constant,
+    mapping,
+)
 from rollwright.dice.odds.pool_plans import pool_plan
 from rollwright.dice.spans import Spanner
 from rollwright.dice.syntax import (
@@ -37,7 +43,6 @@ from rollwright.dice.syntax import (
 )
 
 _Part = tuple[OddsPlan, Bounds]
-_TRUTHS = range(2)
 _OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -81,26 +86,22 @@ def _plan(formula: Formula) -> OddsPlan:
 
 def _part(tree: Tree) -> _Part:
     match tree:
-        case Number() | Pool():
-            plan = pool_plan(tree) if isinstance(tree, Pool) else constant(tree.value)
-            return _with_bounds(plan)
+        case Number():
+            return constant(tree.value), (tree.value, tree.value)
+        case Pool():
+            return _with_bounds(pool_plan(tree))
+        case Chain():
+            return _chain(tree)
+        case If():
+            return _choice(tree)
         case Negation():
             plan, bounds = _part(tree.operand)
             bounds = joined("-", (0, 0), bounds)
             return mapping(plan, operator.neg, _whole_numbers(bounds), plan.is_whole), bounds
-        case Chain():
-            return _chain(tree)
         case Call():
             return _call(tree)
-        case Group():
-            return _group(tree)
-        case If():
-            return _choice(tree)
-    assert isinstance(tree, Condition), "a formula with names has been refused"
-    span = Spanner(is_strict=True).span(tree)
-    if span and span.lowest == span.highest:
-        return _with_bounds(constant(int(span.lowest)))
-    return _with_bounds(_test(tree))
+    assert isinstance(tree, Group), "a formula with names has been refused"
+    return _group(tree)
 
 
 def _with_bounds(plan: OddsPlan) -> _Part:
@@ -139,7 +140,7 @@ def _group(group: Group) -> _Part:
 
 
 def _choice(choice: If) -> _Part:
-    test, (always, ever) = _part(choice.condition)
+    test, (always, ever) = _condition(choice.condition)
     if always == ever:
         # Parsing left the other branch out of the bounds that it checked.
         return _part(choice.then if always else choice.otherwise)
@@ -147,17 +148,27 @@ def _choice(choice: If) -> _Part:
     return choosing(test, then, otherwise), (min(one[0], other[0]), max(one[1], other[1]))
 
 
-def _test(condition: Condition) -> OddsPlan:
+def _condition(condition: Condition) -> _Part:
     """The odds of 1, that it holds, and of 0. Dice that are never drawn change no odds."""
-    first, *others = (_part(child)[0] for child in condition.children())
-    if isinstance(condition, Logic):
+    if isinstance(condition, Comparison):
+        (left, one), (right, other) = _part(condition.left), _part(condition.right)
+        fraction_cost = 0 if left.is_whole and right.is_whole else _fraction_cost(condition)
+        plan = comparing(left, right, COMPARISONS[condition.operator], fraction_cost)
+        if compared(condition.operator, one, other) == (0, 1):
+            return plan, (0, 1)
+    elif isinstance(condition, Logic):
         join = operator.and_ if condition.operator == "and" else operator.or_
-        return reduce(lambda left, right: combining(left, right, join, _TRUTHS), others, first)
-    if not isinstance(condition, Comparison):
-        return mapping(first, operator.not_ if isinstance(condition, Not) else bool, _TRUTHS, True)
-    fraction_cost = 0 if first.is_whole and others[0].is_whole else _fraction_cost(condition)
-    plan = combining(first, others[0], COMPARISONS[condition.operator], _TRUTHS, fraction_cost)
-    return replace(plan, size=2, is_whole=True)
+        operands = (_condition(operand)[0] for operand in condition.operands)
+        plan = reduce(lambda left, right: combining(left, right, join, TRUTHS), operands)
+    elif isinstance(condition, Not):
+        plan = mapping(_condition(condition.operand)[0], operator.not_, TRUTHS, True)
+    else:
+        plan = mapping(_part(condition.operand)[0], bool, TRUTHS, True)
+    # Plans cut explosions short, so only a strict span can show that the outcome is certain.
+    span = Spanner(is_strict=True).span(condition)
+    return _with_bounds(
+        constant(int(span.lowest)) if span and span.lowest == span.highest else plan
+    )
 
 
 def _combining(

@@ -2,15 +2,21 @@
 
 import operator
 from collections.abc import Callable
-from functools import reduce
 from typing import Any
 
 from msgspec import Struct
 
 from rollwright.dice.modifiers import spanning
 from rollwright.dice.odds import costs
-from rollwright.dice.odds.distribution import Distribution, certain, combined, either, mapped
+from rollwright.dice.odds.distribution import (
+    Distribution,
+    certain,
+    combined,
+    either,
+    mapped,
+)
 
+TRUTHS = range(2)
 _STEP = 2.0
 
 
@@ -74,6 +80,15 @@ def combining(
     )
 
 
+def comparing(
+    left: OddsPlan, right: OddsPlan, comparison: Callable[[Any, Any], bool], fraction_cost: float
+) -> OddsPlan:
+    each = costs.product_cost(left.bits, right.bits) + fraction_cost
+    work = left.cost + right.cost + left.size * right.size * each
+    bits = left.bits + right.bits
+    return planned(TRUTHS, 2, bits, work, lambda: combined(left.run(), right.run(), comparison))
+
+
 def adding(left: OddsPlan, right: OddsPlan) -> OddsPlan:
     values = range(left.values.start + right.values.start, left.values.stop + right.values.stop - 1)
     return combining(left, right, operator.add, values)
@@ -92,15 +107,11 @@ def choosing(test: OddsPlan, then: OddsPlan, otherwise: OddsPlan) -> OddsPlan:
 
     def run() -> Distribution:
         odds = test.run()
-        cases = [
-            combined(
-                (then if holds else otherwise).run(),
-                Distribution({0: weight}, odds.denominator),
-                operator.add,
-            )
-            for holds, weight in odds.weights.items()
-        ]
-        return reduce(either, cases)
+        cases = []
+        for holds, weight in odds.weights.items():
+            chance = Distribution({0: weight}, odds.denominator)
+            cases.append(combined((then if holds else otherwise).run(), chance, operator.add))
+        return either(*cases)
 
     size, bits = then.size + otherwise.size, test.bits + then.bits + otherwise.bits
     is_whole = then.is_whole and otherwise.is_whole

@@ -24,7 +24,7 @@ from rollwright.dice.odds.capping import capping
 from rollwright.dice.odds.distribution import Distribution
 from rollwright.dice.odds.hand_plans import following_hands
 from rollwright.dice.odds.keeping import keeping
-from rollwright.dice.odds.plans import OddsPlan, constant, planned
+from rollwright.dice.odds.plans import OddsPlan, adding, constant, planned
 from rollwright.dice.odds.single_die import DieModifier, SingleDie, fair_die, replacements
 from rollwright.dice.odds.sums import power
 from rollwright.dice.pool_bounds import NEGLIGIBLE, expected_draws, pool_range
@@ -32,6 +32,8 @@ from rollwright.dice.syntax import Pool
 
 # Each pool may lose one part in this. A formula has room for fewer than 100 exploding pools.
 _TAIL = 10**14
+# Adding every pair of so few faces is quicker than setting up the recurrence.
+_FEW_FACES = 8
 
 
 def pool_plan(pool: Pool) -> OddsPlan:
@@ -39,6 +41,8 @@ def pool_plan(pool: Pool) -> OddsPlan:
     if lowest == highest:
         return constant(lowest)
     totals = range(lowest, highest + 1)
+    if not pool.modifiers:
+        return _summing(pool, fair_die([pool.faces]), totals)
     plan = _whole_plan(pool, totals)
     values = inside(plan.values, totals)
     if not any(map(is_endless, pool.modifiers)):
@@ -48,7 +52,7 @@ def pool_plan(pool: Pool) -> OddsPlan:
 
 def _whole_plan(pool: Pool, totals: range) -> OddsPlan:
     modifiers = pool.modifiers
-    if not any(isinstance(modifier, Keep) for modifier in modifiers):
+    if Keep not in map(type, modifiers):
         explosions = [(at, each) for at, each in enumerate(modifiers) if isinstance(each, Explode)]
         if all(explosion.cap is None for _, explosion in explosions):
             return _summing(pool, _one_die(pool, modifiers), totals)
@@ -87,10 +91,8 @@ def _one_die(pool: Pool, modifiers: Sequence[Modifier]) -> OddsPlan:
 def _capping(pool: Pool, place: int, explosion: Explode, totals: range) -> OddsPlan:
     rest = [each for each in pool.modifiers[place + 1 :] if not isinstance(each, Keep)]
     single = SingleDie(pool.faces, NEGLIGIBLE)
-    first, added = (
-        single.split(die, explosion.target, rest)
-        for die in (_one_die(pool, pool.modifiers[:place]), fair_die([pool.faces]))
-    )
+    first = single.split(_one_die(pool, pool.modifiers[:place]), explosion.target, rest)
+    added = single.split(fair_die([pool.faces]), explosion.target, rest) if place else first
     return capping(pool.count, first, added, explosion, totals)
 
 
@@ -98,13 +100,15 @@ def _summing(pool: Pool, die: OddsPlan, totals: range) -> OddsPlan:
     dice = pool.count
     if dice == 1:
         return die
+    if dice == 2 and die.size <= _FEW_FACES:
+        return adding(die, die)
 
     def run() -> Distribution:
         odds = die.run()
         return Distribution(power(odds.weights, dice, totals[-1]), odds.denominator**dice)
 
     values = range(die.values[0] * dice, min(die.values[-1] * dice, totals[-1]) + 1)
-    explodes = any(isinstance(modifier, Explode | Compound) for modifier in pool.modifiers)
+    explodes = not {Explode, Compound}.isdisjoint(map(type, pool.modifiers))
     terms = min(len(die.values) + 1, 3 * die.size if explodes else 3 + 4 * len(pool.modifiers))
     bits = die.bits * dice
     work = die.cost + die.size + costs.power_cost(len(values), terms, bits, die.bits)
