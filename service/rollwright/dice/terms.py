@@ -8,10 +8,10 @@ from typing import Annotated, NamedTuple
 
 from msgspec.structs import replace
 
-from rollwright.dice.arithmetic import Evaluator, compiled
+from rollwright.dice.arithmetic import Evaluator, Values, compiled
 from rollwright.dice.die import Die
 from rollwright.dice.drawing import Draws, locate_among, pools_in
-from rollwright.dice.pools import pool_roller
+from rollwright.dice.pools import KEPT, pool_roller
 from rollwright.dice.stream import Replay
 from rollwright.dice.syntax import (
     FATE_FACES,
@@ -30,6 +30,7 @@ from rollwright.dice.syntax import (
     Pool,
     Tree,
     needs_parentheses,
+    walk,
 )
 from rollwright.shapes import Value
 
@@ -103,28 +104,35 @@ class Layout:
     def __init__(self, root: Tree) -> None:
         pools = pools_in(root)
         self._locate = locate_among(pools)
-        self._rollers = list(map(pool_roller, pools))
         self._is_one_pool = isinstance(root, Pool)
-        self._total = compiled(root, self._locate)
         self._slots = list(self._slots_of(root, 0, ()))
+        # With one pool, and no group to drop it, its dice and its total need no second roll.
+        is_simple = len(pools) == 1 and Group not in map(type, walk(root))
+        self._rollers = [] if is_simple else list(map(pool_roller, pools))
+        self._total = None if is_simple else compiled(root, self._locate)
         self.size = sum(_SLOT_BYTES + _CHARACTER_BYTES * len(s.term.text) for s in self._slots)
 
     def terms(self, total: int, dice: tuple[Die, ...]) -> tuple[Term, ...]:
         if self._is_one_pool:
             return (replace(self._slots[0].term, total=float(total), dice=dice),)
+        totals, dice_of = self._by_pool(dice)
+        terms = []
+        for term, value, guards, pool in self._slots:
+            if value and (not guards or all(bool(test(totals)) == want for test, want in guards)):
+                own = () if pool is None else dice_of.get(pool, ())
+                term = replace(term, total=float(value(totals)), dice=own)
+            terms.append(term)
+        return tuple(terms)
+
+    def _by_pool(self, dice: tuple[Die, ...]) -> tuple[Values, dict[int, tuple[Die, ...]]]:
+        if self._total is None:
+            return [sum([die.value for die in dice if die.status is KEPT])], {0: dice}
         # Rolling the same faces again shows which pool each die belongs to.
         draws = Draws(self._rollers, Replay([die.face - 1 for die in dice]))
         self._total(draws)
         # The roll's own record also knows which dice a group dropped.
         recorded = iter(dice)
-        dice_of = {at: tuple(islice(recorded, len(drawn))) for at, drawn in draws.dice.items()}
-        terms = []
-        for term, value, guards, pool in self._slots:
-            if value and (not guards or all(bool(test(draws)) == want for test, want in guards)):
-                own = () if pool is None else dice_of.get(pool, ())
-                term = replace(term, total=float(value(draws)), dice=own)
-            terms.append(term)
-        return tuple(terms)
+        return draws, {at: tuple(islice(recorded, len(own))) for at, own in draws.dice.items()}
 
     def _slots_of(self, tree: Tree, depth: int, guards: tuple[Guard, ...]) -> Iterator[_Slot]:
         match tree:
@@ -151,6 +159,9 @@ class Layout:
                         yield _operator(tree.operator, depth)
                     yield from self._operand(operand, tree, depth, guards)
                     guards += ((compiled(operand, self._locate), tree.operator == "and"),)
+            case Number() if not guards:
+                # The same in every roll, so answers share it and its JSON.
+                yield _Slot(replace(_atom(tree, depth), total=float(tree.value)))
             case _:
                 pool = self._locate(tree) if isinstance(tree, Pool) else None
                 yield _Slot(_atom(tree, depth), compiled(tree, self._locate), guards, pool)
