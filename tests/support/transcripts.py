@@ -25,7 +25,7 @@ from rollwright.play.keys import hashed
 from rollwright.play.room_log import Sealed
 from rollwright.play.service import Service
 from rollwright.play.session_log import SessionEdit
-from rollwright.rooms.events import Opened
+from rollwright.rooms.events import RoomOpened
 from rollwright.rooms.opening import OpenRoomInput, opening_event
 from rollwright.rooms.roll_terms import RoomRollInput
 from rollwright.rooms.verification import verify_transcript
@@ -98,7 +98,7 @@ class Table:
         self.tickets = [self.text() for _ in seats]
         new = opening_event(game, rules, self.room, secret).rules
         methods = [replace(each, in_order=None, swaps=None) for each in new.methods]
-        event = Opened(replace(new, methods=methods, format=None)).chained(1, "")
+        event = RoomOpened(replace(new, methods=methods, format=None)).chained(1, "")
         sealed = Sealed(secret, hashed(self.host), list(map(hashed, self.tickets)), b"", b"")
         entry = Entry(bytes(16), msgpack.encode((1, 2**31, event, sealed)))
         await self.store.create(f"room:{self.room}", entry, 3600)

@@ -112,7 +112,7 @@ def rolled_values(state: State) -> Iterator[RolledValue]:
 
 def choice_menus(state: State) -> Iterator[ChoiceMenu]:
     walk = Walk(state)
-    for choice in walk.through_own():
+    for choice in walk.decisions():
         if isinstance(choice, ChoiceRule) and walk.applies(choice) and walk.wanted(choice) != 0:
             yield _menu(walk, choice)
 

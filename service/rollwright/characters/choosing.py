@@ -66,7 +66,7 @@ class Standing:
         self._dice: dict[str, object] = {}
         self._adjustments: dict[str, dict[str, int]] = {}
         walk = Walk(state)
-        for decision in walk.through_own() if state.picks or state.values else ():
+        for decision in walk.decisions() if state.picks or state.values else ():
             if isinstance(decision, RolledValueRule):
                 self._dice[decision.key] = walk.dice(decision)
             elif options := options_of(decision, state.picks.get(decision.key)):

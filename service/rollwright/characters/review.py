@@ -14,7 +14,7 @@ from rollwright.text import listed
 class Review:
     def __init__(self, state: State) -> None:
         walk = Walk(state)
-        self.missing = [each.key for each in walk.through_own() if _is_open(walk, each)]
+        self.missing = [each.key for each in walk.decisions() if _is_open(walk, each)]
         self.held = walk.held
         inputs = state.inputs(state.current, state.bases)
         self.scope: Scope = state.game.sheets.scope(inputs, walk.totals, walk.held)
@@ -35,7 +35,7 @@ def choice_departures(state: State) -> Iterator[str]:
     if not state.picks and not state.values:
         return
     game, walk = state.game, Walk(state)
-    for decision in walk.through_own():
+    for decision in walk.decisions():
         if isinstance(decision, ChoiceRule):
             if pick := state.picks.get(decision.key):
                 yield from _pick_departures(walk, decision, pick)

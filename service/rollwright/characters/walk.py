@@ -57,7 +57,7 @@ class Walk:
     def record(self, key: str, total: int) -> None:
         self.totals[key] = self.scope[key] = total
 
-    def through_own(self) -> Iterator[Decision]:
+    def decisions(self) -> Iterator[Decision]:
         """Yields each decision just before it takes what the character has for it."""
         state = self.state
         spend(_DECISION_COST * len(state.game.decision_named))

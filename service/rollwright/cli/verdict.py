@@ -11,7 +11,7 @@ from rollwright.text import listed
 
 def verdict_text(verdict: Verdict, head: str | None) -> str:
     opened = verdict.events[0]
-    assert isinstance(opened, events.Opened)
+    assert isinstance(opened, events.RoomOpened)
     hashes = {event.hash: event.number for event in verdict.events}
     anchored = (
         f"Nothing up to event {hashes[head.strip().lower()]} of {len(hashes)},"

@@ -152,7 +152,7 @@ class Hosting:
 
         async def close(turn: Turn) -> None:
             turn.log.check_host(host_key)
-            await turn.make(events.Closed())
+            await turn.make(events.RoomClosed())
 
         async def reveal(turn: Turn) -> None:
             await turn.make(events.Revealed(turn.log.sealed.secret))

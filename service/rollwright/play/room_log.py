@@ -13,7 +13,7 @@ from rollwright.characters.origin import Stored
 from rollwright.errors import newer_version
 from rollwright.meter import spend
 from rollwright.play.keys import forbidden, matches
-from rollwright.rooms.events import Event, Move, Opened, RoomRules, SeatEvent
+from rollwright.rooms.events import Event, Move, RoomOpened, RoomRules, SeatEvent
 from rollwright.rooms.state import RoomState, SeatState, after, first_room, first_seat
 from rollwright.store import OPERATION_BYTES, Entry
 
@@ -112,7 +112,7 @@ def as_entry(rules: RoomRules, logged: Logged) -> Entry:
 
 
 def first_snapshot(opening: Logged) -> Snapshot:
-    assert isinstance(opening.event, Opened) and opening.sealed
+    assert isinstance(opening.event, RoomOpened) and opening.sealed
     places = tuple(map(Place, opening.sealed.ticket_hashes))
     return Snapshot(opening.expires, first_room(opening.event), places, opening.sealed.invite_hash)
 
@@ -139,13 +139,13 @@ def recorded(
 def replayed(opening: Logged, entries: Iterable[Entry]) -> list[tuple[Logged, Snapshot]]:
     """Format 1 stores neither seats nor a snapshot, but its logs are short."""
     first, snapshot = opening.event, first_snapshot(opening)
-    assert isinstance(first, Opened)
+    assert isinstance(first, RoomOpened)
     seats = {at + 1: first_seat(first, at + 1) for at in range(len(snapshot.places))}
     found = [(opening, snapshot)]
     for logged in map(decode_entry, entries):
         spend(30)
         event = logged.event
-        assert not isinstance(event, Opened)
+        assert not isinstance(event, RoomOpened)
         seat = seats[event.seat] if isinstance(event, SeatEvent) else None
         logged, snapshot, seat = recorded(first.rules, snapshot, seat, event, logged.expires)
         seats |= {seat.number: seat} if seat else {}

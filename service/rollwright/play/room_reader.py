@@ -28,7 +28,7 @@ from rollwright.play.room_log import (
     replayed,
 )
 from rollwright.rooms.commitments import roll_commitment
-from rollwright.rooms.events import Event, Opened, RollEvent, SeatEvent
+from rollwright.rooms.events import Event, RollEvent, RoomOpened, SeatEvent
 from rollwright.rooms.room import Room, Seat, seat_of
 from rollwright.rooms.state import SeatState, first_seat
 from rollwright.rooms.transcripts import RoomEvent, shown
@@ -57,7 +57,7 @@ class RoomLog:
     """One request's view of a room's entries."""
 
     def __init__(self, catalog: Catalog, logs: Logs, opening: Logged) -> None:
-        assert isinstance(opening.event, Opened) and opening.sealed
+        assert isinstance(opening.event, RoomOpened) and opening.sealed
         self.logs = logs
         self.opening = opening
         self.opened, self.sealed = opening.event, opening.sealed

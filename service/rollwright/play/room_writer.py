@@ -147,7 +147,7 @@ class Turn:
         attempt, values = self.attempt, self._values
         if self._is_repeat or not (self.event or values or attempt.fingerprint):
             return None
-        is_closing = isinstance(self.event, events.Closed | events.Revealed)
+        is_closing = isinstance(self.event, events.RoomClosed | events.Revealed)
         snapshot = self.snapshot if is_closing else self._charged()
         cursor = snapshot.room.cursor
         if attempt.fingerprint:

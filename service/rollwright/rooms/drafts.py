@@ -142,7 +142,7 @@ def _lacks_its_roll(walk: Walk, decision: Decision) -> bool:
 
 def _drawn_and_lacking(state: State, fresh: set[str]) -> Iterator[str]:
     walk = Walk(state)
-    for decision in walk.through_own():
+    for decision in walk.decisions():
         if decision.key in fresh or _lacks_its_roll(walk, decision):
             draw = _draw(walk, decision)
             if draw and state.seed_for(draw.key, draw.formula):
@@ -155,7 +155,7 @@ def due_draws(state: State, names: Sequence[str]) -> tuple[Draw, ...]:
     keys = {state.game.decision_named[name].key for name in names}
     walk, draws, violations = Walk(state), [], []
     unsettled = None
-    for decision in walk.through_own():
+    for decision in walk.decisions():
         is_choice = isinstance(decision, ChoiceRule)
         if decision.key in keys if keys else _lacks_its_roll(walk, decision):
             draw = _draw(walk, decision)
@@ -211,7 +211,7 @@ def check_dice_kept(seat: Seat, before: State, after: State) -> None:
 def _fixed_dice(seat: Seat, state: State) -> dict[str, object]:
     walk = Walk(state)
     found: dict[str, object] = {}
-    for decision in walk.through_own():
+    for decision in walk.decisions():
         if decision.key not in seat.state.fixed:
             continue
         if not isinstance(decision, ChoiceRule):

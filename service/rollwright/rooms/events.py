@@ -130,7 +130,7 @@ class SeatEvent(_Event, frozen=True):
     seat: int
 
 
-class _Roll(SeatEvent, frozen=True, kw_only=True):
+class _RollEvent(SeatEvent, frozen=True, kw_only=True):
     """What has a default is filled in by rolling it. Format 1 has only `seed` and `faces`."""
 
     entropy: str
@@ -142,7 +142,7 @@ class _Roll(SeatEvent, frozen=True, kw_only=True):
     faces: Faces | None = None
 
 
-class Opened(_Event, frozen=True, tag="OPENED"):
+class RoomOpened(_Event, frozen=True, tag="OPENED"):
     rules: RoomRules
     commitments: Sequence[str] | None = None
 
@@ -181,19 +181,19 @@ class Changed(SeatEvent, frozen=True, tag="CHANGED"):
     change: Change
 
 
-class Rolled(_Roll, frozen=True, tag="ROLLED"):
+class Rolled(_RollEvent, frozen=True, tag="ROLLED"):
     attempt: int
     method: str
     scores: Sequence[int] | None = None
 
 
-class DiceRolled(_Roll, frozen=True, tag="DICE_ROLLED"):
+class DiceRolled(_RollEvent, frozen=True, tag="DICE_ROLLED"):
     formula: str
     label: str | None = None
     totals: Sequence[int] | None = None
 
 
-class CheckRolled(_Roll, frozen=True, tag="CHECK_ROLLED"):
+class CheckRolled(_RollEvent, frozen=True, tag="CHECK_ROLLED"):
     check: CheckPlan
     label: str | None = None
     totals: Sequence[int] | None = None
@@ -201,7 +201,7 @@ class CheckRolled(_Roll, frozen=True, tag="CHECK_ROLLED"):
     outcome: str | None = None
 
 
-class ValuesRolled(_Roll, frozen=True, tag="VALUES_ROLLED"):
+class ValuesRolled(_RollEvent, frozen=True, tag="VALUES_ROLLED"):
     draws: tuple[Draw, ...]
     label: str | None = None
     totals: Sequence[int] | None = None
@@ -216,7 +216,7 @@ class DoorClosed(_Event, frozen=True, tag="DOOR_CLOSED"): ...
 class InviteReplaced(_Event, frozen=True, tag="INVITE_REPLACED"): ...
 
 
-class Closed(_Event, frozen=True, tag="CLOSED"): ...
+class RoomClosed(_Event, frozen=True, tag="CLOSED"): ...
 
 
 class Revealed(_Event, frozen=True, tag="REVEALED"):
@@ -235,6 +235,6 @@ SeatMove = (
     | Submitted
     | Changed
 )
-RoomMove = DoorOpened | DoorClosed | InviteReplaced | Closed | Revealed
+RoomMove = DoorOpened | DoorClosed | InviteReplaced | RoomClosed | Revealed
 Move = Arrival | SeatMove | RoomMove
-Event = Opened | Move
+Event = RoomOpened | Move

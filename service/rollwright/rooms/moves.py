@@ -15,10 +15,10 @@ from rollwright.rules.system import GameSystem
 from rollwright.text import is_clean, listed, quoted, same_text
 
 _OF_FORMAT_1 = (
-    events.Rolled | events.RerollAllowed | events.Submitted | events.Closed | events.Revealed
+    events.Rolled | events.RerollAllowed | events.Submitted | events.RoomClosed | events.Revealed
 )
 _ONLY_WHILE_OPEN = (
-    events.RollEvent | events.Arrival | events.RerollAllowed | events.DoorOpened | events.Closed
+    events.RollEvent | events.Arrival | events.RerollAllowed | events.DoorOpened | events.RoomClosed
 )
 
 
@@ -76,7 +76,12 @@ def check(
         case events.Revealed():
             if not room.is_closed:
                 raise conflict("The rolling must end before the secret is published.")
-        case events.DoorOpened() | events.DoorClosed() | events.InviteReplaced() | events.Closed():
+        case (
+            events.DoorOpened()
+            | events.DoorClosed()
+            | events.InviteReplaced()
+            | events.RoomClosed()
+        ):
             pass
         case _:
             check_number(room, event.seat)
@@ -89,7 +94,7 @@ def _is_repeat(room: RoomState, seat: SeatState | None, event: events.Move) -> b
     match event:
         case events.DoorOpened() | events.DoorClosed():
             return room.is_door_open == isinstance(event, events.DoorOpened)
-        case events.Closed():
+        case events.RoomClosed():
             return room.is_closed
         case events.Revealed():
             return room.secret is not None

@@ -19,7 +19,7 @@ from rollwright.characters.methods import (
 )
 from rollwright.errors import invalid_input, limit_exceeded
 from rollwright.rooms.commitments import commitment_to, roll_commitment
-from rollwright.rooms.events import FORMAT, Opened, RoomMethod, RoomRules
+from rollwright.rooms.events import FORMAT, RoomMethod, RoomOpened, RoomRules
 from rollwright.rules.format import Method, MethodKind
 from rollwright.rules.sets import SetRules
 from rollwright.rules.system import GameSystem, OptionsOn, check_list
@@ -43,7 +43,7 @@ class OpenRoomInput(Input, frozen=True):
     set_rules: HouseSetRules = None
 
 
-def opening_event(game: GameSystem, request: OpenRoomInput, room: str, secret: str) -> Opened:
+def opening_event(game: GameSystem, request: OpenRoomInput, room: str, secret: str) -> RoomOpened:
     options = game.chosen_options(request.options)
     check_list(request.methods or (), "methods")
     methods = [game.method_named[name] for name in request.methods or ()]
@@ -66,7 +66,7 @@ def opening_event(game: GameSystem, request: OpenRoomInput, room: str, secret: s
         format=FORMAT,
     )
     commitments = [roll_commitment(secret, at + 1, 0) for at in range(len(rules.seats))]
-    return Opened(rules, commitments).chained(1, "")
+    return RoomOpened(rules, commitments).chained(1, "")
 
 
 def _allowed(

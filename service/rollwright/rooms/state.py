@@ -119,12 +119,12 @@ def change_of(rules: RoomRules, step: PlayStep) -> Change:
     return Change(kind, attribute, score=step.score if isinstance(step, Drop) else None)
 
 
-def first_room(event: events.Opened) -> RoomState:
+def first_room(event: events.RoomOpened) -> RoomState:
     names = {name_key(name): number for number, name in enumerate(event.rules.seats, 1)}
     return RoomState(event.hash, 1, len(names), names, is_door_open=not names)
 
 
-def first_seat(event: events.Opened, number: int) -> SeatState:
+def first_seat(event: events.RoomOpened, number: int) -> SeatState:
     commitment = event.commitments[number - 1] if event.commitments else None
     return SeatState(number, event.rules.seats[number - 1], commitment)
 
@@ -142,7 +142,7 @@ def after(
             room = replace(room, retired_seats=room.retired_seats + 1)
         case events.DoorOpened() | events.DoorClosed():
             room = replace(room, is_door_open=isinstance(event, events.DoorOpened))
-        case events.Closed():
+        case events.RoomClosed():
             room = replace(room, is_closed=True, is_door_open=False)
         case events.Revealed():
             room = replace(room, secret=event.secret)

@@ -15,7 +15,7 @@ from rollwright.characters.receipts import is_sound
 from rollwright.errors import Code, RollwrightError, invalid_input, newer_version
 from rollwright.rooms import events, moves
 from rollwright.rooms.commitments import commitment_to, roll_commitment
-from rollwright.rooms.events import FORMAT, Event, Opened, RollEvent, RoomRules, event_hash
+from rollwright.rooms.events import FORMAT, Event, RollEvent, RoomOpened, RoomRules, event_hash
 from rollwright.rooms.rolling import expected_dice, rolled, rolled_in_format_1
 from rollwright.rooms.state import RoomState, SeatState, after, first_room, first_seat
 from rollwright.rooms.transcripts import RoomEvent
@@ -159,15 +159,15 @@ class _Verifier:
         if members.get("hash") != event_hash(self.events[-1].hash if self.events else "", content):
             raise invalid_input("It does not match its hash: it was altered.")
         event = _typed(members)
-        if isinstance(event, Opened) != (place == 1):
+        if isinstance(event, RoomOpened) != (place == 1):
             raise invalid_input(_NO_RULES if place == 1 else "The room opens a second time.")
-        if isinstance(event, Opened):
+        if isinstance(event, RoomOpened):
             self._open(event)
         else:
             self._move(event)
         self.events.append(event)
 
-    def _open(self, event: Opened) -> None:
+    def _open(self, event: RoomOpened) -> None:
         self.rules = rules = event.rules
         if (rules.format or 1) > FORMAT:
             raise newer_version("room")
@@ -241,7 +241,7 @@ class _Verifier:
         return SeatVerdict(seat.number, *names, seat.is_retired, seat.replaced_tickets, scores)
 
 
-def _is_sound(event: Opened) -> bool:
+def _is_sound(event: RoomOpened) -> bool:
     """A receipt's own checks bound the work that a forged formula could ask for."""
     rules = event.rules
     for method in rules.methods:
