@@ -26,7 +26,7 @@ class _Channel:
         """That of the last of `recent`, once the room has been found."""
         self.listeners = 0
         self.charge = Charge(_CHANNEL_BYTES)
-        self.grown = asyncio.Event()
+        self.changed = asyncio.Event()
         self.failure: Exception | None = None
         self._reader = reader
         self._room_id = room_id
@@ -48,7 +48,7 @@ class _Channel:
         except Exception as error:
             self.failure = error
         finally:
-            self.grown.set()
+            self.changed.set()
 
     async def _catch_up(self, length: int) -> None:
         """Waits for the last event to be confirmed, and through outages."""
@@ -71,8 +71,8 @@ class _Channel:
             size -= recent.popleft().size
         self.cursor = after + len(updates)
         self.charge.resize(size)
-        grown, self.grown = self.grown, asyncio.Event()
-        grown.set()
+        changed, self.changed = self.changed, asyncio.Event()
+        changed.set()
 
     def close(self) -> None:
         self.task.cancel()
@@ -92,13 +92,13 @@ class Feeds:
         try:
             with holding(channel.charge):
                 if channel.cursor is None:
-                    await channel.grown.wait()
+                    await channel.changed.wait()
                 if channel.cursor is not None and not 0 <= after <= channel.cursor:
                     # It may come from a replica that was quicker. If not, this raises.
                     await self._reader.events(room_id, after, 1)
-                while (behind := (channel.cursor or 0) - after) > 0 or not channel.grown.is_set():
+                while (behind := (channel.cursor or 0) - after) > 0 or not channel.changed.is_set():
                     if behind <= 0:
-                        await channel.grown.wait()
+                        await channel.changed.wait()
                     elif behind <= len(channel.recent):
                         yield channel.recent[-behind]
                         after += 1

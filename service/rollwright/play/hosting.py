@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rollwright import limits
 from rollwright.errors import limit_exceeded
 from rollwright.play.keys import Attempt, RequestKey, hashed
-from rollwright.play.room_writer import RoomWriter, Turn
+from rollwright.play.room_writer import Result, RoomWriter, Transaction
 from rollwright.play.rooms import HostKey, RoomId
 from rollwright.rooms import events, moves
 from rollwright.rooms.commitments import roll_commitment
@@ -40,12 +40,12 @@ class Hosting:
     ) -> JoinedSeat:
         """Takes a new seat, with a ticket that the host never sees."""
 
-        async def decide(turn: Turn) -> JoinedSeat:
-            if done := turn.earlier():
-                return await _with_ticket(turn, done.seat)
-            moves.check_format(turn.log.rules)
-            turn.snapshot.check_invite(invite)
-            return await _new_seat(turn, events.Joined, name)
+        async def decide(transaction: Transaction) -> JoinedSeat:
+            if call := transaction.earlier_call():
+                return await _with_ticket(transaction, call.seat)
+            moves.check_format(transaction.log.rules)
+            transaction.snapshot.check_invite(invite)
+            return await _new_seat(transaction, events.Joined, name)
 
         return await self._move(room, Attempt("move", request_key, "join", invite, name), decide)
 
@@ -54,13 +54,12 @@ class Hosting:
     ) -> JoinedSeat:
         """Adds a seat, for the host or for a player, whether or not the door is open."""
 
-        async def decide(turn: Turn) -> JoinedSeat:
-            turn.log.check_host(host_key)
-            if done := turn.earlier():
-                return await _with_ticket(turn, done.seat)
-            return await _new_seat(turn, events.SeatAdded, name)
+        async def decide(transaction: Transaction) -> JoinedSeat:
+            if call := transaction.earlier_call():
+                return await _with_ticket(transaction, call.seat)
+            return await _new_seat(transaction, events.SeatAdded, name)
 
-        return await self._move(room, Attempt("move", request_key, "add", name), decide)
+        return await self._as_host(room, host_key, decide, request_key, "add", name)
 
     async def rename_seat(
         self,
@@ -106,15 +105,14 @@ class Hosting:
     ) -> JoinedSeat:
         """Gives a seat a new ticket in place of a lost one. The whole room sees that."""
 
-        async def decide(turn: Turn) -> JoinedSeat:
-            turn.log.check_host(host_key)
-            if turn.earlier():
-                return await _with_ticket(turn, seat)
-            later = await turn.move_seat(events.TicketReplaced(seat), await turn.seat(seat))
-            turn.issue_ticket(seat)
-            return JoinedSeat(later, turn.attempt.key("ticket"))
+        async def decide(transaction: Transaction) -> JoinedSeat:
+            if transaction.earlier_call():
+                return await _with_ticket(transaction, seat)
+            before = await transaction.seat(seat)
+            later = await transaction.apply_to_seat(events.TicketReplaced(seat), before)
+            return JoinedSeat(later, transaction.issue_ticket(seat))
 
-        return await self._move(room, Attempt("move", request_key, "ticket", seat), decide)
+        return await self._as_host(room, host_key, decide, request_key, "ticket", seat)
 
     async def set_door(
         self,
@@ -125,49 +123,52 @@ class Hosting:
     ) -> Room:
         """Opens or closes the door."""
 
-        async def decide(turn: Turn) -> None:
-            turn.log.check_host(host_key)
-            if not turn.earlier():
-                await turn.make(events.DoorOpened() if is_open else events.DoorClosed())
+        async def decide(transaction: Transaction) -> Room:
+            if not transaction.earlier_call():
+                await transaction.apply(events.DoorOpened() if is_open else events.DoorClosed())
+            return await transaction.room()
 
-        return await self._on_room(room, Attempt("move", request_key, "door", is_open), decide)
+        return await self._as_host(room, host_key, decide, request_key, "door", is_open)
 
     async def replace_invite(
         self, room: RoomId, host_key: HostKey, request_key: RequestKey = None
     ) -> str:
         """Gives a new invite. The old one stops working, and all seats stay."""
 
-        async def decide(turn: Turn) -> str:
-            turn.log.check_host(host_key)
-            if not turn.earlier():
-                await turn.make(events.InviteReplaced())
-                invite_hash = hashed(turn.attempt.key("invite"))
-                turn.snapshot = replace(turn.snapshot, invite_hash=invite_hash)
-            return turn.attempt.key("invite")
+        async def decide(transaction: Transaction) -> str:
+            if not transaction.earlier_call():
+                await transaction.apply(events.InviteReplaced())
+                invite_hash = hashed(transaction.attempt.key("invite"))
+                transaction.snapshot = replace(transaction.snapshot, invite_hash=invite_hash)
+            return transaction.attempt.key("invite")
 
-        return await self._move(room, Attempt("move", request_key, "invite"), decide)
+        return await self._as_host(room, host_key, decide, request_key, "invite")
 
     async def reveal_room(self, room: RoomId, host_key: HostKey) -> Room:
         """Ends all rolling, and only then publishes the room's secret. Safe to repeat."""
 
-        async def close(turn: Turn) -> None:
-            turn.log.check_host(host_key)
-            await turn.make(events.RoomClosed())
+        async def reveal(transaction: Transaction) -> Room:
+            await transaction.apply(events.Revealed(transaction.log.sealed.secret))
+            return await transaction.room()
 
-        async def reveal(turn: Turn) -> None:
-            await turn.make(events.Revealed(turn.log.sealed.secret))
+        await self._as_host(
+            room, host_key, lambda transaction: transaction.apply(events.RoomClosed())
+        )
+        return await self._as_host(room, host_key, reveal)
 
-        await self._move(room, None, close)
-        return await self._on_room(room, None, reveal)
+    async def _as_host(
+        self,
+        room: str,
+        host_key: str,
+        decide: Callable[[Transaction], Awaitable[Result]],
+        request_key: str | None = None,
+        *request: object,
+    ) -> Result:
+        def checked(transaction: Transaction) -> Awaitable[Result]:
+            transaction.log.check_host(host_key)
+            return decide(transaction)
 
-    async def _on_room(
-        self, room: str, attempt: Attempt | None, decide: Callable[[Turn], Awaitable[None]]
-    ) -> Room:
-        async def with_room(turn: Turn) -> Room:
-            await decide(turn)
-            return await turn.room()
-
-        return await self._move(room, attempt, with_room)
+        return await self._move(room, Attempt("move", request_key, *request), checked)
 
     async def _on_seat(
         self,
@@ -178,24 +179,26 @@ class Hosting:
         request_key: str | None,
         *request: object,
     ) -> Seat:
-        async def decide(turn: Turn) -> Seat:
-            turn.log.check_host(host_key)
-            seat = await turn.seat(number)
-            return seat if turn.earlier() else await turn.move_seat(move(seat), seat)
+        async def decide(transaction: Transaction) -> Seat:
+            seat = await transaction.seat(number)
+            if transaction.earlier_call():
+                return seat
+            return await transaction.apply_to_seat(move(seat), seat)
 
-        return await self._move(room, Attempt("move", request_key, number, *request), decide)
-
-
-async def _with_ticket(turn: Turn, number: int) -> JoinedSeat:
-    return JoinedSeat(await turn.seat(number), turn.attempt.key("ticket"))
+        return await self._as_host(room, host_key, decide, request_key, number, *request)
 
 
-async def _new_seat(turn: Turn, arrival: type[events.Arrival], name: str) -> JoinedSeat:
-    room = turn.snapshot.room
+async def _with_ticket(transaction: Transaction, number: int) -> JoinedSeat:
+    return JoinedSeat(await transaction.seat(number), transaction.attempt.key("ticket"))
+
+
+async def _new_seat(
+    transaction: Transaction, arrival: type[events.Arrival], name: str
+) -> JoinedSeat:
+    room = transaction.snapshot.room
     if room.seats - room.retired_seats >= limits.SEATS:
         raise limit_exceeded(f"A room has at most {limits.SEATS} seats. The host can retire one.")
     number = room.seats + 1
-    commitment = roll_commitment(turn.log.sealed.secret, number, 0)
-    seat = await turn.move_seat(arrival(number, clean_name(name), commitment), None)
-    turn.issue_ticket(number)
-    return JoinedSeat(seat, turn.attempt.key("ticket"))
+    commitment = roll_commitment(transaction.log.sealed.secret, number, 0)
+    seat = await transaction.apply_to_seat(arrival(number, clean_name(name), commitment), None)
+    return JoinedSeat(seat, transaction.issue_ticket(number))

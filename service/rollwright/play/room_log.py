@@ -22,7 +22,7 @@ encode = msgspec.msgpack.Encoder().encode
 
 
 class Sealed(msgspec.Struct, frozen=True, array_like=True):
-    """Never leaves the use cases."""
+    """The room's secret and the hashes of its keys. No answer includes them."""
 
     secret: str
     host_key_hash: bytes
@@ -35,7 +35,7 @@ class Sealed(msgspec.Struct, frozen=True, array_like=True):
         return "Sealed(...)"
 
 
-class Logged(Stored, frozen=True):
+class RoomEntry(Stored, frozen=True):
     """An event with its seat afterwards, so that no reader has to go through earlier events."""
 
     expires: int
@@ -43,26 +43,29 @@ class Logged(Stored, frozen=True):
     sealed: Sealed | None = None
     seat: SeatState | None = None
     seat_at: int = 0
-    """Most rolls change only their seat's count. They name the position that has the rest."""
+    """The position of the entry that holds the seat, since most rolls only add to its count."""
 
     @property
     def operation(self) -> bytes:
         return bytes.fromhex(self.event.hash)[:OPERATION_BYTES]
 
 
-class Place(msgspec.Struct, frozen=True, array_like=True):
+class SeatRecord(msgspec.Struct, frozen=True, array_like=True):
     """What the snapshot keeps of a seat."""
 
     ticket_hash: bytes
     seat_at: int = 0
     rolls: int = 0
     used: int = 0
+    """The bytes that count against its allowance."""
 
 
 class Snapshot(Stored, frozen=True):
+    """The room after its last event, so that a move need not read the earlier ones."""
+
     expires: int
     room: RoomState
-    places: tuple[Place, ...]
+    seats: tuple[SeatRecord, ...] = msgspec.field(name="places")
     invite_hash: bytes
     host_used: int = 0
 
@@ -70,14 +73,14 @@ class Snapshot(Stored, frozen=True):
         if not matches(invite, self.invite_hash):
             raise forbidden("the room's invite")
 
-    def with_place(self, number: int, **changes: int | bytes) -> "Snapshot":
-        places = [*self.places, Place(b"")][: max(number, len(self.places))]
-        places[number - 1] = replace(places[number - 1], **changes)
-        return replace(self, places=tuple(places))
+    def with_seat(self, number: int, **changes: int | bytes) -> "Snapshot":
+        records = [*self.seats, SeatRecord(b"")][: max(number, len(self.seats))]
+        records[number - 1] = replace(records[number - 1], **changes)
+        return replace(self, seats=tuple(records))
 
 
-class Done(Stored, frozen=True):
-    """In the index, under a request key or a commitment: the call that used it."""
+class CallRecord(Stored, frozen=True):
+    """Kept in the index under a request key or a commitment, so that a retry finds its call."""
 
     fingerprint: bytes
     cursor: int
@@ -85,8 +88,8 @@ class Done(Stored, frozen=True):
     salt: bytes = b""
 
 
-_Logged1 = tuple[Literal[1], int, Event, Sealed | None]
-_decode_entry = msgspec.msgpack.Decoder(Logged | _Logged1).decode
+_RoomEntry1 = tuple[Literal[1], int, Event, Sealed | None]
+_decode_entry = msgspec.msgpack.Decoder(RoomEntry | _RoomEntry1).decode
 
 
 def decode(data: bytes, shape: type[Shape]) -> Shape:
@@ -97,50 +100,50 @@ def decode(data: bytes, shape: type[Shape]) -> Shape:
         raise newer_version("room") from None
 
 
-def decode_entry(entry: Entry) -> Logged:
+def decode_entry(entry: Entry) -> RoomEntry:
     try:
         found = _decode_entry(entry.data)
     except msgspec.ValidationError:
         raise newer_version("room") from None
-    return found if isinstance(found, Logged) else Logged(*found[1:])
+    return found if isinstance(found, RoomEntry) else RoomEntry(*found[1:])
 
 
-def as_entry(rules: RoomRules, logged: Logged) -> Entry:
+def as_entry(rules: RoomRules, logged: RoomEntry) -> Entry:
     """A room keeps its format, so that the version which opened it can still serve it."""
     first_format = 1, logged.expires, logged.event, None
     return Entry(logged.operation, encode(logged if rules.format else first_format))
 
 
-def first_snapshot(opening: Logged) -> Snapshot:
+def first_snapshot(opening: RoomEntry) -> Snapshot:
     assert isinstance(opening.event, RoomOpened) and opening.sealed
-    places = tuple(map(Place, opening.sealed.ticket_hashes))
-    return Snapshot(opening.expires, first_room(opening.event), places, opening.sealed.invite_hash)
+    records = tuple(map(SeatRecord, opening.sealed.ticket_hashes))
+    return Snapshot(opening.expires, first_room(opening.event), records, opening.sealed.invite_hash)
 
 
 def recorded(
     rules: RoomRules, snapshot: Snapshot, seat: SeatState | None, event: Move, expires: int
-) -> tuple[Logged, Snapshot, SeatState | None]:
+) -> tuple[RoomEntry, Snapshot, SeatState | None]:
     """The entry for a chained event, and the snapshot and the seat after it."""
     room, later = after(rules, snapshot.room, seat, event)
     snapshot = replace(snapshot, room=room, expires=expires)
     if later is None:
-        return Logged(expires, event), snapshot, None
+        return RoomEntry(expires, event), snapshot, None
     if seat and replace(seat, rolls=later.rolls, commitment=later.commitment) == later:
-        logged = Logged(expires, event, seat_at=snapshot.places[later.number - 1].seat_at)
+        logged = RoomEntry(expires, event, seat_at=snapshot.seats[later.number - 1].seat_at)
     else:
-        logged = Logged(expires, event, seat=later, seat_at=event.number - 1)
+        logged = RoomEntry(expires, event, seat=later, seat_at=event.number - 1)
     return (
         logged,
-        snapshot.with_place(later.number, seat_at=logged.seat_at, rolls=later.rolls),
+        snapshot.with_seat(later.number, seat_at=logged.seat_at, rolls=later.rolls),
         later,
     )
 
 
-def replayed(opening: Logged, entries: Iterable[Entry]) -> list[tuple[Logged, Snapshot]]:
+def replayed(opening: RoomEntry, entries: Iterable[Entry]) -> list[tuple[RoomEntry, Snapshot]]:
     """Format 1 stores neither seats nor a snapshot, but its logs are short."""
     first, snapshot = opening.event, first_snapshot(opening)
     assert isinstance(first, RoomOpened)
-    seats = {at + 1: first_seat(first, at + 1) for at in range(len(snapshot.places))}
+    seats = {at + 1: first_seat(first, at + 1) for at in range(len(snapshot.seats))}
     found = [(opening, snapshot)]
     for logged in map(decode_entry, entries):
         spend(30)

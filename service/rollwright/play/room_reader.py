@@ -19,7 +19,7 @@ from rollwright.meter import run_metered, spend
 from rollwright.play.keys import forbidden, matches
 from rollwright.play.logs import Logs
 from rollwright.play.room_log import (
-    Logged,
+    RoomEntry,
     Snapshot,
     decode,
     decode_entry,
@@ -30,17 +30,17 @@ from rollwright.play.room_log import (
 from rollwright.rooms.commitments import roll_commitment
 from rollwright.rooms.events import Event, RollEvent, RoomOpened, SeatEvent
 from rollwright.rooms.room import Room, Seat, seat_of
-from rollwright.rooms.state import SeatState, first_seat
+from rollwright.rooms.state import first_seat
 from rollwright.rooms.transcripts import RoomEvent, shown
 from rollwright.rules.catalog import Catalog, system_or_stand_in
 from rollwright.shapes import Value
 from rollwright.store import OPERATION_BYTES, Entry, Lookup
 
 _UPDATE_BYTES = 1_200
-_BYTES_A_BYTE = 8
-"""Of an entry, once it is decoded: a die takes one byte in the store."""
+_DECODED_PER_BYTE = 8
+"""The memory of a decoded entry, for each byte that it takes in the store."""
 SNAPSHOTS = (b"even", b"odd")
-"""By the cursor, so that the one before the last event is there too."""
+"""Their names in the index. Writes alternate, so the one before the last event is there too."""
 
 
 class RoomUpdate(Value, frozen=True, eq=False, weakref=True):
@@ -56,7 +56,7 @@ class RoomUpdate(Value, frozen=True, eq=False, weakref=True):
 class RoomLog:
     """One request's view of a room's entries."""
 
-    def __init__(self, catalog: Catalog, logs: Logs, opening: Logged) -> None:
+    def __init__(self, catalog: Catalog, logs: Logs, opening: RoomEntry) -> None:
         assert isinstance(opening.event, RoomOpened) and opening.sealed
         self.logs = logs
         self.opening = opening
@@ -64,42 +64,41 @@ class RoomLog:
         self.rules = opening.event.rules
         self.game = system_or_stand_in(catalog, self.rules.system)
         self.key = logs.key(self.rules.room)
-        self.known = {0: opening}
-        """By position."""
+        self.entries = {0: opening}
+        """Those that have been read, by position."""
 
     def check_host(self, host_key: str) -> None:
         if not matches(host_key, self.sealed.host_key_hash):
             raise forbidden("the room's hostKey")
 
     async def fetch(self, positions: Iterable[int]) -> None:
-        if wanted := sorted(set(positions) - self.known.keys()):
+        if wanted := sorted(set(positions) - self.entries.keys()):
             pages = await asyncio.gather(*(self.logs.store.read(self.key, at, 1) for at in wanted))
             if not all(pages):
-                raise _lost()
-            self.known.update(zip(wanted, [decode_entry(page[0]) for page in pages], strict=True))
+                raise _incomplete()
+            self.entries.update(zip(wanted, [decode_entry(page[0]) for page in pages], strict=True))
 
     async def replay(self, length: int | None = None) -> list[Snapshot]:
         """For format 1: the snapshot after each event."""
         entries = await self.logs.store.read(self.key, 0, length)
         found = await run_metered(partial(replayed, self.opening, entries[1:]))
-        self.known = {at: logged for at, (logged, _) in enumerate(found)}
+        self.entries = {at: logged for at, (logged, _) in enumerate(found)}
         return [snapshot for _, snapshot in found]
 
     def seat(self, number: int, seat_at: int, rolls: int | None) -> Seat:
         """`seat_at` must have been fetched."""
-        state = self.known[seat_at].seat or first_seat(self.opened, number)
+        state = self.entries[seat_at].seat or first_seat(self.opened, number)
         if rolls is not None and rolls != state.rolls:
             commitment = roll_commitment(self.sealed.secret, number, rolls)
             state = replace(state, rolls=rolls, commitment=commitment)
-        return self.seat_of(state)
-
-    def seat_of(self, state: SeatState) -> Seat:
         return seat_of(self.rules, self.game, state)
 
     async def seats(self, snapshot: Snapshot, numbers: Sequence[int]) -> list[Seat]:
-        places = {number: snapshot.places[number - 1] for number in numbers}
-        await self.fetch(place.seat_at for place in places.values())
-        return [self.seat(number, place.seat_at, place.rolls) for number, place in places.items()]
+        records = {number: snapshot.seats[number - 1] for number in numbers}
+        await self.fetch(record.seat_at for record in records.values())
+        return [
+            self.seat(number, record.seat_at, record.rolls) for number, record in records.items()
+        ]
 
     async def room(self, snapshot: Snapshot) -> Room:
         rules, state = self.rules, snapshot.room
@@ -118,12 +117,12 @@ class RoomLog:
         )
 
 
-def _lost() -> RollwrightError:
+def _incomplete() -> RollwrightError:
     message = "The store has only part of this room just now. Try again."
     return RollwrightError(Code.STORE_UNAVAILABLE, message, mayHaveBeenStored=False)
 
 
-def _decoded(entries: list[Entry]) -> list[Logged]:
+def _decoded(entries: list[Entry]) -> list[RoomEntry]:
     spend(sum(5 + len(entry.data) / 64 for entry in entries))
     return list(map(decode_entry, entries))
 
@@ -140,15 +139,14 @@ class RoomReader:
 
     async def confirm(self, log: RoomLog, cursor: int, head: str) -> None:
         """Raises unless the replicas hold this event."""
-        if head not in self._confirmed:
+        if cursor > 1 and head not in self._confirmed:  # The opening holds no roll.
             operation = bytes.fromhex(head)[:OPERATION_BYTES]
             await self.logs.store.confirm(log.key, cursor - 1, operation)
             self._confirmed.keep(head, True, 200)
 
     async def _is_confirmed(self, log: RoomLog, cursor: int, head: str) -> bool:
         try:
-            if cursor > 1:  # The opening holds no roll.
-                await self.confirm(log, cursor, head)
+            await self.confirm(log, cursor, head)
         except RollwrightError:
             return False
         return True
@@ -160,6 +158,7 @@ class RoomReader:
 
         A writer cannot go on from an earlier event, so for one that is an error.
         """
+        room_id = self.logs.clean_id(room_id)
         looking_up = self.logs.store.look_up(self.logs.key(room_id), [*SNAPSHOTS, *names])
         log, found = await asyncio.gather(self.log(room_id), looking_up)
         if not found.length:
@@ -171,10 +170,10 @@ class RoomReader:
                 return decode(data, Snapshot)
             if cursor <= max(len(replay), 1):
                 return replay[cursor - 1] if replay else first_snapshot(log.opening)
-            raise _lost()
+            raise _incomplete()
 
         snapshot = snapshot_at(found.length)
-        if for_writing and found.length > 1:
+        if for_writing:
             await self.confirm(log, found.length, snapshot.room.head)
         elif not await self._is_confirmed(log, found.length, snapshot.room.head):
             snapshot = snapshot_at(found.length - 1)
@@ -182,7 +181,7 @@ class RoomReader:
 
     async def _page(
         self, room_id: str, after: int, count: int
-    ) -> tuple[RoomLog | None, list[Logged]]:
+    ) -> tuple[RoomLog | None, list[RoomEntry]]:
         if after < 0:
             raise invalid_input("A cursor is 0 or more.")
         # One entry back shows that the cursor is sound, and one ahead that the rest is confirmed.
@@ -209,11 +208,11 @@ class RoomReader:
         if not log or not page:
             return []
         if log.rules.format:
-            log.known.update(enumerate(page, after))
+            log.entries.update(enumerate(page, after))
             await log.fetch(logged.seat_at for logged in page)
         else:
             await log.replay(after + len(page))
-            page = [log.known[at] for at in range(after, after + len(page))]
+            page = [log.entries[at] for at in range(after, after + len(page))]
         updates, changes = [], 0
         for logged in page:
             updates.append(update := _update(log, logged))
@@ -223,9 +222,9 @@ class RoomReader:
         return updates
 
 
-def _update(log: RoomLog, logged: Logged) -> RoomUpdate:
+def _update(log: RoomLog, logged: RoomEntry) -> RoomUpdate:
     event, seat = logged.event, None
-    size = _UPDATE_BYTES + _BYTES_A_BYTE * len(encode(logged))
+    size = _UPDATE_BYTES + _DECODED_PER_BYTE * len(encode(logged))
     if isinstance(event, SeatEvent):
         rolls = event.roll + 1 if isinstance(event, RollEvent) and event.roll is not None else None
         seat = log.seat(event.seat, logged.seat_at, rolls)

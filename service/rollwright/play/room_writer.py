@@ -1,6 +1,6 @@
 """Makes one move in a room: checks it, rolls its dice, and stores it within its allowance."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TypeVar
 
@@ -11,14 +11,14 @@ from rollwright.errors import limit_exceeded
 from rollwright.meter import prepaid, run_metered
 from rollwright.play.keys import Attempt, forbidden, hashed, position_among
 from rollwright.play.logs import Write
-from rollwright.play.room_log import Done, Snapshot, as_entry, decode, encode, recorded
+from rollwright.play.room_log import CallRecord, Snapshot, as_entry, decode, encode, recorded
 from rollwright.play.room_reader import SNAPSHOTS, RoomLog, RoomReader
 from rollwright.rooms import events, moves
 from rollwright.rooms.commitments import roll_commitment, roll_secret
 from rollwright.rooms.drafts import Draft
 from rollwright.rooms.events import Move, RollEvent, SeatEvent
 from rollwright.rooms.rolling import expected_dice, expected_sets, rolled, rolled_in_format_1
-from rollwright.rooms.room import Room, Seat
+from rollwright.rooms.room import Room, Seat, seat_of
 from rollwright.rooms.state import SeatState
 from rollwright.store import Entry, IndexChange, Lookup
 
@@ -41,8 +41,8 @@ async def read_draft(log: RoomLog, seat: int) -> Draft | None:
     return decode(data, Draft) if data else None
 
 
-class Turn:
-    """One try at a move. Nothing that it gives may leave until its `write` has been stored."""
+class Transaction:
+    """One try at a move. Its results must not be shown until its `write` has been stored."""
 
     def __init__(self, log: RoomLog, snapshot: Snapshot, found: Lookup, attempt: Attempt) -> None:
         self.log = log
@@ -52,7 +52,7 @@ class Turn:
         self.payer = HOST
         """The seat whose allowance the write counts against."""
         self._found = found
-        self._done = next((decode(data, Done) for data in found.values if data), None)
+        self._earlier = next((decode(data, CallRecord) for data in found.values if data), None)
         self._expires = log.logs.next_expiry()
         self._entry: Entry | None = None
         self._values: dict[bytes, bytes] = {}
@@ -60,7 +60,7 @@ class Turn:
         self._draft_size = 0
         self._is_repeat = False
 
-    async def as_player(self, ticket: str) -> Seat:
+    async def seat_of_ticket(self, ticket: str) -> Seat:
         self.payer = seat_number(self.snapshot, ticket)
         return await self.seat(self.payer)
 
@@ -71,16 +71,17 @@ class Turn:
     async def room(self) -> Room:
         return await self.log.room(self.snapshot)
 
-    def earlier(self) -> Done | None:
+    def earlier_call(self) -> CallRecord | None:
         """What an earlier try of this very call did. This try then stores nothing."""
-        if done := self._done:
-            self.attempt.resume(done.fingerprint, done.salt)
+        if call := self._earlier:
+            self.attempt.resume(call.fingerprint, call.salt)
             self._is_repeat = True
-        return done
+        return call
 
     def is_retry(self, seat: int) -> bool:
-        done = self._done
-        return bool(done and (done.seat, done.fingerprint) == (seat, self.attempt.fingerprint))
+        """Whether this seat has made this same call before."""
+        call = self._earlier
+        return bool(call and (call.seat, call.fingerprint) == (seat, self.attempt.fingerprint))
 
     @property
     def expires(self) -> int:
@@ -91,30 +92,31 @@ class Turn:
         self._draft_size = len(encode(draft))
         return draft
 
-    def keep_draft(self, seat: Seat, draft: Draft) -> None:
+    def save_draft(self, seat: Seat, draft: Draft) -> None:
         data = self._values[draft_name(seat.number)] = encode(draft)
         self._size += max(len(data) - self._draft_size, 0)
 
-    def issue_ticket(self, seat: int) -> None:
-        ticket_hash = hashed(self.attempt.key("ticket"))
-        self.snapshot = self.snapshot.with_place(seat, ticket_hash=ticket_hash)
+    def issue_ticket(self, seat: int) -> str:
+        ticket = self.attempt.key("ticket")
+        self.snapshot = self.snapshot.with_seat(seat, ticket_hash=hashed(ticket))
+        return ticket
 
-    async def make(self, event: Move, seat: Seat | None = None) -> Seat | None:
+    async def apply(self, event: Move, seat: Seat | None = None) -> Seat | None:
         """Gives the event's seat afterwards. A move that would change nothing is left out."""
+        work = partial(self._next_entry, event, seat.state if seat else None)
         try:
-            made = await run_metered(partial(self._made, event, seat.state if seat else None))
+            self.event, self._entry, self.snapshot, later, size = await run_metered(work)
         except moves.RepeatError:
             return seat
-        self.event, self._entry, self.snapshot, later, size = made
         self._size += size
-        return self.log.seat_of(later) if later else None
+        return seat_of(self.log.rules, self.log.game, later) if later else None
 
-    async def move_seat(self, event: Move, seat: Seat | None) -> Seat:
-        later = await self.make(event, seat)
+    async def apply_to_seat(self, event: Move, seat: Seat | None) -> Seat:
+        later = await self.apply(event, seat)
         assert later
         return later
 
-    def _made(
+    def _next_entry(
         self, event: Move, seat: SeatState | None
     ) -> tuple[Move, Entry, Snapshot, SeatState | None, int]:
         log, room = self.log, self.snapshot.room
@@ -125,7 +127,7 @@ class Turn:
             dice = expected_dice(log.rules, event)
             cost = _DIE_COST * dice * expected_sets(log.rules, event)
             size = len(encode(event)) + _ROLL_BYTES + int(_DIE_BYTES * dice)
-            if seat and not _only_counts(seat, event):
+            if seat and not _only_changes_count(seat, event):
                 size += len(encode(seat))
         with prepaid(cost):
             if isinstance(event, RollEvent) and seat:
@@ -153,7 +155,7 @@ class Turn:
         if attempt.fingerprint:
             seat = self.event.seat if isinstance(self.event, SeatEvent) else self.payer
             values[attempt.operation] = encode(
-                Done(attempt.fingerprint, cursor, seat, attempt.salt)
+                CallRecord(attempt.fingerprint, cursor, seat, attempt.salt)
             )
         if self.log.rules.format:
             values[SNAPSHOTS[cursor % 2]] = encode(replace(snapshot, expires=self._expires))
@@ -164,17 +166,17 @@ class Turn:
 
     def _charged(self) -> Snapshot:
         snapshot, payer, size = self.snapshot, self.payer, self._size
-        used = size + (snapshot.host_used if payer == HOST else snapshot.places[payer - 1].used)
+        used = size + (snapshot.host_used if payer == HOST else snapshot.seats[payer - 1].used)
         if used > limits.SEAT_BYTES:
             raise _used_up("The host" if payer == HOST else "This seat", limits.SEAT_BYTES)
         if payer == HOST:
             return replace(snapshot, host_used=used)
-        if size + sum(place.used for place in snapshot.places) > limits.ROOM_BYTES:
+        if size + sum(record.used for record in snapshot.seats) > limits.ROOM_BYTES:
             raise _used_up("This room", limits.ROOM_BYTES)
-        return snapshot.with_place(payer, used=used)
+        return snapshot.with_seat(payer, used=used)
 
 
-def _only_counts(seat: SeatState, event: RollEvent) -> bool:
+def _only_changes_count(seat: SeatState, event: RollEvent) -> bool:
     """Whether it leaves all else of its seat as it is, which then need not be stored again."""
     is_later_check = isinstance(event, events.CheckRolled) and seat.has_checked
     return is_later_check or isinstance(event, events.DiceRolled)
@@ -188,7 +190,7 @@ def _used_up(who: str, allowance: int) -> Exception:
 
 
 def seat_number(snapshot: Snapshot, ticket: str) -> int:
-    position = position_among(ticket, [place.ticket_hash for place in snapshot.places])
+    position = position_among(ticket, [record.ticket_hash for record in snapshot.seats])
     if position is None:
         raise forbidden("a ticket to this room")
     return position + 1
@@ -199,19 +201,21 @@ class RoomWriter:
         self._reader = reader
 
     async def move(
-        self, room: str, attempt: Attempt | None, decide: Callable[[Turn], Awaitable[Result]]
+        self, room: str, attempt: Attempt | None, decide: Callable[[Transaction], Awaitable[Result]]
     ) -> Result:
-        """What `decide` gives, once its turn is stored and confirmed. It may be asked again."""
+        """What `decide` gives, once its move is stored and confirmed. It may run many times."""
         reader = self._reader
         room_id, attempt = reader.logs.clean_id(room), attempt or Attempt("move", None)
-        names: Sequence[bytes] = [attempt.operation] if attempt.fingerprint else ()
+        names: list[bytes] = [attempt.operation] if attempt.fingerprint else []
 
-        async def try_once() -> tuple[Write | None, tuple[Turn, Result]]:
-            turn = Turn(*await reader.latest(room_id, names, for_writing=True), attempt)
-            result = await decide(turn)
-            return turn.write(), (turn, result)
+        async def try_once() -> tuple[Write | None, tuple[Transaction, Result]]:
+            transaction = Transaction(
+                *await reader.latest(room_id, names, for_writing=True), attempt
+            )
+            result = await decide(transaction)
+            return transaction.write(), (transaction, result)
 
-        turn, result = await reader.logs.change(room_id, try_once)
-        if turn.event:
-            await reader.confirm(turn.log, turn.event.number, turn.event.hash)
+        transaction, result = await reader.logs.change(room_id, try_once)
+        if transaction.event:
+            await reader.confirm(transaction.log, transaction.event.number, transaction.event.hash)
         return result

@@ -10,7 +10,7 @@ from rollwright.memory import Charge, holding
 from rollwright.meter import run_metered, spend
 from rollwright.play.feed import Feeds
 from rollwright.play.keys import Attempt, RequestKey, hashed
-from rollwright.play.room_log import Logged, Sealed, as_entry, decode_entry, first_snapshot
+from rollwright.play.room_log import RoomEntry, Sealed, as_entry, decode_entry, first_snapshot
 from rollwright.play.room_reader import RoomLog, RoomReader, RoomUpdate
 from rollwright.rooms.commitments import new_secret
 from rollwright.rooms.events import Event, RollEvent
@@ -45,7 +45,7 @@ class Rooms:
 
     async def room(self, id: RoomId) -> Room:
         """A room as it stands."""
-        log, snapshot, _ = await self._reader.latest(self._logs.clean_id(id))
+        log, snapshot, _ = await self._reader.latest(id)
         return await log.room(snapshot)
 
     async def hosted_room(
@@ -55,7 +55,7 @@ class Rooms:
         invite: Annotated[str | None, "If given, it must be the room's current invite."] = None,
     ) -> Room:
         """A room as it stands, if this is its host's key."""
-        log, snapshot, _ = await self._reader.latest(self._logs.clean_id(room))
+        log, snapshot, _ = await self._reader.latest(room)
         log.check_host(host_key)
         if invite is not None:
             snapshot.check_invite(invite)
@@ -83,7 +83,10 @@ class Rooms:
         rules = (await self._reader.log(room_id)).rules
         events: list[RoomEvent] = []
         with holding(charge := Charge(0)):
-            while count := min(limits.EVENTS_PER_POLL, first - len(events) if first else 2**31):
+            while len(events) != first:
+                count = limits.EVENTS_PER_POLL
+                if first:
+                    count = min(count, first - len(events))
                 page = await self._reader.events(room_id, (after or 0) + len(events), count)
                 events += await run_metered(partial(_all_shown, page))
                 charge.resize(charge.size + sum(map(_size, page)))
@@ -97,13 +100,13 @@ class Rooms:
         """Fixes a room's rules and secret, and publishes the commitment to that secret."""
         attempt, catalog = Attempt("room", request_key, input), self._reader.catalog
 
-        def start() -> tuple[Entry, Logged]:
+        def start() -> tuple[Entry, RoomEntry]:
             secret = new_secret()
             event = opening_event(catalog[input.system], input, attempt.log_id, secret)
             host_key, tickets, invite = _room_keys(attempt, len(event.rules.seats))
             keys = hashed(host_key), list(map(hashed, tickets))
             sealed = Sealed(secret, *keys, attempt.fingerprint, attempt.salt, hashed(invite))
-            logged = Logged(self._logs.next_expiry(), event, sealed)
+            logged = RoomEntry(self._logs.next_expiry(), event, sealed)
             return as_entry(event.rules, logged), logged
 
         log = RoomLog(catalog, self._logs, await self._logs.create(attempt, start, decode_entry))

@@ -16,7 +16,7 @@ from rollwright.errors import Code, RollwrightError, rule_violation
 from rollwright.meter import run_metered
 from rollwright.play.keys import Attempt, RequestKey, forbidden
 from rollwright.play.room_reader import RoomReader
-from rollwright.play.room_writer import RoomWriter, Turn, read_draft
+from rollwright.play.room_writer import RoomWriter, Transaction, read_draft
 from rollwright.play.rooms import RoomId
 from rollwright.play.seats import Ticket
 from rollwright.play.session_log import Session, SessionEdit, check_version, session_at
@@ -61,15 +61,15 @@ class SeatSessions:
     ) -> Session:
         """Buys or corrects the scores in a seat's session, which keeps all that is still legal."""
 
-        async def decide(turn: Turn) -> Session:
-            seat = await turn.as_player(ticket)
+        async def decide(transaction: Transaction) -> Session:
+            seat = await transaction.seat_of_ticket(ticket)
             moves.check_format(seat.rules)
-            draft = await turn.draft(seat)
-            if not turn.earlier():
+            draft = await transaction.draft(seat)
+            if not transaction.earlier_call():
                 moves.check_active(seat.state)
                 draft = await run_metered(partial(_built, seat, draft, scores, method))
-                turn.keep_draft(seat, draft)
-            return await run_metered(partial(_session, seat, draft, turn.expires))
+                transaction.save_draft(seat, draft)
+            return await run_metered(partial(_session, seat, draft, transaction.expires))
 
         attempt = Attempt("move", request_key, "build", ticket, scores, method)
         return await self._move(room, attempt, decide)
@@ -86,16 +86,16 @@ class SeatSessions:
     async def edit(
         self, edit: SessionEdit, ask: Callable[[State], Edit], *request: object
     ) -> Session:
-        async def decide(turn: Turn) -> Session:
-            seat, draft = await self._own(turn, edit)
-            if not turn.earlier():
+        async def decide(transaction: Transaction) -> Session:
+            seat, draft = await self._own(transaction, edit)
+            if not transaction.earlier_call():
                 _check_edit(seat, draft, edit)
                 made = await run_metered(partial(_edited, seat, draft, ask))
                 if isinstance(made, Draft):
-                    turn.keep_draft(seat, draft := made)
+                    transaction.save_draft(seat, draft := made)
                 else:
-                    seat = await turn.move_seat(events.Changed(seat.number, made), seat)
-            return await run_metered(partial(_session, seat, draft, turn.expires))
+                    seat = await transaction.apply_to_seat(events.Changed(seat.number, made), seat)
+            return await run_metered(partial(_session, seat, draft, transaction.expires))
 
         attempt = Attempt("move", edit.request_key, edit.edit_key, *request)
         return await self._move(self._parts(edit.session)[0], attempt, decide)
@@ -103,24 +103,24 @@ class SeatSessions:
     async def roll_due(self, edit: SessionEdit, keys: Sequence[str]) -> bool:
         """Has the room roll these values, with no entropy. False if there is nothing to roll."""
 
-        async def decide(turn: Turn) -> bool:
-            seat, draft = await self._own(turn, edit)
-            if turn.snapshot.room.is_closed and not keys:
+        async def decide(transaction: Transaction) -> bool:
+            seat, draft = await self._own(transaction, edit)
+            if transaction.snapshot.room.is_closed and not keys:
                 return False  # What was due stays in `missing`.
             draws = await run_metered(lambda: due_draws(_character(seat, draft).state, keys))
             if draws:
                 _check_edit(seat, draft, edit)
-                await turn.make(events.ValuesRolled(seat.number, draws, entropy=""), seat)
+                await transaction.apply(events.ValuesRolled(seat.number, draws, entropy=""), seat)
             return bool(draws)
 
         return await self._move(self._parts(edit.session)[0], None, decide)
 
-    async def _own(self, turn: Turn, edit: SessionEdit) -> tuple[Seat, Draft | None]:
-        moves.check_format(turn.log.rules)
-        seat = await turn.as_player(edit.edit_key)
+    async def _own(self, transaction: Transaction, edit: SessionEdit) -> tuple[Seat, Draft | None]:
+        moves.check_format(transaction.log.rules)
+        seat = await transaction.seat_of_ticket(edit.edit_key)
         if seat.number != self._parts(edit.session)[1]:
             raise forbidden("this seat's ticket")
-        return seat, await turn.draft(seat)
+        return seat, await transaction.draft(seat)
 
     def _parts(self, session_id: str) -> tuple[str, int]:
         logs = self._reader.logs

@@ -10,7 +10,7 @@ from rollwright.meter import run_metered
 from rollwright.play.hosting import SeatNumber
 from rollwright.play.keys import Attempt, RequestKey, RollAttempt
 from rollwright.play.room_reader import RoomReader
-from rollwright.play.room_writer import RoomWriter, Turn, read_draft, seat_number
+from rollwright.play.room_writer import RoomWriter, Transaction, read_draft, seat_number
 from rollwright.play.rooms import RoomId
 from rollwright.rooms import events, moves
 from rollwright.rooms.drafts import Draft, check_dice_kept, check_play_fits, draft_character
@@ -41,14 +41,14 @@ class Seats:
 
     async def own_seat(self, room: RoomId, ticket: Ticket) -> Seat:
         """The seat that a ticket belongs to."""
-        log, snapshot, _ = await self._reader.latest(self._reader.logs.clean_id(room))
+        log, snapshot, _ = await self._reader.latest(room)
         return (await log.seats(snapshot, [seat_number(snapshot, ticket)]))[0]
 
     async def preview_roll(
         self, room: RoomId, seat: SeatNumber, input: Annotated[RollTermsInput, "What to roll."]
     ) -> RollTerms:
         """The numbers that `rollInRoom` would fill in. Rolls nothing."""
-        log, snapshot, _ = await self._reader.latest(self._reader.logs.clean_id(room))
+        log, snapshot, _ = await self._reader.latest(room)
         moves.check_format(log.rules)
         moves.check_number(snapshot.room, seat)
         [found] = await log.seats(snapshot, [seat])
@@ -85,8 +85,8 @@ class Seats:
                 raise rule_violation(["The host has not granted this seat a re-roll."])
             first = seat.state.sets[0]
             is_new = entropy is not None and seat.rules.format
-            mixed = clean_entropy(entropy) if is_new else first.entropy
-            return events.Rolled(seat.number, 1, first.method, entropy=mixed)
+            used = clean_entropy(entropy) if is_new else first.entropy
+            return events.Rolled(seat.number, 1, first.method, entropy=used)
 
         return await self._roll_set(room, ticket, commitment, 1, second_set, entropy)
 
@@ -98,13 +98,15 @@ class Seats:
         The same call again gives the same roll. Another against a spent commitment is a CONFLICT.
         """
 
-        async def decide(turn: Turn) -> RoomRoll:
-            seat = await turn.as_player(ticket)
-            event: events.Event | None = await _rolled_before(turn, seat, input.commitment)
+        async def decide(transaction: Transaction) -> RoomRoll:
+            seat = await transaction.seat_of_ticket(ticket)
+            event: events.Event | None = await _rolled_before(transaction, seat, input.commitment)
             if event is None:
-                draft = None if input.values is None else await turn.draft(seat)
-                await turn.make(await run_metered(partial(asked_roll, seat, draft, input)), seat)
-                event = turn.event
+                draft = None if input.values is None else await transaction.draft(seat)
+                await transaction.apply(
+                    await run_metered(partial(asked_roll, seat, draft, input)), seat
+                )
+                event = transaction.event
             assert isinstance(event, events.RollEvent)
             return room_roll(event)
 
@@ -119,13 +121,13 @@ class Seats:
     ) -> Seat:
         """Hands in a character made from the seat's roll, or by a build that the room allows."""
 
-        async def decide(turn: Turn) -> Seat:
-            seat = await turn.as_player(ticket)
-            if turn.earlier():
+        async def decide(transaction: Transaction) -> Seat:
+            seat = await transaction.seat_of_ticket(ticket)
+            if transaction.earlier_call():
                 return seat
-            draft = await turn.draft(seat) if seat.session else None
+            draft = await transaction.draft(seat) if seat.session else None
             handed = await run_metered(partial(_to_hand_in, seat, draft, receipt))
-            return await turn.move_seat(events.Submitted(seat.number, handed), seat)
+            return await transaction.apply_to_seat(events.Submitted(seat.number, handed), seat)
 
         attempt = Attempt("move", request_key, "submit", ticket, receipt)
         return await self._move(room, attempt, decide)
@@ -139,35 +141,37 @@ class Seats:
         ask: Callable[[Seat], events.Rolled],
         *request: object,
     ) -> Seat:
-        async def decide(turn: Turn) -> Seat:
-            seat = await turn.as_player(ticket)
-            if commitment is not None and await _rolled_before(turn, seat, commitment):
+        async def decide(transaction: Transaction) -> Seat:
+            seat = await transaction.seat_of_ticket(ticket)
+            if commitment is not None and await _rolled_before(transaction, seat, commitment):
                 return seat
             if len(seat.state.sets) <= attempt:
-                return await turn.move_seat(await run_metered(partial(ask, seat)), seat)
+                return await transaction.apply_to_seat(await run_metered(partial(ask, seat)), seat)
             if commitment is not None:
                 raise rule_violation(["This seat has already made that roll."])
             return seat
 
-        bound = None if commitment is None else RollAttempt(commitment, attempt, *request)
-        return await self._move(room, bound, decide)
+        call = None if commitment is None else RollAttempt(commitment, attempt, *request)
+        return await self._move(room, call, decide)
 
 
-async def _rolled_before(turn: Turn, seat: Seat, commitment: str) -> events.Event | None:
+async def _rolled_before(
+    transaction: Transaction, seat: Seat, commitment: str
+) -> events.Event | None:
     """The event of this very call, if it is a retry. Raises if it may not use this commitment."""
     moves.check_format(seat.rules)
     if commitment.strip().lower() == seat.commitment:
         return None
-    done = turn.earlier() if turn.is_retry(seat.number) else None
-    if done is None:
+    call = transaction.earlier_call() if transaction.is_retry(seat.number) else None
+    if call is None:
         message = "This commitment is spent, or is not this seat's, so nothing was rolled."
         raise moves.conflict(f"{message} Read the seat again.", commitment=seat.commitment)
-    await turn.log.fetch([done.cursor - 1])
-    return turn.log.known[done.cursor - 1].event
+    await transaction.log.fetch([call.cursor - 1])
+    return transaction.log.entries[call.cursor - 1].event
 
 
 def _to_hand_in(seat: Seat, draft: Draft | None, typed: str | None) -> str:
-    """The receipt, less the changes in play, which the chain has already."""
+    """The receipt without its changes in play, which the chain already has."""
     if seat.session is None:
         if typed is None:
             raise invalid_input("Give the character's receipt.")

@@ -1,4 +1,4 @@
-"""How a store's troubles reach callers and the log.
+"""How a store's failures reach callers and the log.
 
 The words are fixed, because a driver's own messages may quote an address, a key or data.
 """
@@ -47,7 +47,7 @@ _NEED_THE_OPERATOR = (
 
 
 class UnavailableError(RollwrightError):
-    """The store cannot serve a call. `detail` fills the blank in the problem's words."""
+    """The store cannot serve a call. `detail` fills the blank in the cause's text."""
 
     def __init__(self, cause: Cause, may_have_been_stored: bool = False, detail: str = "") -> None:
         self.cause = cause
@@ -93,12 +93,12 @@ class OutageLog:
         self.is_failing = False
 
 
-class Fullness(OutageLog):
+class FullnessLog(OutageLog):
     def __init__(self) -> None:
-        super().__init__("The store has room again.")
+        super().__init__("The store has free space again.")
 
     def measure(self, usage: Usage) -> None:
         if usage.is_nearly_full:
-            self.fail("The store is nearly full: new logs are refused. Give it more room.")
+            self.fail("The store is nearly full: new logs are refused. Give it more space.")
         else:
             self.recover()

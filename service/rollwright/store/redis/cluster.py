@@ -51,14 +51,14 @@ class ClusterStore(RedisStore):
         seconds = WITHOUT_WAIT_SECONDS if command is TOUCH else TIMEOUT_SECONDS
         try:
             async with asyncio.timeout(seconds):
-                route = Destination((await self._slots()).owner(name))
+                destination = Destination((await self._slots()).owner(name))
                 for _ in range(REDIRECTIONS):
                     try:
                         may_have_run = command.writes
-                        return await self._node(route).send(command, (name, *arguments))
+                        return await self._node(destination).send(command, (name, *arguments))
                     except UnavailableError as error:
                         may_have_run = error.may_have_been_stored
-                        route = await self._reroute(name, route, error)
+                        destination = await self._reroute(name, destination, error)
         except TimeoutError:
             self._rediscover()
         raise UnavailableError(Cause.SLOW, may_have_run)
@@ -102,21 +102,23 @@ class ClusterStore(RedisStore):
         if error.may_have_been_stored:
             raise error
         await asyncio.wait([discovery])
-        route = Destination((await self._slots()).owner(name))
-        if route == tried:
+        destination = Destination((await self._slots()).owner(name))
+        if destination == tried:
             raise error
-        return route
+        return destination
 
     def _address_of(self, server: Server) -> RedisAddress:
         return replace(self._address, host=server.host, port=server.port)
 
-    def _node(self, route: Destination) -> Node:
+    def _node(self, destination: Destination) -> Node:
         if self._is_closed:
             raise UnavailableError(Cause.CLOSED)
-        if route not in self._nodes:
-            self._nodes[route] = Node(self._address_of(route.server), route.is_importing)
-        node = self._nodes[route]
-        if self._map and (ledger := self._map.ledgers.get(route.server)):
+        if destination not in self._nodes:
+            self._nodes[destination] = Node(
+                self._address_of(destination.server), destination.is_importing
+            )
+        node = self._nodes[destination]
+        if self._map and (ledger := self._map.ledgers.get(destination.server)):
             node.survey.ledger = ledger
         return node
 
@@ -137,19 +139,19 @@ class ClusterStore(RedisStore):
             return
         clock = asyncio.get_running_loop().time
         await asyncio.sleep(self._next_discovery - clock())
-        found = await self._ask_around()
+        found = await self._ask_each_server()
         self._next_discovery = clock() + REDISCOVERY_PAUSE_SECONDS
         if found is None:
             self._condition.fail(f"{self._failure.reason} No node gave a full map of the cluster.")
             return
         self._map = found
         self._condition.recover()
-        for route in self._nodes.keys() - set(map(Destination, found.primaries)):
-            retiring = asyncio.create_task(self._nodes.pop(route).close())
+        for destination in self._nodes.keys() - set(map(Destination, found.primaries)):
+            retiring = asyncio.create_task(self._nodes.pop(destination).close())
             self._retiring.add(retiring)
             retiring.add_done_callback(self._retiring.discard)
 
-    async def _ask_around(self) -> SlotMap | None:
+    async def _ask_each_server(self) -> SlotMap | None:
         # The URL's host stays among them: its name still works when every node has a new address.
         named = Server(self._address.host, self._address.port)
         servers = list({named, *(self._map.servers if self._map else ())})

@@ -5,7 +5,7 @@ import time
 from redis import exceptions
 from redis.asyncio.connection import Connection
 
-from rollwright.store.failures import Cause, Fullness, UnavailableError, logger
+from rollwright.store.failures import Cause, FullnessLog, UnavailableError, logger
 from rollwright.store.interface import StoreState, StoreStatus
 from rollwright.store.redis import commands
 from rollwright.store.redis.commands import Command, Words, pack
@@ -14,12 +14,12 @@ from rollwright.store.space import CROWDED, NEARLY_FULL, Usage
 from rollwright.store.urls import RedisAddress
 
 CHECK_SECONDS = 1.0
-# Other workers are filling the same room, and Redis needs more bytes than it is sent.
-PART_OF_ROOM = 1 / 16
+# Other workers are filling the same space, and Redis needs more bytes than it is sent.
+PART_OF_HEADROOM = 1 / 16
 LEAST_BYTES_BETWEEN_CHECKS = 16 * 1024
 MEGABYTE = 1024 * 1024
 ASSUMED_MEGABYTES = 256
-# They come and go, and say nothing of how much is stored.
+# Memory that comes and goes, and says nothing of how much is stored.
 BUFFERS = ("mem_not_counted_for_evict", "mem_clients_normal")
 
 LEDGER_COMMANDS = {"HDEL", "HINCRBY", "ZADD", "ZREM", "ZRANGEBYSCORE"}
@@ -54,7 +54,7 @@ class Survey:
         self._usage = Usage(0, 0)
         self._memory: dict[str, str] = {}
         self._hides_replicas = False
-        self._fullness = Fullness()
+        self._fullness = FullnessLog()
         self._logged: set[str] = set()
 
     @property
@@ -124,8 +124,8 @@ class Survey:
             used = int(capacity * CROWDED) + 1
         self._usage = Usage(used, capacity)
         self._fullness.measure(self._usage)
-        room = capacity * (1 if self._usage.is_nearly_full else NEARLY_FULL) - used
-        self.bytes_until_check = max(room * PART_OF_ROOM, LEAST_BYTES_BETWEEN_CHECKS)
+        headroom = capacity * (1 if self._usage.is_nearly_full else NEARLY_FULL) - used
+        self.bytes_until_check = max(headroom * PART_OF_HEADROOM, LEAST_BYTES_BETWEEN_CHECKS)
         self._next_check = time.monotonic() + CHECK_SECONDS
 
     async def _probe(self, connection: Connection) -> None:

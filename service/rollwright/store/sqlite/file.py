@@ -108,7 +108,8 @@ def _missing_schema(connection: sqlite3.Connection) -> tuple[str, ...]:
             f"it has format {version}, and this version of Rollwright reads {FORMAT_VERSION}"
         )
     names = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
-    return SHARES_SCHEMA * ("charges" not in names) + INDEX_SCHEMA * ("indexes" not in names)
+    shares = () if "charges" in names else SHARES_SCHEMA
+    return shares if "indexes" in names else shares + INDEX_SCHEMA
 
 
 def _create_tables(connection: sqlite3.Connection) -> None:

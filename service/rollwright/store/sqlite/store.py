@@ -25,7 +25,7 @@ from rollwright.store.interface import (
 )
 from rollwright.store.reads import Reader
 from rollwright.store.sqlite.tables import Tables
-from rollwright.store.sqlite.worker import Job, Worker
+from rollwright.store.sqlite.thread import DatabaseThread, Job
 
 POLL_SECONDS = 0.05
 
@@ -43,13 +43,13 @@ class SqliteStore(Store):
     kind = "sqlite"
 
     def __init__(self, path: Path, max_bytes: int) -> None:
-        self._worker = Worker(path, max_bytes)
+        self._thread = DatabaseThread(path, max_bytes)
         self._reader = Reader()
         self._followers = Followers(self.read, self._measure, POLL_SECONDS)
 
     async def create(self, key: str, entry: Entry, ttl: int, client: int | None = None) -> bool:
         arguments = (encode_key(key), encode_entry(entry), ttl, client)
-        created: bool = await self._worker.submit(CREATE, arguments)
+        created: bool = await self._thread.submit(CREATE, arguments)
         return created
 
     async def append(
@@ -64,7 +64,7 @@ class SqliteStore(Store):
     ) -> Appended:
         record = encode_entry(entry) if entry else b""
         arguments = (encode_key(key), record, after, ttl, client, index, size)
-        outcome: Appended = await self._worker.submit(APPEND, arguments)
+        outcome: Appended = await self._thread.submit(APPEND, arguments)
         if entry and outcome is Appended.STORED:
             self._followers.wake(key)
         return outcome
@@ -75,7 +75,7 @@ class SqliteStore(Store):
 
     async def delete(self, key: str, note: bytes, after: int | None = None) -> bool:
         arguments = (encode_key(key), TOMBSTONE + note, after)
-        deleted: bool = await self._worker.submit(DELETE, arguments)
+        deleted: bool = await self._thread.submit(DELETE, arguments)
         self._followers.wake(key)
         return deleted
 
@@ -90,19 +90,19 @@ class SqliteStore(Store):
 
     async def ping(self) -> StoreStatus:
         try:
-            status: StoreStatus = await self._worker.submit(STATUS, ())
+            status: StoreStatus = await self._thread.submit(STATUS, ())
         except UnavailableError as error:
             return error.as_status()
         return status
 
     async def close(self) -> None:
         await self._followers.close()
-        await self._worker.close()
+        await self._thread.close()
 
     def _read(self, job: Job, key: str, *arguments: object) -> Awaitable[Any]:
-        name, submit = encode_key(key), self._worker.submit
+        name, submit = encode_key(key), self._thread.submit
         return self._reader.read(key, lambda most: submit(job, (name, *arguments, most or inf)))
 
     async def _measure(self, keys: list[str]) -> dict[str, int]:
-        lengths: dict[str, int] = await self._worker.submit(MEASURE, (keys,))
+        lengths: dict[str, int] = await self._thread.submit(MEASURE, (keys,))
         return lengths

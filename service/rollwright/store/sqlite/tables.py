@@ -6,11 +6,7 @@ from collections.abc import Sequence
 
 from rollwright.errors import RollwrightError
 from rollwright.store.arguments import encode_key
-from rollwright.store.failures import (
-    Cause,
-    Fullness,
-    UnavailableError,
-)
+from rollwright.store.failures import Cause, FullnessLog, UnavailableError
 from rollwright.store.interface import Appended, IndexChange, Lookup, StoreState, StoreStatus
 from rollwright.store.space import ENTRY_OVERHEAD, LOG_OVERHEAD, Allowance, Usage
 
@@ -18,12 +14,15 @@ from rollwright.store.space import ENTRY_OVERHEAD, LOG_OVERHEAD, Allowance, Usag
 SWEPT_AT_ONCE = 500
 FULL_POLL_SECONDS = 1.0
 _REVISION = b""
+_MISSING = (0, 0)
 
 
 class Tables:
     """Refusals are returned, not raised, so that the rest of the transaction goes on."""
 
-    def __init__(self, connection: sqlite3.Connection, max_bytes: int, fullness: Fullness) -> None:
+    def __init__(
+        self, connection: sqlite3.Connection, max_bytes: int, fullness: FullnessLog
+    ) -> None:
         self.connection = connection
         self._execute = connection.execute
         self._max_bytes = max_bytes
@@ -35,7 +34,7 @@ class Tables:
     def create(
         self, key: bytes, record: bytes, ttl: int, client: int | None
     ) -> bool | RollwrightError:
-        if self._find(key):
+        if self._find(key) != _MISSING:
             return False
         size = len(record) + LOG_OVERHEAD
         allowance = self._usage().allowance(is_new_log=True)
@@ -60,10 +59,9 @@ class Tables:
         index: IndexChange | None,
         size: int | None,
     ) -> Appended | RollwrightError:
-        found = self._find(key)
-        if not found or not found[1]:
+        log, length = self._find(key)
+        if not length:
             return Appended.MISSING
-        log, length = found
         if length != after or (index and index.revision != self._revision(log)):
             return Appended.MOVED
         if size is None:
@@ -89,13 +87,13 @@ class Tables:
         return Appended.STORED
 
     def look_up(self, key: bytes, names: Sequence[bytes], most_bytes: float) -> Lookup | None:
-        log, length = self._find(key) or (0, 0)
+        log, length = self._find(key)
         values = [self._value(log, name) for name in names]
         is_small = sum(map(len, filter(None, values))) <= most_bytes
         return Lookup(length, self._revision(log), values) if is_small else None
 
     def delete(self, key: bytes, tombstone: bytes, after: int | None) -> bool:
-        log, length = self._find(key) or (0, 0)
+        log, length = self._find(key)
         if not length or after not in (None, length):
             return False
         self._execute("DELETE FROM entries WHERE log = ?", (log,))
@@ -129,7 +127,7 @@ class Tables:
         version, now = self._pragma("data_version"), time.monotonic()
         if version == self._polled_version and now < self._next_full_poll:
             return {}
-        lengths = {key: found[1] if (found := self._find(encode_key(key))) else 0 for key in keys}
+        lengths = {key: self._find(encode_key(key))[1] for key in keys}
         self._polled_version, self._next_full_poll = version, now + FULL_POLL_SECONDS
         return lengths
 
@@ -143,15 +141,17 @@ class Tables:
             (time.time(), SWEPT_AT_ONCE),
         )
 
-    def _find(self, key: bytes) -> tuple[int, int] | None:
+    def _find(self, key: bytes) -> tuple[int, int]:
+        """A log's id and its length, which is 0 once it is deleted."""
         found: tuple[int, int] | None = self._execute(
             "SELECT id, length FROM logs WHERE key = ? AND expires > ?", (key, time.time())
         ).fetchone()
-        return found
+        return found or _MISSING
 
     def _value(self, log: int, name: bytes) -> bytes | None:
-        row = self._execute("SELECT value FROM indexes WHERE log = ? AND name = ?", (log, name))
-        return next((value for (value,) in row), None)
+        query = "SELECT value FROM indexes WHERE log = ? AND name = ?"
+        row: tuple[bytes] | None = self._execute(query, (log, name)).fetchone()
+        return row[0] if row else None
 
     def _revision(self, log: int) -> int:
         return int(self._value(log, _REVISION) or 0)
@@ -160,9 +160,10 @@ class Tables:
         growth = 0
         for name, value in index.values.items():
             old = self._value(log, name)
-            growth += max(
-                len(value) - (-len(name) - ENTRY_OVERHEAD if old is None else len(old)), 0
-            )
+            if old is None:
+                growth += len(name) + len(value) + ENTRY_OVERHEAD
+            else:
+                growth += max(len(value) - len(old), 0)
         return growth
 
     def _usage(self) -> Usage:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rollwright.store.batches import Batch, Batcher
-from rollwright.store.failures import Cause, Fullness, UnavailableError
+from rollwright.store.failures import Cause, FullnessLog, UnavailableError
 from rollwright.store.sqlite.file import connect, is_locked, retry_while_locked
 from rollwright.store.sqlite.tables import Tables
 
@@ -30,19 +30,19 @@ class Job(NamedTuple):
 Jobs = Batch[Job, tuple[object, ...]]
 
 
-class Worker(Batcher[Job, tuple[object, ...]]):
+class DatabaseThread(Batcher[Job, tuple[object, ...]]):
     def __init__(self, path: Path, max_bytes: int) -> None:
         super().__init__()
         self._path = path
         self._max_bytes = max_bytes
-        self._fullness = Fullness()
+        self._fullness = FullnessLog()
         self._tables: Tables | None = None
-        self._thread = ThreadPoolExecutor(1, "rollwright-sqlite")
+        self._executor = ThreadPoolExecutor(1, "rollwright-sqlite")
 
     async def run(self, batch: Jobs) -> list[Any]:
-        patience = batch.deadline - batch.loop.time() - LOCK_MARGIN_SECONDS
-        deadline = time.monotonic() + patience
-        transaction = self._thread.submit(
+        seconds_left = batch.deadline - batch.loop.time() - LOCK_MARGIN_SECONDS
+        deadline = time.monotonic() + seconds_left
+        transaction = self._executor.submit(
             retry_while_locked, lambda: self._transact(batch), deadline
         )
         try:
@@ -60,8 +60,8 @@ class Worker(Batcher[Job, tuple[object, ...]]):
         was_closed = self._is_closed
         await super().close()
         if not was_closed:
-            await asyncio.wrap_future(self._thread.submit(self._disconnect))
-            self._thread.shutdown()
+            await asyncio.wrap_future(self._executor.submit(self._disconnect))
+            self._executor.shutdown()
 
     def _transact(self, batch: Jobs) -> list[Any]:
         if self._tables is None:
