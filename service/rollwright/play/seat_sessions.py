@@ -7,12 +7,13 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
+from rollwright import limits
 from rollwright.characters.character import Character, make_character
 from rollwright.characters.edits import Edit, amended, can_undo
 from rollwright.characters.methods import BuildCharacterInput, built_origin
 from rollwright.characters.receipts import Steps
 from rollwright.characters.state import State
-from rollwright.errors import Code, RollwrightError, rule_violation
+from rollwright.errors import Code, RollwrightError, limit_exceeded, rule_violation
 from rollwright.meter import run_metered
 from rollwright.play.keys import Attempt, RequestKey, forbidden
 from rollwright.play.room_reader import RoomReader
@@ -39,6 +40,8 @@ from rollwright.rules.sheets import ScoreInput
 from rollwright.shapes import Id
 from rollwright.text import Names
 
+_MOST_CHANGES = limits.STEPS - 2 * limits.SUBMITTED_STEPS
+"""In play. The rest of a history is kept for any hand-in or draft, and the room's rolls for it."""
 _SEAT_ID = re.compile(r"\s*(\w+):(\d{1,3})\s*")
 
 
@@ -102,6 +105,13 @@ class SeatSessions:
 
     async def roll_due(self, edit: SessionEdit, keys: Sequence[str]) -> bool:
         """Has the room roll these values, with no entropy. False if there is nothing to roll."""
+        room_id = self._parts(edit.session)[0]
+        if edit.request_key is not None:
+            # A key that has been used makes the edit a retry or a conflict, and neither rolls.
+            operation = Attempt("move", edit.request_key).operation
+            _, _, found = await self._reader.latest(room_id, [operation])
+            if any(found.values):
+                return False
 
         async def decide(transaction: Transaction) -> bool:
             seat, draft = await self._own(transaction, edit)
@@ -113,7 +123,7 @@ class SeatSessions:
                 await transaction.apply(events.ValuesRolled(seat.number, draws, entropy=""), seat)
             return bool(draws)
 
-        return await self._move(self._parts(edit.session)[0], None, decide)
+        return await self._move(room_id, None, decide)
 
     async def _own(self, transaction: Transaction, edit: SessionEdit) -> tuple[Seat, Draft | None]:
         moves.check_format(transaction.log.rules)
@@ -186,6 +196,11 @@ def _edited(seat: Seat, draft: Draft | None, ask: Callable[[State], Edit]) -> Dr
 def _change_in_play(seat: Seat, ask: Callable[[State], Edit]) -> events.Change:
     """It is asked of the character in the chain, whose scores may differ from the draft's."""
     moves.check_has_character(seat.state)
+    if len(seat.state.changes) >= _MOST_CHANGES:
+        raise limit_exceeded(
+            f"A seat has at most {_MOST_CHANGES:,} changes in play. It can still roll, and"
+            " undoStep takes the last change back."
+        )
     played = seat.state.character(seat.rules, seat.game, in_play=True)
     [step] = (edit := ask(played.state)).steps
     assert isinstance(step, PlayStep)
