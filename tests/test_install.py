@@ -1,7 +1,6 @@
 import subprocess
 import sys
 
-import httpx
 import pytest
 
 from rollwright import __version__
@@ -25,19 +24,24 @@ def wheel(folder):
     return next(folder.glob("*.whl"))
 
 
+@pytest.fixture(scope="module")
+def programs(tmp_path_factory):
+    """Of a new environment. The second install finds the dependencies of the first."""
+    folder = tmp_path_factory.mktemp("venv")
+    run(sys.executable, "-m", "venv", folder)
+    return folder / "bin"
+
+
 @pytest.mark.parametrize("source", [wheel, lambda _: f"git+{ROOT.as_uri()}"], ids=["wheel", "git"])
-def test_an_installed_copy_rolls_a_character(tmp_path, source):
-    run(sys.executable, "-m", "venv", tmp_path / "venv")
-    programs = tmp_path / "venv/bin"
+def test_an_installed_copy_rolls_a_character(tmp_path, programs, source):
+    run(programs / "pip", "uninstall", "--yes", "rollwright")
     pins = ROOT / "requirements.txt"
     run(programs / "pip", "install", "--no-compile", "-c", pins, source(tmp_path / "dist"))
     used = subprocess.check_output([programs / "python", "-c", LIBRARY], cwd=tmp_path, text=True)
     assert used.split() == [__version__, "9", "True", "True"]
     with Server(tmp_path, command=[programs / "rollwright"]) as server:
-        character = server.graphql.rollCharacter(system="gist", seed="tavern")["session"][
-            "character"
-        ]
-        assert scores_of(character) == [6, 5, 9, 12]
+        session = server.graphql.rollCharacter(system="gist", seed="tavern")["session"]
+        assert scores_of(session["character"]) == [6, 5, 9, 12]
         plugins = ("/foundry/module.zip", "/owlbear/popover.html")
         for path in ("/", "/client.js", "/graphiql", "/openapi.json", *plugins):
-            assert server.http.get(path).status_code == httpx.codes.OK
+            assert server.http.get(path).status_code == 200

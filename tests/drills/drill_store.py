@@ -28,6 +28,7 @@ from tests.drills.load import (
     slowest,
 )
 from tests.store.logs import TTL, entry
+from tests.support.hostile import large_room
 from tests.support.redis import HOST, RedisCluster
 from tests.support.server import ROOT, Server, refusal
 
@@ -42,26 +43,27 @@ def store(request, tmp_path):
     return request.param, request.getfixturevalue("redis").url
 
 
-def details(number):
-    return [{"key": "items", "values": [f"{number} {'🎲' * 190}", "🐉" * 200]}]
+def large_receipt(api):
+    """Of about 120,000 characters. Edits would not do: they replace the text that they correct."""
+    origin, _ = read_receipt(api.rollParty(system="gist", size=1)[0]["receipt"])
+    return write_receipt(origin, (Describe({"name": ("🐉" * 200,)}),) * 110)
 
 
-def large_receipt(api, started, characters):
-    """The longest within this many characters."""
-    receipt = started["session"]["character"]["receipt"]
-    for number in range(100):
-        longer = api.edit("writeDetails", started, details=details(number))["character"]["receipt"]
-        if len(longer) > characters:
-            break
-        receipt = longer
-    return receipt
+def all_at_once(server, callers, body):
+    def call(_):
+        with connection_to(server) as connection:
+            connection.timeout = 60
+            return exchange(connection, "/graphql", body)
+
+    with ThreadPoolExecutor(callers) as threads:
+        return list(threads.map(call, range(callers)))
 
 
 def test_one_address_tries_to_fill_the_shipped_store(tmp_path, report, store):
     with Server(tmp_path, store=store[1]) as server, connection_to(server) as greedy:
         api = server.rest
         opened = api.openRoom(system="gist", seats=["North"])
-        receipt = large_receipt(api, api.rollCharacter(system="gist"), 120_000)
+        receipt = large_receipt(api)
         fields = " ".join(f"a{n}: restoreSession(receipt: $r) {{ editKey }}" for n in range(20))
         body = {"query": f"mutation($r: String!) {{ {fields} }}", "variables": {"r": receipt}}
         started = time.monotonic()
@@ -91,19 +93,14 @@ def test_one_address_tries_to_fill_the_shipped_store(tmp_path, report, store):
 
 def test_many_read_a_session_of_one_large_entry(tmp_path, report, store):
     with Server(tmp_path, store=store[1]) as server:
-        origin, _ = read_receipt(server.rest.rollParty(system="gist", size=1)[0]["receipt"])
-        receipt = write_receipt(origin, (Describe({"name": ("🐉" * 200,)}),) * 110)
+        receipt = large_receipt(server.rest)
         session = server.rest.restoreSession(receipt=receipt)["session"]["id"]
         query = "query($r: [_Any!]!) { _entities(representations: $r) { ... on Session { id } } }"
         body = {"query": query, "variables": {"r": [{"__typename": "Session", "id": session}] * 16}}
 
-        def read(_):
-            with connection_to(server) as connection:
-                connection.timeout = 60
-                return exchange(connection, "/graphql", body)
-
-        with clients(server, 4, a_roll, pause=0.05) as others, ThreadPoolExecutor(190) as readers:
-            list(readers.map(read, range(190)))
+        with clients(server, 4, a_roll, pause=0.05) as others:
+            reads = all_at_once(server, 190, body)
+        assert all(each.body.count(session.encode()) == 16 for each in reads)
         assert failures(others) == []
         report(
             f"{store[0]}: 190 callers each read a session of 100 kB 16 times",
@@ -113,33 +110,13 @@ def test_many_read_a_session_of_one_large_entry(tmp_path, report, store):
 
 def test_two_hundred_read_a_large_room(tmp_path, report, store):
     with Server(tmp_path, store=store[1]) as server:
-        api = server.rest
-        opened = api.openRoom(system="gist", seats=[f"Seat {n}" for n in range(100)])
-        room = opened["room"]["id"]
-        for ticket in opened["tickets"]:
-            rolled = api.rollSeat(room=room, ticket=ticket)["character"]["receipt"]
-            for number in range(5):
-                started = api.restoreSession(receipt=rolled)
-                for step in range(3):
-                    edited = api.edit("writeDetails", started, details=details(10 * number + step))
-                handed_in = {
-                    "room": room,
-                    "ticket": ticket,
-                    "receipt": edited["character"]["receipt"],
-                }
-                api.submitSeat(**handed_in)
+        room = large_room(server)
         size = len(server.http.get(f"/v1/rooms/{room}/transcript").content)
 
-        def read(_):
-            with connection_to(server) as connection:
-                connection.timeout = 60
-                return exchange(
-                    connection, "/graphql", {"query": f'{{ room(id: "{room}") {{ head }} }}'}
-                )
-
-        with clients(server, 4, a_roll, pause=0.01) as writes, ThreadPoolExecutor(200) as threads:
-            reads = [each for _ in range(3) for each in threads.map(read, range(200))]
-    answered = sum(b"head" in each.body for each in reads)
+        body = {"query": f'{{ room(id: "{room}") {{ head }} }}'}
+        with clients(server, 4, a_roll, pause=0.01) as writes:
+            reads = [each for _ in range(3) for each in all_at_once(server, 200, body)]
+    answered = sum(b'"head":' in each.body for each in reads)
     report(
         f"200 read one room of {size / 1e6:.1f} MB on {store[0]}, three times",
         f"{answered} reads answered, slowest {milliseconds(slowest(reads))}."

@@ -4,10 +4,10 @@ from functools import partial
 from uuid import uuid4
 
 import pytest
-from websockets.sync.client import connect
 
 from tests.support.races import race
 from tests.support.server import ROOT, Server, refusal
+from tests.support.sockets import graphql_socket
 
 
 def test_a_deleted_session_stays_deleted(api):
@@ -54,14 +54,12 @@ def test_a_feed_on_another_replica_ends_with_the_reason(replicas):
     opened = replicas[0].rest.openRoom(system="gist", seats=["North"])
     room = opened["room"]["id"]
     query = f'subscription {{ roomEvents(room: "{room}") {{ cursor }} }}'
-    with connect(replicas[1].socket_url, subprotocols=["graphql-transport-ws"]) as socket:
-        socket.send(json.dumps({"type": "connection_init"}))
-        socket.recv(10)
-        socket.send(json.dumps({"type": "subscribe", "id": "1", "payload": {"query": query}}))
-        assert json.loads(socket.recv(10))["type"] == "next"
+    with graphql_socket(replicas[1]) as listener:
+        listener.subscribe(query)
+        assert listener.receive()["type"] == "next"
         replicas[0].rest.deleteRoom(room=room, hostKey=opened["hostKey"])
-        [error] = json.loads(socket.recv(10))["payload"]["errors"]
-        assert json.loads(socket.recv(10))["type"] == "complete"
+        [error] = listener.receive()["payload"]["errors"]
+        assert listener.receive()["type"] == "complete"
     assert (error["extensions"]["code"], "deleted" in error["message"]) == ("NOT_FOUND", True)
 
 

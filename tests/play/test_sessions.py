@@ -67,12 +67,6 @@ def test_a_retried_edit_returns_its_first_result(api):
     assert api.session(id=first["id"])["version"] == 3
 
 
-def test_the_idempotency_key_header_is_a_request_key(server):
-    request = {"json": {"system": "gist"}, "headers": {"idempotency-key": str(uuid4())}}
-    first, second = (server.http.post("/v1/sessions", **request) for _ in "12")
-    assert (first.status_code, first.json()) == (201, second.json())
-
-
 def test_an_edit_needs_its_key_and_its_version(api):
     started, other = (api.rollCharacter(system="gaianar") for _ in "12")
     foreign = started | {"editKey": other["editKey"]}

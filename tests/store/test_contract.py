@@ -231,7 +231,6 @@ async def test_followers_learn_of_a_deletion(store, other, key, length):
 
 async def test_an_index_is_written_and_deleted_with_its_log(store, key):
     large = bytes(100_000)
-    await store.create(key, entry(0), TTL)
     assert await store.look_up(key, [b"a"]) == (1, 0, [None])
     first, second = IndexChange(0, {b"a": b"1"}), IndexChange(1, {b"b": large})
     assert await store.append(key, entry(1), 1, TTL, None, first) is Appended.STORED

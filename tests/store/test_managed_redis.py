@@ -21,13 +21,12 @@ from tests.store.logs import (
     next_batch,
     unavailable,
 )
-from tests.support.redis import RedisCluster, RedisServer, TlsRedisServer, replica_of
+from tests.support.redis import RedisServer, TlsRedisServer, free_port, replica_of
 from tests.support.server import Server, refusal
 
 pytestmark = pytest.mark.anyio
 
-NEEDED = ["exists", "rpush", "expire", "lrange", "llen", "pttl", "pexpire"]
-NEEDED += ["hget", "hset"]
+NEEDED = ["exists", "rpush", "expire", "lrange", "llen", "pttl", "pexpire", "hget", "hset"]
 LEDGER = ["hdel", "hincrby", "zadd", "zrem", "zrangebyscore"]
 
 
@@ -124,8 +123,8 @@ async def test_renamed_commands(tmp_path, connect):
 
 
 async def test_a_cluster_that_hides_its_slots(tmp_path, connect):
-    with RedisCluster(tmp_path) as cluster:
-        url = restricted(cluster.nodes[0], "-cluster|slots").replace(":", "+cluster:", 1)
+    with RedisServer(tmp_path, "--cluster-enabled", "yes", "--cluster-port", free_port()) as node:
+        url = restricted(node, "-cluster|slots").replace(":", "+cluster:", 1)
         await unavailable(connect(url).read("a"), "allow CLUSTER SLOTS")
 
 

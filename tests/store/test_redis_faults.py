@@ -118,7 +118,7 @@ async def test_new_logs_are_refused_before_appends(server, store, caplog):
     await store.ping()
     created = await fill(store)
     assert 0.8 < client.info("memory")["used_memory"] / 2**22 < 0.95
-    assert calls(server, "info") / 2 < created / 2
+    assert calls(server, "info") < created
 
     await full(store.create("b", entry(0), TTL))
     assert await store.create("canary", entry(0), TTL) is False
@@ -238,8 +238,10 @@ async def test_a_follower_rides_out_an_outage(server, store, connect):
         await eventually(client.pubsub_channels)
 
 
-async def test_polling_covers_lost_wakes_and_notices_a_rewritten_log(server, store):
-    client = server.client()
+async def test_polling_covers_lost_wakes_and_notices_a_rewritten_log(server, connect, monkeypatch):
+    monkeypatch.setattr(redis_store, "POLL_SECONDS", 0.05)
+    store, client = connect(server.url), server.client()
+    await store.create("canary", entry(0), TTL)
     client.execute_command("ACL", "SETUSER", "default", "resetchannels")
     follower = store.follow("canary", 0)
     assert await next_batch(follower) == entries(0)

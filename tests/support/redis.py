@@ -195,9 +195,12 @@ class RedisCluster:
 
     def add_replica(self, primary):
         replica = self._add_node()
-        self._wait_until_ready(replica)
-        replica.client().execute_command("CLUSTER", "REPLICATE", node_id(primary))
+        client, name = replica.client(), node_id(primary)
+        # Not until it is ready: Redis keeps a new primary waiting for two seconds.
+        wait_until(lambda: name in client.execute_command("CLUSTER", "NODES"), "the primary")
+        client.execute_command("CLUSTER", "REPLICATE", name)
         _wait_for_replica(primary)
+        self._wait_until_ready(replica)
         return replica
 
     def _add_node(self):
