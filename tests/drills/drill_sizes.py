@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from functools import partial
 from uuid import uuid4
 
 import pytest
@@ -18,8 +19,8 @@ DETAILS = {
 SKILLS = {"Athletic": 3, "Primal": 2, "Social": 1}
 
 
-def rolled(api, system="gaianar"):
-    return api.rollCharacter(system=system, requestKey=str(uuid4()))
+def rolled(api, system="gaianar", **values):
+    return api.rollCharacter(system=system, **values, requestKey=str(uuid4()))
 
 
 def finished(api):
@@ -34,6 +35,7 @@ def finished(api):
 KINDS = {
     "A rolled Gaianar session": (rolled, 700),
     "A GIST! session with details and skills": (finished, 1200),
+    "A complete Cairn session": (partial(rolled, system="cairn", complete=True), 3000),
 }
 
 

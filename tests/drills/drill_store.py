@@ -143,16 +143,28 @@ def test_a_rolling_upgrade_from_the_first_release(tmp_path, report, store):
         started = old.rest.rollCharacter(**creation)
         with Server(tmp_path, store=store[1]) as new:
             assert new.rest.rollCharacter(**creation)["editKey"] == started["editKey"]
-            for version, each in enumerate([new, old, new], 2):
-                bonus = {"attribute": "str", "amount": 1, "ifVersion": version - 1}
-                assert each.rest.edit("raiseScore", started, **bonus)["version"] == version
+            bonus = {"attribute": "str", "amount": 1}
+            old.rest.edit("raiseScore", started, **bonus, ifVersion=1)
+            edited = new.rest.edit("raiseScore", started, **bonus, ifVersion=2)
+            # That edit is of format 2, which the first release cannot read, and leaves alone.
+            assert refusal(old.rest.edit, "raiseScore", started, **bonus).code == "INTERNAL"
+            assert new.rest.session(id=edited["id"]) == edited
+
+            opened = old.rest.openRoom(system="gist", seats=["North", "South"])
+            room = opened["room"]["id"]
+            for each, ticket in zip((new, old), opened["tickets"], strict=True):
+                each.rest.rollSeat(room=room, ticket=ticket)
+            new.rest.revealRoom(room=room, hostKey=opened["hostKey"])
+            transcript = old.http.get(f"/v1/rooms/{room}/transcript").content
+            assert verify_transcript(transcript).status == "verified"
+
             new.rest.edit("deleteSession", started)
             old.restart()
             assert refusal(old.rest.rollCharacter, **creation).code == "INTERNAL"
             assert refusal(old.rest.edit, "rerollScores", started).code == "INTERNAL"
             assert "deleted" in refusal(new.rest.rollCharacter, **creation).message
             assert old.rest.rollCharacter(system="gist")
-    report(f"Two versions share {store[0]}", "Edits by both are kept, and a deletion holds")
+    report(f"Two versions share {store[0]}", "Writes by both are kept, and a deletion holds")
 
 
 @pytest.mark.anyio

@@ -1,4 +1,4 @@
-"""Redis Cluster. docs/stores.md says why this is not redis-py's cluster client."""
+"""Redis Cluster. redis-py's cluster client sends each command alone, for three times the CPU."""
 
 import asyncio
 import random
