@@ -28,11 +28,6 @@ class Holder(Struct, frozen=True):
     """The choices that add to it."""
     list: str | None = None
 
-    @property
-    def adjusted_attributes(self) -> set[str]:
-        options = self.option_named.values()
-        return {each.attribute for option in options for each in option.adjustments}
-
     def _held(self, scope: Scope) -> Options:
         try:
             return scope.held[self.key]

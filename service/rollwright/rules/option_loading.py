@@ -33,8 +33,8 @@ class OptionIndex:
     def __init__(self, pack: Pack, errors: ErrorList) -> None:
         self._pack = pack
         self._errors = errors
-        self._lists = {each.key: each for each in pack.lists}
-        self.owners: dict[str, PackList] = dict(self._lists)
+        self.lists = {each.key: each for each in pack.lists}
+        self.owners: dict[str, PackList] = dict(self.lists)
         """The section that writes each one's options."""
         for choice in pack.choices:
             with errors.at(self.place(choice)):
@@ -48,6 +48,12 @@ class OptionIndex:
         errors.raise_any()
         self._named = {key: made[owner.key] for key, owner in self.owners.items()}
         self.holders = {each.key: self._holder(each) for each in (*pack.lists, *pack.choices)}
+        self.adjusters: dict[str, set[str]] = {}
+        """By attribute: the choices with an option that adjusts it."""
+        for choice in pack.choices:
+            for option in self._named[choice.key].values():
+                for each in option.adjustments:
+                    self.adjusters.setdefault(each.attribute, set()).add(choice.key)
 
     @staticmethod
     def place(section: PackList) -> str:
@@ -60,9 +66,9 @@ class OptionIndex:
             return choice
         if choice.options or choice.defaults or choice.labels or choice.roll or choice.repeats > 1:
             raise invalid_input("Its list gives its options, defaults, labels, roll and repeats.")
-        if choice.list not in self._lists:
+        if choice.list not in self.lists:
             raise invalid_input(f"There is no list {choice.list} in `lists`.")
-        return self._lists[choice.list]
+        return self.lists[choice.list]
 
     def _written(self, owner: PackList) -> Names[PackOption]:
         place = f"{self.place(owner)}.options"
@@ -117,17 +123,17 @@ class OptionIndex:
 
     def _grants(self, option: PackOption) -> Iterator[Grant]:
         for key, names in option.grants.items():
-            if key not in self._lists:
+            if key not in self.lists:
                 raise invalid_input(f"It grants from {key}, which is not in `lists`.")
             written = [self.written[key][name] for name in dict.fromkeys(names)]
             if nested := next((each for each in written if each.grants), None):
                 raise invalid_input(f"It grants {nested.name}, which may not grant in turn.")
-            options = [self._option(self._lists[key], _key_of(each)) for each in written]
-            yield Grant(key, self._lists[key].name, [each.name for each in options], options)
+            options = [self._option(self.lists[key], _key_of(each)) for each in written]
+            yield Grant(key, self.lists[key].name, [each.name for each in options], options)
 
     def _offers(self, option: PackOption) -> Iterator[tuple[str, frozenset[str]]]:
         for key, names in option.offers.items():
-            if key not in self.owners or key in self._lists:
+            if key not in self.owners or key in self.lists:
                 raise invalid_input(f"It offers for {key}, which is not in `choices`.")
             yield key, frozenset(_key_of(self.written[key][name]) for name in names)
 
