@@ -1,13 +1,14 @@
 """Makes the choices that a caller asks for, and keeps all others legal."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Annotated
+from functools import cached_property
+from typing import Annotated, NamedTuple
 
 from rollwright.characters.choice_steps import Choose, GiveSeed
 from rollwright.characters.drawing import rolled_results, rolled_total, shuffled
 from rollwright.characters.state import Pick, RolledTotal, State
 from rollwright.characters.walk import Walk, options_of
-from rollwright.dice import new_seed
+from rollwright.dice import Formula, new_seed
 from rollwright.errors import RollwrightError, invalid_input, rule_violation
 from rollwright.rules.choices import ChoiceRule, Options, RolledValueRule, net_adjustments
 from rollwright.rules.system import GameSystem, check_list
@@ -48,45 +49,52 @@ def asked_options(
     return asked, errors
 
 
-def refusal(errors: Sequence[RollwrightError], violations: Sequence[str]) -> RollwrightError:
-    error = rule_violation([*(each.message for each in errors), *violations])
-    if errors:
-        error.details.update(errors[0].details)
-    return error
+class _Judgement(NamedTuple):
+    violations: list[str]
+    adjustments: dict[str, int]
 
 
-class Standing:
+class Baseline:
     """How a character's choices stood before an edit.
 
     An edit mends only what it has itself made wrong, so that an edited pack takes nothing away.
+    Most edits make nothing wrong, so the earlier state is walked only when something is in doubt.
     """
 
     def __init__(self, state: State) -> None:
-        self.violations: dict[str, list[str]] = {}
-        self._dice: dict[str, object] = {}
-        self._adjustments: dict[str, dict[str, int]] = {}
-        walk = Walk(state)
-        for decision in walk.decisions() if state.picks or state.values else ():
+        self._state = state
+
+    @cached_property
+    def _before(self) -> tuple[dict[str, _Judgement], dict[str, Formula | None]]:
+        """The judgement of each pick, and the dice of each rolled value."""
+        walk, picks, dice = Walk(self._state), {}, {}
+        for decision in walk.decisions():
             if isinstance(decision, RolledValueRule):
-                self._dice[decision.key] = walk.dice(decision)
-            elif options := options_of(decision, state.picks.get(decision.key)):
-                self.violations[decision.key] = walk.judge(decision, options)[1]
-                if decision.adjusts_scores:
-                    self._adjustments[decision.key] = net_adjustments(options, walk.held)
+                dice[decision.key] = walk.dice(decision)
+            elif options := options_of(decision, self._state.picks.get(decision.key)):
+                violations = walk.judge(decision, options)[1]
+                picks[decision.key] = _Judgement(violations, net_adjustments(options, walk.held))
+        return picks, dice
+
+    def had_violations(self, choice: ChoiceRule, violations: list[str]) -> bool:
+        before = self._before[0].get(choice.key)
+        return before is not None and before.violations == violations
 
     def pick(self, walk: Walk, choice: ChoiceRule) -> Pick | None:
         """The pick that the character has, with a new effect if earlier grants have changed."""
         old = walk.state.picks.get(choice.key)
-        if old and (before := self._adjustments.get(choice.key)) is not None:
-            options = options_of(choice, old)
-            if net_adjustments(options, walk.held) != before:
-                return walk.pick(choice, options, old.totals)
-        return old
+        if not old or not choice.adjusts_scores:
+            return old
+        options = options_of(choice, old)
+        new = walk.pick(choice, options, old.totals)
+        if not new or new == old or not (before := self._before[0].get(choice.key)):
+            return old
+        return old if net_adjustments(options, walk.held) == before.adjustments else new
 
     def value(self, walk: Walk, rule: RolledValueRule, seed: str) -> RolledTotal | None:
         """The value that the character has, unless its dice have changed or it has none."""
         dice, old = walk.dice(rule), walk.state.values.get(rule.key)
-        if old and dice == self._dice.get(rule.key):
+        if old and ((dice and dice.text == old.formula) or dice == self._before[1].get(rule.key)):
             return old
         own = dice and walk.state.seed_for(rule.key, dice.text, seed)
         return rolled_total(rule.key, dice, own) if dice and own else None
@@ -105,7 +113,7 @@ def changes(
 
 class _Chooser:
     def __init__(self, before: State, state: State) -> None:
-        self._standing = Standing(before)
+        self._baseline = Baseline(before)
         self._walk = Walk(state)
         self._seed = state.seed or new_seed()
         self.violations: list[str] = []
@@ -124,7 +132,7 @@ class _Chooser:
                 picks[key] = pick
                 walk.take(decision, options_of(decision, pick), pick)
             elif rolls_values or key in state.values or key in to_roll:
-                value = values[key] = self._standing.value(walk, decision, self._seed)
+                value = values[key] = self._baseline.value(walk, decision, self._seed)
                 if value:
                     walk.record(key, value.total)
                 elif key in to_roll and walk.dice(decision):
@@ -135,14 +143,14 @@ class _Chooser:
 
     def _picked(self, choice: ChoiceRule, asked: Asked) -> Pick | None:
         walk = self._walk
-        old = self._standing.pick(walk, choice)
+        old = self._baseline.pick(walk, choice)
         options = asked.get(choice.key, options_of(choice, old))
         legal, violations = walk.judge(choice, options)
         if choice.key in asked:
             self.violations += violations
             is_same = old and old.options == tuple(option.key for option in options)
             return old if is_same else walk.pick(choice, options)
-        if violations and violations != self._standing.violations.get(choice.key):
+        if violations and not self._baseline.had_violations(choice, violations):
             return walk.pick(choice, legal)
         return old
 
@@ -187,7 +195,9 @@ def choose(state: State, choices: Sequence[ChoiceInput]) -> list[GiveSeed | Choo
     chooser = _Chooser(state, state)
     steps = chooser.steps(asked, (), rolls_values=True)
     if errors or chooser.violations:
-        raise refusal(errors, chooser.violations)
+        error = rule_violation([*(each.message for each in errors), *chooser.violations])
+        error.details.update(errors[0].details if errors else {})
+        raise error
     return steps
 
 

@@ -57,7 +57,8 @@ def _pick_departures(walk: Walk, choice: ChoiceRule, pick: Pick) -> Iterator[str
         yield f"{choice.name} has no option {listed(lacking)}."
         return
     yield from (violations := walk.judge(choice, options)[1])
-    if _effect(walk, pick) != _effect(walk, walk.pick(choice, options)):
+    adjusts = pick.adjusts or choice.adjusts_scores
+    if adjusts and _effect(walk, pick) != _effect(walk, walk.pick(choice, options)):
         yield f"{choice.name} adjusts the scores otherwise than the pack does."
     if walk.state.origin.rolls_in_room and pick.formula and seed and not violations:
         # The first options may have been picked before the rest were rolled.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rollwright import limits
 from rollwright.characters.choice_steps import out_of_bounds
-from rollwright.characters.choosing import Asked, Standing, open_options
+from rollwright.characters.choosing import Asked, Baseline, open_options
 from rollwright.characters.drawing import rolled_results, shuffled
 from rollwright.characters.state import Pick, RolledTotal, Scores, State
 from rollwright.characters.walk import Walk, options_of
@@ -38,7 +38,7 @@ class Search:
         self._state = state
         self._seed = seed
         self._suits_scores = suits_scores
-        self._standing = Standing(state)
+        self._baseline = Baseline(state)
         self._trials = limits.COMPLETION_TRIALS
 
     def solve(
@@ -56,37 +56,37 @@ class Search:
         # Several picks can be combined in very many ways, and the first way nearly always does.
         for most in (1, None):
             self._most_combinations = most
-            if self._from(0, Walk(self._state, assigned)) is None:
+            if self._search_from(0, Walk(self._state, assigned)) is None:
                 return self._found
         return None
 
-    def _use(self, trials: int) -> None:
+    def _spend_trials(self, trials: int) -> None:
         spend(_TRIAL_COST + trials)
         self._trials -= trials
         if self._trials < 0:
             raise OutOfTrialsError
 
-    def _from(self, at: int, walk: Walk) -> frozenset[str] | None:
+    def _search_from(self, at: int, walk: Walk) -> frozenset[str] | None:
         """None once all is decided. Otherwise, the earlier choices that might be to blame."""
         if at == len(self._decisions):
             return self._blame_for_bounds(walk)
         decision = self._decisions[at]
         if not isinstance(decision, ChoiceRule):
-            self._use(1)
-            value = self._standing.value(walk, decision, self._seed)
+            self._spend_trials(1)
+            value = self._baseline.value(walk, decision, self._seed)
             self._found.values[decision.key] = value
             if value:
                 walk.record(decision.key, value.total)
-            return self._from(at + 1, walk)
+            return self._search_from(at + 1, walk)
         blamed: frozenset[str] = frozenset()
         for options, pick in self._candidates(decision, walk):
-            self._use(1 + len(options))
+            self._spend_trials(1 + len(options))
             self._found.picks[decision.key] = pick
             # Only a choice that can be blamed is tried again.
             is_final = decision.key not in self._needed and not decision.adjusts_scores
             later = walk if is_final else walk.branch()
             later.take(decision, options, pick)
-            causes = self._from(at + 1, later)
+            causes = self._search_from(at + 1, later)
             if causes is None or is_final or decision.key not in causes:
                 return causes
             blamed |= causes
@@ -105,10 +105,10 @@ class Search:
 
     def _candidates(self, choice: ChoiceRule, walk: Walk) -> Iterator[tuple[Options, Pick | None]]:
         kept = self._kept.get(choice.key, ())
-        old = self._standing.pick(walk, choice) if self._state.picks else None
+        old = self._baseline.pick(walk, choice)
         is_old = bool(kept) and kept == options_of(choice, old)
         violations = walk.judge(choice, kept)[1] if kept else None
-        if violations and not (is_old and violations == self._standing.violations.get(choice.key)):
+        if violations and not (is_old and self._baseline.had_violations(choice, violations)):
             return
         wanted = walk.wanted(choice)
         lacking = 0 if violations or wanted is None else wanted - len(kept)
@@ -125,14 +125,14 @@ class Search:
     ) -> Iterator[tuple[Options, tuple[int, ...]]]:
         if seed := self._seed_for(choice):
             results, totals = rolled_results(choice, walk.scope, seed, kept, count)
-            self._use(len(totals))
+            self._spend_trials(len(totals))
             for at, options in enumerate(product(*results) if len(results) == count else ()):
-                self._use(1)
+                self._spend_trials(1)
                 if not at or not walk.judge(choice, kept + options)[1]:
                     yield options, totals
             if choice.must_roll:
                 return
-        self._use(len(choice.options))
+        self._spend_trials(len(choice.options))
         pool = shuffled(open_options(choice, walk, kept), self._seed, choice.key)
         if choice.names_primaries or choice.adjusts_scores:
             primary = primary_attributes(walk.held)
