@@ -115,6 +115,16 @@ def test_a_bad_check_names_its_cause(api, key, scores, inputs, words):
     assert (error.code, words in error.message) == ("INVALID_INPUT", True)
 
 
+@pytest.mark.parametrize(
+    ("key", "inputs"),
+    [("skill", {"skill": "stealth"}), ("save", {"ability": "dex"}), ("initiative", {})],
+)
+def test_a_check_that_depends_on_choices_asks_for_a_character(api, key, inputs):
+    error = refusal(check, api, key, {"dex": 14}, "srd-5.2", **inputs)
+    assert "needs a choice of" in error.message
+    assert error.message.endswith("give a character's receipt instead.")
+
+
 def test_formulas_name_an_actors_scores_and_cells(api):
     actor = {"system": "gaianar", "scores": score_inputs(str=17, con=10)}
     rolled = api.rollDice(formula="1d8 + @str.damage + @endurance", actor=actor)

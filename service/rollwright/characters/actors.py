@@ -38,7 +38,13 @@ class Actor(Struct, frozen=True):
         try:
             return self.scope[name]
         except UnknownError as error:
-            raise invalid_input(f"This roll needs {error}.") from None
+            message = f"This roll needs {error}."
+            if not self.character and (source := self.game.names[name]).waits:
+                message = (
+                    f"{source.label} needs {error}. It depends on choices or rolled values, which"
+                    " plain scores lack: give a character's receipt instead."
+                )
+            raise invalid_input(message) from None
 
     def _full_name(self, typed: str) -> str:
         """An attribute may be abbreviated, as in `@str.damage`."""
