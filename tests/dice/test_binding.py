@@ -90,18 +90,13 @@ def test_a_bound_formula_is_held_to_the_limit_on_nesting():
     refusal(deep.bind, {"a": deep}, code=Code.LIMIT_EXCEEDED)
 
 
-def test_a_condition_is_1_or_0_and_so_is_each_part():
+def test_a_condition_is_1_or_0():
     condition = parse_condition("@constitution>=9 AND NOT has(@class.thief)")
     assert condition.text == "@constitution >= 9 and not has(class.thief)"
     assert condition.names == ("constitution", "has(class.thief)")
     evaluate = condition.evaluator({"constitution": 0, "has(class.thief)": 1})
     assert [evaluate(values) for values in ([9, 0], [9, 1], [8])] == [1, 0, 0]
-    parts = [condition.part(operand) for operand in condition.root.operands]
-    values = {"constitution": 12, "has(class.thief)": 1}
-    assert [(part.text, part.bind(values).lowest) for part in parts] == [
-        ("@constitution >= 9", 1),
-        ("not has(class.thief)", 0),
-    ]
+    assert condition.bind({"constitution": 12, "has(class.thief)": 1}).lowest == 0
     assert parse_condition("@a").bind({"a": 7}).lowest == 1
     assert parse("@a").bind({"a": 7}).lowest == 7
     assert "dice" in refusal(parse_condition, "1d6 > 3").message

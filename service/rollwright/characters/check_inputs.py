@@ -9,7 +9,6 @@ from rollwright.dice import Formula, odds_cost, parse_typed
 from rollwright.errors import invalid_input, limit_exceeded
 from rollwright.meter import spend
 from rollwright.rules.check_format import Check, CheckInput, InputKind
-from rollwright.rules.loader import named
 from rollwright.rules.names import Operand, operand
 from rollwright.rules.scope import UnknownError
 from rollwright.shapes import Id, Input
@@ -30,8 +29,9 @@ class Situation:
 
     def __init__(self, actor: Actor, check: Check, values: Sequence[CheckValueInput]) -> None:
         self._actor = actor
+        self._check = check
         self.notes: dict[str, str] = {}
-        input_named = named("input", check.inputs)
+        input_named = actor.game.input_named[check.key]
         texts: dict[str, str] = {}
         for given in values:
             wanted = input_named[given.key]
@@ -62,14 +62,11 @@ class Situation:
         if wanted.kind is InputKind.SKILL and whole_number(text) is None:
             return self._skill_level(wanted, text)
         if not text:
-            return self._in_place_of(wanted)
+            return self._default(wanted)
         if wanted.kind is InputKind.ATTRIBUTE:
             return game.attribute_named[text].key
         if wanted.kind is InputKind.DERIVED:
-            rules = (*game.derived, *game.rolled_values)
-            return named(wanted.key, (each for each in rules if each.key in wanted.choices))[
-                text
-            ].key
+            return game.input_choice_named[self._check.key, wanted.key][text].key
         if wanted.kind is InputKind.DICE:
             return _affordable(self._actor.bound(parse_typed(text)))
         number = whole_number(text)
@@ -80,19 +77,21 @@ class Situation:
             )
         return number
 
-    def _in_place_of(self, wanted: CheckInput) -> Operand:
+    def _default(self, wanted: CheckInput) -> Operand:
         """The actor's own value, or else the default."""
-        way_out = ""
+        alternative = ""
         if wanted.otherwise is not None:
             scope = self._actor.scope
             try:
                 formula = parse_typed(wanted.otherwise).bind(lambda name: operand(scope[name]))
                 return _affordable(formula) if formula.has_dice else int(formula.lowest)
             except UnknownError as error:
-                way_out = f", or a character with {error}"
+                alternative = f", or a character with {error}"
         if wanted.kind is InputKind.NUMBER and wanted.default is not None:
             return wanted.default
-        raise invalid_input(f"This check needs the input {wanted.key} ({wanted.name}){way_out}.")
+        raise invalid_input(
+            f"This check needs the input {wanted.key} ({wanted.name}){alternative}."
+        )
 
     def _skill_level(self, wanted: CheckInput, name: str) -> int:
         level = self._actor.skill_level(name) if name else None

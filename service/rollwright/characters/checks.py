@@ -30,6 +30,7 @@ from rollwright.dice import (
     parse,
     roll,
 )
+from rollwright.dice.odds.distribution import certain
 from rollwright.rules.attributes import ModifierValue
 from rollwright.rules.check_format import Addition, Band, Check, Stage
 from rollwright.rules.names import Operand, operand
@@ -86,13 +87,13 @@ class CheckResult(Value, frozen=True):
     outcome: Annotated[Id | None, "The last stage's named outcome, if it has one."]
 
 
-class _Term(Struct, frozen=True):
+class _Addend(Struct, frozen=True):
     name: str
     formula: Formula
     note: str | None
 
 
-class _Binder:
+class _StageBinder:
     """Fills in the names of a pack's stage."""
 
     def __init__(self, stage: Stage, situation: Situation) -> None:
@@ -100,10 +101,10 @@ class _Binder:
         self._situation = situation
         self._marks: list[ModifierValue] = []
 
-    def ready(self) -> "_ReadyStage":
+    def bind(self) -> "_BoundStage":
         stage, situation = self.stage, self._situation
         dice = self._bound(parse(stage.roll))
-        terms = [self._term(addition) for addition in stage.add]
+        addends = [self._addend(addition) for addition in stage.add]
         target = None
         if stage.target is not None and not situation.left_out:
             target = self._bound(parse(stage.target, fractional=True)).lowest
@@ -111,9 +112,9 @@ class _Binder:
             Bands(stage.outcomes, bound_conditions(stage, situation)) if stage.outcomes else None
         )
         if not self._marks:
-            return _ReadyStage(stage, dice, terms, target, bands)
-        worst = min(self._marks, key=_how_bad)
-        return _ReadyStage(stage, dice, terms, target, bands, StageMark(worst.kind), worst.note)
+            return _BoundStage(stage, dice, addends, target, bands)
+        worst = min(self._marks, key=_precedence)
+        return _BoundStage(stage, dice, addends, target, bands, StageMark(worst.kind), worst.note)
 
     def _bound(self, formula: Formula) -> Formula:
         return formula.bind(self._operand) if formula.names else formula
@@ -126,22 +127,22 @@ class _Binder:
             return value.percent
         return operand(value)
 
-    def _term(self, addition: Addition) -> _Term:
+    def _addend(self, addition: Addition) -> _Addend:
         written = parse(addition.formula)
         formula = self._bound(written)
         flag = addition.penalty_needs
         if flag and formula.lowest < 0 and not self._situation.look_up(flag):
-            return _Term(addition.name, parse("0"), f"{formula.text} applies only with {flag}.")
+            return _Addend(addition.name, parse("0"), f"{formula.text} applies only with {flag}.")
         notes = (self._situation.notes.get(name) for name in written.names)
-        return _Term(addition.name, formula, next(filter(None, notes), None))
+        return _Addend(addition.name, formula, next(filter(None, notes), None))
 
 
-class _ReadyStage(Struct, frozen=True):
+class _BoundStage(Struct, frozen=True):
     """A stage with its names filled in."""
 
     stage: Stage | StagePlan
     dice: Formula
-    terms: list[_Term]
+    addends: list[_Addend]
     target: Fraction | float | None
     bands: Bands | None
     mark: StageMark | None = None
@@ -149,11 +150,11 @@ class _ReadyStage(Struct, frozen=True):
 
     @classmethod
     def from_plan(cls, plan: StagePlan) -> Self:
-        terms = [_Term(each.name, parse(each.formula), each.note) for each in plan.add]
+        addends = [_Addend(each.name, parse(each.formula), each.note) for each in plan.add]
         target = plan.at_most if plan.at_least is None else plan.at_least
         conditions = [natural_condition(each.when or "0") for each in plan.outcomes[:-1]]
         bands = Bands(plan.outcomes, conditions) if plan.outcomes else None
-        return cls(plan, parse(plan.roll), terms, target, bands, plan.mark, plan.note)
+        return cls(plan, parse(plan.roll), addends, target, bands, plan.mark, plan.note)
 
     def plan(self) -> StagePlan:
         stage, target = self.stage, self.target
@@ -162,7 +163,7 @@ class _ReadyStage(Struct, frozen=True):
         return StagePlan(
             stage.name,
             self.dice.text,
-            tuple(AdditionPlan(each.name, each.formula.text, each.note) for each in self.terms),
+            tuple(AdditionPlan(each.name, each.formula.text, each.note) for each in self.addends),
             stage.succeeds_on,
             stage.fails_on,
             tuple(
@@ -197,12 +198,12 @@ class _ReadyStage(Struct, frozen=True):
         if self.mark is StageMark.NOT_AVAILABLE:
             return StageResult(name, note, success=False)
         natural = roll(self.dice, stream)
-        contributions = []
-        for term in self.terms:
-            added = roll(term.formula, stream)
+        total, contributions = natural.total, []
+        for addend in self.addends:
+            added = roll(addend.formula, stream)
             dice = added if added.dice else None
-            contributions.append(Contribution(term.name, added.total, dice, term.note))
-        total = natural.total + sum(each.value for each in contributions)
+            contributions.append(Contribution(addend.name, added.total, dice, addend.note))
+            total += added.total
         if (raised := self._at_least_minimum(total)) > total:
             contributions.append(Contribution(f"Minimum {raised}", raised - total, None, None))
         facts = natural, contributions, raised
@@ -217,31 +218,32 @@ class _ReadyStage(Struct, frozen=True):
         return StageResult(name, note, success, *facts, float(self.target), critical)
 
     def _added(self) -> Distribution:
-        terms = (distribution(term.formula) for term in self.terms)
-        return reduce(Distribution.plus, terms, Distribution({0: 1}, 1))
+        addends = (distribution(addend.formula) for addend in self.addends)
+        return reduce(Distribution.plus, addends, certain(0))
 
     def _band_chances(self) -> list[OutcomeChance]:
         assert self.bands
         return self.bands.chances(distribution(self.dice), self._added(), self._at_least_minimum)
 
-    def chance_of_amount(self, amount: int) -> Fraction:
-        totals = distribution(self.dice).plus(self._added())
-        return totals.chance(lambda total: self._at_least_minimum(total) == amount)
-
-    def chance_of_success(self) -> Fraction:
+    def chance(self, amount: int | None) -> Fraction:
+        """Of success or, for a stage that gives an amount, of this one."""
         if self.mark is StageMark.NOT_AVAILABLE:
             return Fraction(0)
         if self.bands:
             return sum((each.exact for each in self._band_chances() if each.success), Fraction(0))
         stage = self.stage
-        texts = (self.dice.text, *[term.formula.text for term in self.terms])
+        texts = (self.dice.text, *[addend.formula.text for addend in self.addends])
         rules = stage.succeeds_on, stage.fails_on, stage.minimum, stage.at_least is None
-        key = (rules, self.mark, self.target, texts)
+        key = (rules, self.mark, self.target, amount, texts)
         if (chance := _chances.get(key)) is None:
-            chance = self._chance_against_target()
+            chance = self._chance_against_target() if amount is None else self._chance_of(amount)
             size = 900 + 100 * len(texts) + 4 * sum(map(len, texts))
             _chances.keep(key, chance, size + chance.denominator.bit_length() // 3)
         return chance
+
+    def _chance_of(self, amount: int) -> Fraction:
+        totals = distribution(self.dice).plus(self._added())
+        return totals.chance(lambda total: self._at_least_minimum(total) == amount)
 
     def _chance_against_target(self) -> Fraction:
         naturals = distribution(self.dice)
@@ -253,16 +255,18 @@ class _ReadyStage(Struct, frozen=True):
         return chance + totals.chance(self._passes)
 
 
-def _how_bad(mark: ModifierValue) -> tuple[int, str]:
+def _precedence(mark: ModifierValue) -> tuple[int, str]:
     return list(StageMark).index(StageMark(mark.kind)), mark.note or ""
 
 
-def _ready(actor: Actor, check: Check, values: Sequence[CheckValueInput]) -> list[_ReadyStage]:
+def _bound_stages(
+    actor: Actor, check: Check, values: Sequence[CheckValueInput]
+) -> list[_BoundStage]:
     situation = Situation(actor, check, values)
-    return [_Binder(stage, situation).ready() for stage in check.stages]
+    return [_StageBinder(stage, situation).bind() for stage in check.stages]
 
 
-def _rolled(stages: Iterable[_ReadyStage], seed: str, *, with_odds: bool) -> list[StageResult]:
+def _rolled(stages: Iterable[_BoundStage], seed: str, *, with_odds: bool) -> list[StageResult]:
     stream, results = Stream(seed, "dice/0"), []
     for stage in stages:
         results.append(last := stage.rolled(stream, with_odds))
@@ -271,14 +275,12 @@ def _rolled(stages: Iterable[_ReadyStage], seed: str, *, with_odds: bool) -> lis
     return results
 
 
-def _result(key: str, stages: list[_ReadyStage], seed: str) -> CheckResult:
+def _result(key: str, stages: list[_BoundStage], seed: str) -> CheckResult:
     results = _rolled(stages, seed, with_odds=True)
     last = results[-1]
-    if last.success is None:
-        chance = stages[0].chance_of_amount(last.total or 0)
-    else:
-        chances = [stage.chance_of_success() for stage in stages]
-        chance = reduce(lambda either, later: either + (1 - either) * later, chances)
+    chance = stages[0].chance(last.total if last.success is None else None)
+    for later in stages[1:]:
+        chance += (1 - chance) * later.chance(None)
     odds = float(chance), fraction_text(chance)
     return CheckResult(key, seed, last.success, last.total, *odds, results, last.outcome)
 
@@ -286,18 +288,18 @@ def _result(key: str, stages: list[_ReadyStage], seed: str) -> CheckResult:
 def roll_check(
     actor: Actor, check: Check, values: Sequence[CheckValueInput], seed: str
 ) -> CheckResult:
-    return _result(check.key, _ready(actor, check, values), seed)
+    return _result(check.key, _bound_stages(actor, check, values), seed)
 
 
 def plan_check(actor: Actor, check: Check, values: Sequence[CheckValueInput]) -> CheckPlan:
-    stages = tuple(stage.plan() for stage in _ready(actor, check, values))
+    stages = tuple(stage.plan() for stage in _bound_stages(actor, check, values))
     return CheckPlan(check.key, check.name, stages)
 
 
 def roll_plan(plan: CheckPlan, seed: str) -> CheckResult:
-    return _result(plan.key, list(map(_ReadyStage.from_plan, plan.stages)), seed)
+    return _result(plan.key, list(map(_BoundStage.from_plan, plan.stages)), seed)
 
 
 def roll_stages(plan: CheckPlan, seed: str) -> list[StageResult]:
     """As `roll_plan`, without the work of its odds."""
-    return _rolled(map(_ReadyStage.from_plan, plan.stages), seed, with_odds=False)
+    return _rolled(map(_BoundStage.from_plan, plan.stages), seed, with_odds=False)

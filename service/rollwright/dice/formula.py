@@ -106,10 +106,6 @@ class Formula(Struct, eq=False, dict=True):
         """About how many bytes it holds."""
         return _BYTES_PER_CHARACTER * (len(self.text) + 4) + 4 * len(self.caption or "")
 
-    def part(self, tree: Tree) -> "Formula":
-        """A part of `root` as a formula of its own, which may have a fraction."""
-        return make_formula(tree, fractional=True)
-
     def bind(self, look_up: "LookUp | Mapping[str, Exact | Formula]") -> "Formula":
         """The formula with each name replaced by its value.
 

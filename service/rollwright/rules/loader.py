@@ -40,7 +40,7 @@ class _HasKeyAndName(Protocol):
 
 
 Named = TypeVar("Named", bound=_HasKeyAndName)
-Number = TypeVar("Number", DerivedRule, RolledRule)
+Rule = TypeVar("Rule", DerivedRule, RolledRule)
 
 
 def load_system(content: bytes) -> GameSystem:
@@ -110,7 +110,7 @@ def _namespace(
     return names
 
 
-def _with_words(rule: Number, names: Namespace) -> Number:
+def _with_words(rule: Rule, names: Namespace) -> Rule:
     root = parse(rule.formula, fractional=True).root
     return rule if rule.words else replace(rule, words=in_words(root, names))
 
@@ -144,6 +144,7 @@ def _system(pack: Pack, attributes: list[Attribute], errors: ErrorList) -> GameS
     errors.raise_any()
     attribute_named = named("attribute", attributes, Code.UNKNOWN_ATTRIBUTE)
     set_rules = {method.key: rules for method in pack.methods if (rules := rules_of(method))}
+    numbers: list[DerivedRule | RolledRule] = [*pack.derived, *rolled]
     return GameSystem(
         id=pack.id,
         name=pack.name,
@@ -175,13 +176,19 @@ def _system(pack: Pack, attributes: list[Attribute], errors: ErrorList) -> GameS
         option_named=named("option", pack.options),
         detail_named=named("detail", pack.details),
         check_named=named("check", pack.checks),
+        input_named={check.key: named("input", check.inputs) for check in pack.checks},
+        input_choice_named={
+            (check.key, each.key): named(each.key, (n for n in numbers if n.key in each.choices))
+            for check in pack.checks
+            for each in check.inputs
+        },
         choice_named=named("choice", choices),
         decision_named=named("choice or rolled value", decisions),
         growing_lists=growing_lists,
         lists=[options.holders[each.key] for each in pack.lists],
         set_rules=set_rules,
         names=names,
-        sheets=SheetMaker(names, attributes, [*pack.derived, *rolled], pack.texts),
+        sheets=SheetMaker(names, attributes, numbers, pack.texts),
         may_reroll=may_reroll,
         should_reroll=should_reroll,
         advised_skill_total=advised_skill_total,

@@ -56,9 +56,8 @@ class Namespace(dict[str, Source]):
         place, make = self._pending[name]
         self._under_way.append(name)
         try:
-            if len(self._under_way) > limits.NAME_DEPTH or (source := make()).depth > (
-                limits.NAME_DEPTH
-            ):
+            source = make() if len(self._under_way) <= limits.NAME_DEPTH else None
+            if source is None or source.depth > limits.NAME_DEPTH:
                 raise invalid_input("It rests on too long a chain of other values. Shorten it.")
         except (RollwrightError, ReportedError) as error:
             if isinstance(error, RollwrightError):
@@ -137,7 +136,9 @@ class Namespace(dict[str, Source]):
             except RollwrightError:  # Only for values from another pack, or a forged receipt.
                 raise UnknownError(f"values that suit {formula.text}") from None
 
-        source = composed(read, formula.text, formula.span(spans), parts.values())
+        source = composed(
+            read if parts else work_out, formula.text, formula.span(spans), parts.values()
+        )
         nesting = max(accumulate((each == "(") - (each == ")") for each in formula.text))
         return replace(source, depth=source.depth + nesting)
 

@@ -9,7 +9,7 @@ from rollwright.dice import Formula, parse
 from rollwright.dice.syntax import spelled_name
 from rollwright.errors import Code, RollwrightError, invalid_input, limit_exceeded
 from rollwright.rules.attributes import Attribute, AttributeScore
-from rollwright.rules.check_format import Check
+from rollwright.rules.check_format import Check, CheckInput
 from rollwright.rules.choice_format import RolledRule
 from rollwright.rules.choices import ChoiceRule, Decision
 from rollwright.rules.format import (
@@ -20,6 +20,7 @@ from rollwright.rules.format import (
     DropRule,
     FallRule,
     Method,
+    NumberRule,
     Option,
     Rank,
     RerollRule,
@@ -96,6 +97,10 @@ class GameSystem(Value, frozen=True, eq=False):
     option_named: Names[Option]
     detail_named: Names[DetailRule]
     check_named: Names[Check]
+    input_named: Mapping[str, Names[CheckInput]]
+    """By the key of each check."""
+    input_choice_named: Mapping[tuple[str, str], Names[NumberRule]]
+    """By the keys of a check and of one of its inputs: the derived values that it can name."""
     choice_named: Names[ChoiceRule]
     decision_named: Names[Decision]
     """Choices and rolled values, each after those that it needs."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from rollwright.dice import Formula
+from rollwright.dice.formula import make_formula
 from rollwright.dice.syntax import (
     Call,
     Chain,
@@ -86,7 +87,7 @@ def unmet(condition: Formula, scope: Scope) -> list[str]:
     """Each thing that is needed, as in "Constitution 9; this character has 4"."""
 
     def value_of(tree: Tree) -> str | None:
-        part = condition.part(tree)
+        part = make_formula(tree, fractional=True)
         try:
             return as_text(part.evaluator({name: name for name in part.names})(scope))
         except (UnknownError, RollwrightError):
