@@ -194,9 +194,9 @@ def test_a_reroll_is_suggested_only_while_it_is_allowed(api):
     low = next(m for m in api.rollParty(system="gaianar", seed="low", size=9) if m["total"] < 96)
     started = api.restoreSession(receipt=low["receipt"])
     assert (low["canReroll"], low["rerollSuggested"]) == (True, True)
-    wished = api.edit("raiseScore", started, attribute="faith", amount=1)["character"]
-    assert (wished["canReroll"], wished["rerollSuggested"]) == (False, False)
-    assert (low["rerollRefusal"], wished["rerollRefusal"][:22]) == (None, "The scores are settled")
+    raised = api.edit("raiseScore", started, attribute="faith", amount=1)["character"]
+    assert (raised["canReroll"], raised["rerollSuggested"]) == (False, False)
+    assert (low["rerollRefusal"], raised["rerollRefusal"][:22]) == (None, "The scores are settled")
     opened = api.openRoom(system="gaianar", seats=["North"], formula="1d6")
     room = opened["room"]["id"]
     seat = api.rollSeat(room=room, ticket=opened["tickets"][0])

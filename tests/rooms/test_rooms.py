@@ -75,7 +75,7 @@ def test_a_whole_room(api):
 def test_a_submission_must_come_from_the_seats_roll(api):
     room, host, tickets = open_room(api, methods=["roll", "point-buy"])
     mine, theirs = (api.rollSeat(room=room, ticket=ticket)["character"] for ticket in tickets)
-    wished = api.edit(
+    raised = api.edit(
         "raiseScore", api.restoreSession(receipt=mine["receipt"]), attribute="str", amount=1
     )
     same_seed = api.rollCharacter(system="gaianar", seed=mine["seed"])["session"]
@@ -84,7 +84,7 @@ def test_a_submission_must_come_from_the_seats_roll(api):
     submit = partial(refusal, api.submitSeat, room=room, ticket=tickets[0])
     for other in (
         theirs,
-        wished["character"],
+        raised["character"],
         same_seed["character"],
         bought["session"]["character"],
     ):

@@ -164,7 +164,7 @@ FIND = 'name = "Lucky find"'
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_fault_is_reported_with_its_place(content, message):
+def test_an_error_is_reported_with_its_place(content, message):
     with pytest.raises(PackError) as caught:
         load_system(content)
     assert message in str(caught.value)

@@ -100,7 +100,7 @@ def test_a_pack_as_people_save_it_loads_as_the_clean_one(content):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_fault_is_reported_with_its_place(content, message):
+def test_an_error_is_reported_with_its_place(content, message):
     with pytest.raises(PackError) as caught:
         load_system(content)
     assert message in str(caught.value)

@@ -112,6 +112,8 @@ def changes(
 
 
 class _Chooser:
+    """Walks `state` with the requested picks and rolls, and collects every violation."""
+
     def __init__(self, before: State, state: State) -> None:
         self._baseline = Baseline(before)
         self._walk = Walk(state)

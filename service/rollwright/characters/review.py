@@ -12,6 +12,8 @@ from rollwright.text import listed
 
 
 class Review:
+    """The result of walking all of a character's decisions."""
+
     def __init__(self, state: State) -> None:
         walk = Walk(state)
         self.missing = [each.key for each in walk.decisions() if _is_open(walk, each)]

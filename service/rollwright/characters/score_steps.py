@@ -95,8 +95,8 @@ class Arrange(Step, frozen=True, tag="arrange"):
         ordered = scores_in_order(state.attribute_named, scores)
         if None in ordered:
             lacking = [state.attribute_name(at) for at, s in enumerate(ordered) if s is None]
-            faults = _arrangement_violations(state, ordered)
-            raise rule_violation([f"Give a score for {listed(lacking)}.", *faults])
+            violations = _arrangement_violations(state, ordered)
+            raise rule_violation([f"Give a score for {listed(lacking)}.", *violations])
         return cls(tuple(score for score in ordered if score is not None))
 
     def fits(self, state: State) -> bool:
@@ -132,9 +132,9 @@ def _arrangement_violations(state: State, scores: Sequence[int | None]) -> Itera
     # Totals that are taken from a changed sheet cannot match, so saying so would mislead.
     if settled := list(_settled(state)):
         yield from settled
-    elif faults := list(set_violations(scores, state.assigned, "the character's totals")):
+    elif violations := list(set_violations(scores, state.assigned, "the character's totals")):
         hint = " Arrange them as they were before its choices adjusted them."
-        yield faults[0] + hint * (state.bases != state.assigned)
+        yield violations[0] + hint * (state.bases != state.assigned)
     elif swaps and None not in scores and not is_within_swaps(state.first_scores, scores, swaps):
         first = listed(state.first_scores)
         yield f"Only {swaps_in_words(swaps)} of two scores may be made, from {first}."
@@ -145,8 +145,10 @@ def _in_order(state: State) -> str:
     if rules and rules.swaps == 0:
         return "By a house rule these scores stay in the order rolled."
     freeing = [option.key for option in game.options if option.allows_arranging or option.swaps]
-    way_out = f" unless the option {' or '.join(freeing)} is on from the start" if freeing else ""
-    return f"In {game.name} these scores stay in the order rolled{way_out}."
+    alternative = (
+        f" unless the option {' or '.join(freeing)} is on from the start" if freeing else ""
+    )
+    return f"In {game.name} these scores stay in the order rolled{alternative}."
 
 
 def is_within_swaps(first: Scores, wanted: Sequence[int | None], swaps: int) -> bool:

@@ -28,7 +28,7 @@ class OutOfTrialsError(Exception):
 
 
 class Search:
-    """Depth first, in the game's order. From a dead end it jumps back to a choice that led there.
+    """Depth-first search with backjumping: a dead end returns to a choice that led to it.
 
     `kept` has the options that must be among the picks. With `may_leave_open`, a choice that
     cannot be filled is passed over. `suits_scores` favours options whose primary score is high.

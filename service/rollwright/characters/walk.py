@@ -1,6 +1,6 @@
 """Goes through a game's choices and rolled values in order, so that each sees those before it.
 
-They see the scores as the character was made: what happens in play voids no choice.
+They see the scores as they were at creation, so a change in play invalidates no choice.
 """
 
 from collections.abc import Iterator
@@ -24,6 +24,8 @@ _DECISION_COST = 5
 
 
 class Walk:
+    """A pass through the decisions. `scope` has the values that the next decision may read."""
+
     def __init__(self, state: State, assigned: Scores | None = None) -> None:
         self.state = state
         self.assigned = assigned or state.assigned
@@ -58,7 +60,7 @@ class Walk:
         self.totals[key] = self.scope[key] = total
 
     def decisions(self) -> Iterator[Decision]:
-        """Yields each decision just before it takes what the character has for it."""
+        """Yields each decision in order, and then applies the character's pick or roll for it."""
         state = self.state
         spend(_DECISION_COST * len(state.game.decision_named))
         for key, decision in state.game.decision_named.items():

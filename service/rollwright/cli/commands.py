@@ -144,7 +144,7 @@ def verify(arguments: Namespace) -> int:
 
 
 def check_packs(arguments: Namespace) -> int:
-    """Check rule packs, and report each fault with its place."""
+    """Check rule packs, and report each error with its place."""
     status = 0
     for file in arguments.files:
         try:

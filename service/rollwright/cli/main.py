@@ -18,7 +18,7 @@ from rollwright.version import __version__
 USAGE_STATUS = 2
 
 
-class _Parser(argparse.ArgumentParser):
+class _ArgumentParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(USAGE_STATUS, f"{self.prog}: {message}. See {self.prog} --help.\n")
 
@@ -28,7 +28,9 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="rollwright", description="Dice and characters for tabletop games.")
+    parser = _ArgumentParser(
+        prog="rollwright", description="Dice and characters for tabletop games."
+    )
     parser.add_argument("--version", action="version", version=f"rollwright {__version__}")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
 

@@ -19,7 +19,7 @@ class Fix(NamedTuple):
 
 
 class FormulaError(RollwrightError):
-    """A fault at a position. `advice` is what to say when none of the fixes leads to a formula."""
+    """An error at a position. `advice` is shown if none of the fixes gives a valid formula."""
 
     def __init__(
         self, position: int, problem: str, advice: str = "", fixes: Sequence[Fix] = ()

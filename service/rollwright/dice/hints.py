@@ -83,7 +83,7 @@ def unexpected(
     return scanner.error(f"{quoted(scanner.typed[scanner.index])} is not expected", advice)
 
 
-def _saying(problem: str, advice: str) -> Callable[[_Unexpected], FormulaError]:
+def _fixed_message(problem: str, advice: str) -> Callable[[_Unexpected], FormulaError]:
     return lambda stray: stray.scanner.error(problem, advice)
 
 
@@ -275,9 +275,9 @@ def _words(stray: _Unexpected) -> FormulaError | None:
 _AFTER_A_TERM: Sequence[tuple[re.Pattern[str], Callable[[_Unexpected], FormulaError | None]]] = [
     (pattern(expression), explain)
     for expression, explain in (
-        (r"\)", _saying("this ) closes nothing", "remove it, or add its (")),
-        (r"\.\d", _saying("decimals are not supported", "divide, as in floor(1d6 * 3 / 2)")),
-        (r"\[", _saying("a term has one label", "join the two")),
+        (r"\)", _fixed_message("this ) closes nothing", "remove it, or add its (")),
+        (r"\.\d", _fixed_message("decimals are not supported", "divide, as in floor(1d6 * 3 / 2)")),
+        (r"\[", _fixed_message("a term has one label", "join the two")),
         (r"(?:,\d{3})+(?![\dd])", _thousands),
         (r"d\s*[\d%(]|df\b", _split_dice),
         (r"(?:with\s+)?(?:(dis)(?:adv(?:antage)?)?|adv(?:antage)?)\b", _advantage),

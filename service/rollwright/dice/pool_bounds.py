@@ -58,23 +58,23 @@ def pool_range(pool: Pool) -> tuple[int, int]:
     """The lowest and highest total in practice, where every run of explosions ends."""
     if not pool.modifiers:
         return pool.count * pool.faces[0], pool.count * pool.faces[-1]
-    reach = _Reach(pool)
-    return reach.lowest(reach.most), reach.highest(reach.most)
+    bounds = _PoolRange(pool)
+    return bounds.lowest(bounds.most), bounds.highest(bounds.most)
 
 
 def strict_pool_range(pool: Pool) -> tuple[int | float, int | float]:
     """The same in theory: infinite where explosions can carry the total past any number."""
-    reach = _Reach(pool, is_strict=True)
-    if not reach.repeating:
-        lowest, highest = reach.lowest(reach.most), reach.highest(reach.most)
+    bounds = _PoolRange(pool, is_strict=True)
+    if not bounds.repeating:
+        lowest, highest = bounds.lowest(bounds.most), bounds.highest(bounds.most)
         return lowest, inf if highest >= BEYOND // 2 else highest
     return (
-        -inf if reach.repeating[0] < 0 else reach.lowest(reach.most_others),
-        inf if reach.repeating[-1] > 0 else reach.highest(reach.most_others),
+        -inf if bounds.repeating[0] < 0 else bounds.lowest(bounds.most_others),
+        inf if bounds.repeating[-1] > 0 else bounds.highest(bounds.most_others),
     )
 
 
-class _Reach:
+class _PoolRange:
     """How many of a pool's dice can count in the end, and what each can be worth."""
 
     def __init__(self, pool: Pool, is_strict: bool = False) -> None:

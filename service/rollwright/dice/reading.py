@@ -7,7 +7,7 @@ from rollwright.dice.parser import Parser
 from rollwright.dice.suggestions import add_suggestions
 
 _parsed: ByteCache[tuple[str, bool, str], Formula] = ByteCache(3 * 1024 * 1024)
-# One request may name a faulty formula many times, and finding suggestions parses it again.
+# One request may name an invalid formula many times, and finding suggestions parses it again.
 _refused: ByteCache[tuple[str, bool, str], FormulaError] = ByteCache(512 * 1024)
 
 

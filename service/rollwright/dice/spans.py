@@ -1,4 +1,4 @@
-"""What a formula can come to, given what its names can, and the refusals that follow from it."""
+"""The range of a formula's values, given those of its names, and the errors that a range shows."""
 
 from collections.abc import Mapping
 from functools import reduce
@@ -47,7 +47,7 @@ _MIRRORED = str.maketrans("<>", "><")
 
 
 class Span(Struct, frozen=True):
-    """What a name or a formula can stand for. No value is outside `lowest` and `highest`."""
+    """The range of a name or a formula. No value is outside `lowest` and `highest`."""
 
     lowest: Bound
     highest: Bound

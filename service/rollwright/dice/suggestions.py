@@ -15,7 +15,7 @@ def add_suggestions(error: FormulaError, text: str, attempt: Callable[[str], obj
     effort = _EFFORT
 
     def follow(text: str, fixes: Sequence[Fix], chosen: list[str]) -> Iterator[tuple[str, str]]:
-        """A fix may uncover the next fault, whose fixes are followed in turn."""
+        """A fix may uncover the next error, whose fixes are followed in turn."""
         nonlocal effort
         # One who means a product by the first `x` means it by the second too.
         for fix in [fix for fix in fixes if fix.purpose in chosen] or fixes:

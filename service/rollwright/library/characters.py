@@ -88,15 +88,15 @@ class Character(domain.Character, frozen=True):
 
     def raise_score(self, attribute: str, amount: int = 1) -> "Character":
         """Gives a lasting bonus."""
-        return self._shifted(editing.raise_score, attribute, amount)
+        return self._score_changed(editing.raise_score, attribute, checked("amount", amount, Int))
 
     def lower_score(self, attribute: str, amount: int = 1) -> "Character":
         """Lowers a score for good."""
-        return self._shifted(editing.lower_score, attribute, amount)
+        return self._score_changed(editing.lower_score, attribute, checked("amount", amount, Int))
 
     def drop_rank(self, attribute: str, ranks: int = 1) -> "Character":
         """Lowers a score by whole ranks until it recovers."""
-        return self._shifted(editing.drop_rank, attribute, ranks)
+        return self._score_changed(editing.drop_rank, attribute, checked("ranks", ranks, Int))
 
     def recover(self, attribute: str | None = None) -> "Character":
         """Ends the temporary drop of one attribute, or of all."""
@@ -119,9 +119,10 @@ class Character(domain.Character, frozen=True):
     def _edited(self, make_edit: Callable[..., Edit], *inputs: Any) -> "Character":
         return self.of(self.after(make_edit(self.state, *inputs)))
 
-    def _shifted(self, make_edit: Callable[..., Edit], attribute: str, by: int) -> "Character":
-        attribute = checked("attribute", attribute, str)
-        return self._edited(make_edit, attribute, checked("amount", by, Int))
+    def _score_changed(
+        self, make_edit: Callable[..., Edit], attribute: str, by: int
+    ) -> "Character":
+        return self._edited(make_edit, checked("attribute", attribute, str), by)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Character) and self.receipt == other.receipt

@@ -1,4 +1,4 @@
-"""A seat's unfinished character. It is stored outside the chain, and follows it when it is read."""
+"""A seat's unfinished character. It is stored outside the chain, and brought up to date on read."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -38,7 +38,7 @@ class Draft(Stored, frozen=True):
 
 
 def draft_character(seat: Seat, draft: Draft | None) -> Character | None:
-    """Without its changes in play. None until the seat has scores."""
+    """The seat's draft without its changes in play. None until the seat has scores."""
     state, game = seat.state, seat.game
     rolled = state.origin(seat.rules, len(state.sets) - 1) if state.sets else None
     if draft and draft.submissions >= state.submissions:
@@ -82,7 +82,7 @@ def carried_over(old: Character, origin: Origin, first: Steps = ()) -> Character
 
 
 def condensed(character: Character) -> Character:
-    """Short enough to hand in, if need be at the cost of the history of its decisions."""
+    """The character with few enough steps to hand in. A long history is merged into one step."""
     if (
         len(character.steps) > limits.SUBMITTED_STEPS // 2
         or len(character.receipt) > limits.SUBMITTED_RECEIPT_LENGTH
@@ -175,7 +175,7 @@ def due_draws(state: State, names: Sequence[str]) -> tuple[Draw, ...]:
 
 
 def check_picks_stand(steps: Steps, after: State) -> None:
-    """`with_draws` has put back any pick that these steps made against the room's dice."""
+    """Refuses a pick that `with_draws` overrode, because the room's dice give another."""
     picks = {key: pick for s in steps if isinstance(s, Choose) for key, pick in s.picks.items()}
     for key, pick in picks.items():
         if pick and after.picks.get(key) != pick:
@@ -184,7 +184,7 @@ def check_picks_stand(steps: Steps, after: State) -> None:
 
 
 def check_play_fits(seat: Seat, state: State) -> None:
-    """Other scores under the seat's lasting changes must not carry one past the game's limits."""
+    """Refuses new scores that the seat's lasting changes would take past the game's limits."""
     if not seat.state.changes:
         return
     is_same = state.bases == seat.state.character(seat.rules, seat.game, in_play=False).state.bases

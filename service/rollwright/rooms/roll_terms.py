@@ -92,7 +92,7 @@ def clean_entropy(typed: str | None) -> str:
 
 
 def asked_roll(seat: Seat, draft: Draft | None, asked: RoomRollInput) -> RollEvent:
-    """The event without its dice."""
+    """The event to roll, before its dice are drawn."""
     terms, entropy = roll_terms(seat, draft, asked), clean_entropy(asked.entropy)
     if asked.digest is not None and asked.digest.strip().lower() != terms.digest:
         message = (

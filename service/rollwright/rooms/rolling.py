@@ -46,7 +46,7 @@ def _formulas(rules: RoomRules, event: RollEvent) -> Iterable[Formula]:
 
 
 def expected_dice(rules: RoomRules, event: RollEvent) -> float:
-    """How many the event will hold, on average. Raises if no seed could roll them."""
+    """How many dice the event will hold, on average. Raises if no seed could roll them."""
     count = 0.0
     for formula in _formulas(rules, event):
         formula.require_rollable()
@@ -59,7 +59,7 @@ def expected_dice(rules: RoomRules, event: RollEvent) -> float:
 
 
 def expected_sets(rules: RoomRules, event: RollEvent) -> int:
-    """At most: rules for the total may discard many."""
+    """How many sets to allow for: a bound on the total may discard many."""
     is_bounded = isinstance(event, Rolled) and _set_rules(rules, event).bounds_total
     return limits.RAREST_SET if is_bounded else 1
 
@@ -81,7 +81,7 @@ def rolled_in_format_1(
 
 
 def _with_results(rules: RoomRules, event: AnyRoll) -> AnyRoll:
-    """Dice that run past a limit make it void: refusing it would give a second try."""
+    """A roll whose dice pass a limit is recorded as void: refusing it would give a second try."""
     results: dict[str, Any] = dict.fromkeys(_RESULTS.intersection(event.__struct_fields__))
     try:
         results |= _results(rules, event)

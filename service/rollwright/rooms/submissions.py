@@ -53,7 +53,7 @@ def check_submission(rules: RoomRules, game: GameSystem, seat: SeatState, receip
     violations = (
         list(source_violations(rules, seat, character))
         or list(_step_violations(rules, character))
-        or list(_faults_in_play(rules, seat, character, receipt) if rules.format else ())
+        or list(_chain_violations(rules, seat, character, receipt) if rules.format else ())
     )
     if violations:
         raise rule_violation(violations)
@@ -106,7 +106,7 @@ def _step_violations(rules: RoomRules, character: Character) -> Iterator[str]:
         yield from forged_dice(state)
 
 
-def _faults_in_play(
+def _chain_violations(
     rules: RoomRules, seat: SeatState, character: Character, receipt: str
 ) -> Iterator[str]:
     seeds = [step for step in character.steps if isinstance(step, GiveSeed)]

@@ -22,7 +22,7 @@ _SOME_DICE = Span(1, 6, has_dice=True, draws=1)
 """A caller's own dice are checked when they are given."""
 
 
-def check_check(system: GameSystem, check: Check, errors: ErrorList) -> None:
+def validate_check(system: GameSystem, check: Check, errors: ErrorList) -> None:
     place, before = f"checks.{check.key}", len(errors)
     if not check.stages:
         errors.add(place, "A check needs a stage.")
@@ -31,14 +31,14 @@ def check_check(system: GameSystem, check: Check, errors: ErrorList) -> None:
     names = _CheckNames(system, check, errors)
     for wanted in check.inputs:
         with errors.at(place):
-            _check_input(system, check, wanted)
+            _validate_input(system, check, wanted)
             names.update(_input_source(system, wanted))
     for number, stage in enumerate(check.stages if len(errors) == before else (), 1):
         with errors.at(f"{place}.stages.#{number}"):
-            _check_stage(check, stage, names)
+            _validate_stage(check, stage, names)
 
 
-def _check_input(system: GameSystem, check: Check, wanted: CheckInput) -> None:
+def _validate_input(system: GameSystem, check: Check, wanted: CheckInput) -> None:
     numbers = {rule.key for rule in (*system.derived, *system.rolled_values)}
     if wanted.kind is InputKind.DERIVED and not (wanted.choices and numbers >= {*wanted.choices}):
         raise invalid_input(f"The choices of {wanted.key} must be keys of derived values.")
@@ -91,7 +91,7 @@ class _CheckNames(Namespace):
         return _any_of([self[each + dot + column] for each in self._system.attribute_keys])
 
 
-def _check_stage(check: Check, stage: Stage, names: Namespace) -> None:
+def _validate_stage(check: Check, stage: Stage, names: Namespace) -> None:
     if [stage.at_least, stage.at_most, stage.outcomes or None].count(None) < 2:
         raise invalid_input("Give only one of at_least, at_most and outcomes.")
     if set(stage.succeeds_on) & set(stage.fails_on):
@@ -107,21 +107,21 @@ def _check_stage(check: Check, stage: Stage, names: Namespace) -> None:
         target = names.dice(stage.target, fractional=True)
         if has_dice(target):
             raise invalid_input("A target has no dice. Move them to `add`.")
-        _check_marks(stage, parse_typed(stage.roll), marks | target.marks)
+        _validate_marks(stage, parse_typed(stage.roll), marks | target.marks)
     elif blank := next((mark for mark in marks if mark.chance is None), None):
         raise invalid_input(f"{blank.name} is not a number at every score, as an amount needs.")
     own_dice = " + ".join(each for text in texts for each in _dice_of(parse_typed(text))) or "0"
     if odds_cost(parse(own_dice)) > limits.QUICK_ODDS_COST:
         raise invalid_input("The odds of these dice are too costly for a check. Use fewer.")
     if stage.outcomes:
-        _check_outcomes(stage, parts, names)
+        _validate_outcomes(stage, parts, names)
 
 
 def _dice_of(part: Formula) -> list[str]:
     return [str(pool) for pool in part.pools] if part.names else [f"({part.text})"]
 
 
-def _check_outcomes(stage: Stage, parts: list[Source], names: Namespace) -> None:
+def _validate_outcomes(stage: Stage, parts: list[Source], names: Namespace) -> None:
     *bands, last = stage.outcomes
     if last.when is not None or any(band.when is None for band in bands):
         raise invalid_input("Each outcome needs a `when`, but for the last, which takes the rest.")
@@ -142,7 +142,7 @@ def _check_outcomes(stage: Stage, parts: list[Source], names: Namespace) -> None
             del names[name]
 
 
-def _check_marks(stage: Stage, roll: Formula, marks: frozenset[ModifierValue]) -> None:
+def _validate_marks(stage: Stage, roll: Formula, marks: frozenset[ModifierValue]) -> None:
     """A mark's stated chance must be the one that the stage's criticals give it."""
     if roll.names or not marks or odds_cost(roll) > limits.QUICK_ODDS_COST:
         return

@@ -10,7 +10,6 @@ from rollwright.rules.format import (
     Amount,
     Cell,
     ConditionText,
-    Count,
     FormulaText,
     Key,
     Keyed,
@@ -18,11 +17,12 @@ from rollwright.rules.format import (
     NumberRule,
     Part,
     Prose,
+    SmallCount,
 )
 
 _MANY = Meta(max_length=limits.PACK_ROWS)
 OptionNames = Annotated[tuple[Name, ...], _MANY]
-Values = Annotated[dict[Key, Cell], FEW]
+OptionValues = Annotated[dict[Key, Cell], FEW]
 
 
 class PackOption(Part, frozen=True):
@@ -34,7 +34,7 @@ class PackOption(Part, frozen=True):
     ] = None
     on: Annotated[Cell | None, "The totals of the `roll` that give it, such as `4-14`."] = None
     requires: Annotated[ConditionText | None, "The condition on which it is open."] = None
-    values: Annotated[Values, "What formulas name as `@choice.value`."] = field(
+    values: Annotated[OptionValues, "What formulas name as `@choice.value`."] = field(
         default_factory=dict
     )
     adjusts: Annotated[dict[Key, Amount], FEW, "What it adds to scores, by attribute."] = field(
@@ -56,14 +56,14 @@ class PackList(Keyed, frozen=True):
     """Options that several choices share, or that other options grant."""
 
     options: Annotated[tuple[Name | PackOption, ...], _MANY, "In the order of the `roll`."] = ()
-    defaults: Annotated[Values, "Values for the options that do not give them."] = field(
+    defaults: Annotated[OptionValues, "Values for the options that do not give them."] = field(
         default_factory=dict
     )
     labels: Annotated[dict[Key, Name], FEW, "Names for the values that players should see."] = (
         field(default_factory=dict)
     )
     roll: Annotated[FormulaText | None, "The dice that pick an option."] = None
-    repeats: Annotated[Count, "How often a character may have one option."] = 1
+    repeats: Annotated[SmallCount, "How often a character may have one option."] = 1
 
 
 class PackChoice(PackList, frozen=True):

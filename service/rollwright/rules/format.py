@@ -13,7 +13,7 @@ Name = Annotated[str, Meta(min_length=1, max_length=80)]
 Prose = Annotated[str, Meta(max_length=limits.PACK_TEXT)]
 Score = Annotated[int, Meta(ge=limits.PACK_SCORES.start, lt=limits.PACK_SCORES.stop)]
 Amount = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
-Count = Annotated[int, Meta(ge=1, le=20)]
+SmallCount = Annotated[int, Meta(ge=1, le=20)]
 FEW = Meta(max_length=limits.PACK_LIST)
 IS_FORMULA = {"is_formula": True}
 FormulaText = Annotated[str, Meta(extra=IS_FORMULA, extra_json_schema={"format": "formula"})]
@@ -268,7 +268,7 @@ class DetailRule(Keyed, frozen=True):
     """Something that a player writes down, such as a name or gear."""
 
     required: Annotated[bool, "True if a character is unfinished without it."] = False
-    count: Annotated[Count, "How many values it takes."] = 1
+    count: Annotated[SmallCount, "How many values it takes."] = 1
     is_number: Annotated[bool, "True if it is a whole number, 0 or more."] = False
     skill_level: Annotated[Amount | None, "The skill level that it counts as in checks."] = None
     suggestions: Annotated[tuple[Name, ...], FEW, "Ideas to offer; any text is allowed."] = ()
@@ -288,7 +288,7 @@ class SkillLevel(Part, frozen=True):
 class SkillRule(Part, frozen=True):
     """How a new character chooses skills."""
 
-    count: Annotated[Count, "How many distinct skills."]
+    count: Annotated[SmallCount, "How many distinct skills."]
     points: Annotated[Amount, "The sum of their levels."]
     min_level: Annotated[Amount, "The lowest level of a chosen skill."]
     max_level: Annotated[Amount, "The highest level of a chosen skill."]

@@ -1,4 +1,4 @@
-"""The names of what a character holds: `has(class.thief)`, `@class.hit_die` and `@class`."""
+"""Formula names for held options: `has(class.thief)`, `@class.hit_die` and `@class`."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any

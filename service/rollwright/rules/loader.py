@@ -27,7 +27,7 @@ from rollwright.rules.sets import rules_of
 from rollwright.rules.sheets import SheetMaker
 from rollwright.rules.system import GameSystem
 from rollwright.rules.tables import attribute_sources, build_attributes, tidy_table
-from rollwright.rules.validation import check_keys, check_rules
+from rollwright.rules.validation import validate_keys, validate_rules
 from rollwright.rules.wording import in_words
 from rollwright.text import Names
 
@@ -47,7 +47,7 @@ def load_system(content: bytes) -> GameSystem:
     """Raises PackError."""
     pack = read_pack(content)
     errors = ErrorList()
-    check_keys(pack, errors)
+    validate_keys(pack, errors)
     errors.raise_any()
     pack = replace(
         pack,
@@ -57,7 +57,7 @@ def load_system(content: bytes) -> GameSystem:
     attributes = build_attributes(pack, errors)
     errors.raise_any()
     system = _system(pack, attributes, errors)
-    check_rules(system, errors)
+    validate_rules(system, errors)
     errors.raise_any()
     return system
 

@@ -25,9 +25,9 @@ def read_pack(content: bytes) -> Pack:
     version = whole_number(str(document.get("format")))
     if version and version > LATEST_FORMAT:
         raise PackError(f"format: Format {version} needs a newer version of Rollwright. Upgrade.")
-    reader = _Reader(version)
-    document = reader.tidied(document, _pack_type(), "")
-    reader.errors.raise_any()
+    tidier = _Tidier(version)
+    document = tidier.tidied(document, _pack_type(), "")
+    tidier.errors.raise_any()
     try:
         return msgspec.convert(document, Pack, strict=False)
     except msgspec.ValidationError as error:
@@ -68,7 +68,7 @@ def _syntax_error(message: str, text: str) -> str:
     return f"line {found[1]}: This is not valid TOML: {message}, in {quoted(line)}.{hint}"
 
 
-class _Reader:
+class _Tidier:
     """Walks a document beside its declared types, to tidy it and to find all its wrong keys.
 
     A value of the wrong type is left for msgspec to report.

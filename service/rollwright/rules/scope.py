@@ -25,7 +25,7 @@ class AbsentError(UnknownError):
 
 
 class Source(Struct, frozen=True):
-    """What a name or a formula stands for, and what is known of it before there is a character."""
+    """A compiled name or formula: how to read its value, its range, and what it depends on."""
 
     read: Callable[["Scope"], Any]
     """Gives a number, dice, text or a table's mark. Raises UnknownError."""
@@ -63,7 +63,7 @@ def constant(value: object, span: Span | None) -> Source:
 
 
 def lacking(what: str) -> Callable[["Scope"], Any]:
-    """Reads a name whose value a scope is either given at the start, or lacks."""
+    """The `read` of a name whose value must be given to the scope, such as a score."""
 
     def read(_: Scope) -> Any:
         raise UnknownError(what)
@@ -98,14 +98,14 @@ class Scope(dict[str, Any]):
         return value
 
     def value_of(self, source: Source) -> Any:
-        """None while it is unknown."""
+        """None if an input is still unknown."""
         try:
             return source.read(self)
         except UnknownError:
             return None
 
     def fails(self, condition: Source) -> bool:
-        """Not while it is unknown."""
+        """False while an input is unknown, and true if the character will never have it."""
         try:
             return not condition.read(self)
         except UnknownError as error:

@@ -18,7 +18,7 @@ _totals: ByteCache[tuple[SetRules, tuple[str, ...]], "Totals | None"] = ByteCach
 
 
 class Totals:
-    """What is worth keeping of the odds of a set's total."""
+    """The cumulative odds of a set's total, for percentiles."""
 
     def __init__(self, rules: SetRules, every_set: Distribution) -> None:
         accepted = _accepted(rules, every_set)
@@ -30,7 +30,7 @@ class Totals:
 
 
 def totals_of(rules: SetRules, attributes: tuple[str, ...]) -> Totals | None:
-    """None if they are too costly to work out in passing."""
+    """None if they are too costly to work out while answering a request."""
     key = rules, attributes
     if key in _totals:
         return _totals.get(key)
@@ -72,7 +72,7 @@ def total_cost(rules: SetRules, attributes: Sequence[str]) -> int:
 
 
 def ranked_cost(rules: SetRules, attributes: Sequence[str]) -> int:
-    """The same for all of `SetOdds`."""
+    """Estimated microseconds for the odds of the total and of each ranked score."""
     dice = rules.dice(attributes)
     scores = int(max(each.highest for each in dice) - min(each.lowest for each in dice)) + 1
     total = total_cost(rules, attributes)
@@ -82,6 +82,8 @@ def ranked_cost(rules: SetRules, attributes: Sequence[str]) -> int:
 
 
 class SetOdds:
+    """Each method gives the distribution of something about one set."""
+
     def __init__(self, rules: SetRules, attributes: Sequence[str]) -> None:
         self._rules = rules
         self._count = len(attributes)
@@ -89,7 +91,7 @@ class SetOdds:
         self._dice = [(distribution(formula), rolls) for formula, rolls in dice.items()]
 
     def sum_of(self, worth: Callable[[int], int]) -> Distribution:
-        """Of the sum of the kept scores' worths, in any set. A higher score is worth no less."""
+        """The sum of `worth` over the kept scores, in any set. `worth` must never decrease."""
         dice = [(odds.map(worth), rolls) for odds, rolls in self._dice]
         if self._rules.rolls:
             return sum_of_highest(*dice[0], self._count)
@@ -99,7 +101,7 @@ class SetOdds:
         return _accepted(self._rules, self.sum_of(lambda score: score))
 
     def ranked(self) -> list[Distribution]:
-        """Of the best score, the second best, and so on."""
+        """The best score, the second best, and so on."""
         if len(self._dice) == 1 and not self._rules.bounds_total:
             [(odds, rolls)] = self._dice
             return odds.ranked(rolls)[: self._count]
@@ -111,7 +113,7 @@ class SetOdds:
         ]
 
     def _reaching(self, least: int) -> Distribution:
-        """Of how many kept scores are `least` or more, in an accepted set."""
+        """How many kept scores are `least` or more, in an accepted set."""
         if not self._rules.bounds_total:
             return self.sum_of(lambda score: int(score >= least))
         # One sum holds both the count and the total, as its high and its low digits.
@@ -127,7 +129,7 @@ class SetOdds:
 
 
 def any_of(ranked: Sequence[Distribution]) -> Distribution:
-    """Of a score picked at random from a set."""
+    """The distribution of a score picked at random from a set."""
     chances: dict[int, Fraction] = {}
     for odds in ranked:
         for score, weight in odds.weights.items():

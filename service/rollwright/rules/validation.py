@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rollwright.rules.cells import check_unique
-from rollwright.rules.check_validation import check_check
+from rollwright.rules.check_validation import validate_check
 from rollwright.rules.errors import ErrorList
 from rollwright.rules.format import Method, MethodKind
 from rollwright.rules.pack import Pack
@@ -22,7 +22,7 @@ _OPTIONAL_KEYS = {
 }
 
 
-def check_keys(pack: Pack, errors: ErrorList) -> None:
+def validate_keys(pack: Pack, errors: ErrorList) -> None:
     if pack.min_score > pack.max_score:
         errors.add("min_score", "It is above max_score.")
     if not pack.methods:
@@ -48,7 +48,7 @@ def check_keys(pack: Pack, errors: ErrorList) -> None:
         check_unique(inputs, f"checks.{check.key}.inputs", errors)
 
 
-def check_rules(system: GameSystem, errors: ErrorList) -> None:
+def validate_rules(system: GameSystem, errors: ErrorList) -> None:
     for method in system.methods:
         with errors.at(f"methods.{method.key}"):
             for error in _method_errors(system, method):
@@ -75,7 +75,7 @@ def check_rules(system: GameSystem, errors: ErrorList) -> None:
     ):
         errors.add("skills", "No choice of levels adds up to `points`.")
     for check in system.checks:
-        check_check(system, check, errors)
+        validate_check(system, check, errors)
 
 
 def _method_errors(system: GameSystem, method: Method) -> Iterator[str]:

@@ -10,14 +10,13 @@ from rollwright.dice.modifiers import spanning
 from rollwright.dice.odds import costs
 from rollwright.dice.odds.distribution import Distribution
 from rollwright.dice.odds.hand_plans import count_hands
+from rollwright.dice.odds.hands import Hand
+from rollwright.dice.odds.keeping import Scorer
 from rollwright.dice.odds.plans import OddsPlan, planned
-
-Score = Callable[[int], int]
-_Hand = tuple[int, ...]
 
 
 def keeping_members(
-    members: Sequence[OddsPlan], ranks: range, score: Score, totals: range
+    members: Sequence[OddsPlan], ranks: range, score: Scorer, totals: range
 ) -> OddsPlan:
     """The sum of the scores of the members at these ranks, where rank 0 is the highest."""
     count, bits = len(members), sum(member.bits for member in members)
@@ -59,7 +58,7 @@ def _work(members: Sequence[OddsPlan], held: int, values: float, spread: int) ->
     return work
 
 
-def _at_rank(members: list[Distribution], rank: int, sign: int, score: Score) -> dict[int, int]:
+def _at_rank(members: list[Distribution], rank: int, sign: int, score: Scorer) -> dict[int, int]:
     """The member at a rank is no further than a value if at most `rank` members are beyond it."""
     beyond = [sum(member.weights.values()) for member in members]
     within = [0] * len(members)
@@ -82,16 +81,16 @@ def _at_rank(members: list[Distribution], rank: int, sign: int, score: Score) ->
 
 
 def _holding_kept(
-    members: list[Distribution], ranks: range, sign: int, score: Score
+    members: list[Distribution], ranks: range, sign: int, score: Scorer
 ) -> dict[int, int]:
     """Follows the best members so far, lowest first, as far as the last kept rank."""
-    hands: dict[_Hand, int] = {(): 1}
+    hands: dict[Hand, int] = {(): 1}
     for number, member in enumerate(members):
         cases = sorted(
             [(sign * value, ways) for value, ways in member.weights.items()], reverse=True
         )
         all_ways, is_full = sum(member.weights.values()), number >= ranks.stop
-        after: defaultdict[_Hand, int] = defaultdict(int)
+        after: defaultdict[Hand, int] = defaultdict(int)
         for hand, weight in hands.items():
             staying, unchanged = hand[is_full:], all_ways
             for value, ways in cases:
@@ -108,12 +107,12 @@ def _holding_kept(
     return weights
 
 
-def _holding_dropped(members: list[Distribution], ranks: range, score: Score) -> dict[int, int]:
+def _holding_dropped(members: list[Distribution], ranks: range, score: Scorer) -> dict[int, int]:
     """Follows the lowest and highest members so far, and the sum of those between them."""
     dropped, below = len(members) - len(ranks), len(members) - ranks.stop
-    states: dict[tuple[_Hand, int], int] = {((), 0): 1}
+    states: dict[tuple[Hand, int], int] = {((), 0): 1}
     for member in members:
-        after: defaultdict[tuple[_Hand, int], int] = defaultdict(int)
+        after: defaultdict[tuple[Hand, int], int] = defaultdict(int)
         for (held, total), weight in states.items():
             for value, ways in member.weights.items():
                 hand = sorted((*held, value))

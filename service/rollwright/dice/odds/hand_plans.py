@@ -29,7 +29,7 @@ def following_hands(
     pool: Pool, die: OddsPlan, modifiers: Sequence[Modifier], totals: range
 ) -> OddsPlan:
     """`die` is one of the pool's dice as it is before these, the last of the pool's modifiers."""
-    estimate = _Estimate(pool, die)
+    estimate = _HandEstimate(pool, die)
     first = pool.modifiers[0]
     # Fresh dice that explode are just what an explosion draws, and that is far quicker to list.
     opening = first if isinstance(first, Explode) and is_endless(first) else None
@@ -57,7 +57,7 @@ def count_hands(values: float, fewest: int, most: int) -> float:
     return exp(min(largest, _LOG_OF_TOO_MANY)) * sizes
 
 
-class _Estimate:
+class _HandEstimate:
     def __init__(self, pool: Pool, die: OddsPlan) -> None:
         self.faces = pool.faces
         self.values = die.values

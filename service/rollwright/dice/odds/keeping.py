@@ -7,10 +7,11 @@ from rollwright.dice.odds import costs
 from rollwright.dice.odds.distribution import Distribution, in_order
 from rollwright.dice.odds.plans import OddsPlan, planned
 
-Score = Callable[[int], int]
+Scorer = Callable[[int], int]
+"""What a kept die or member adds to the total, given its value."""
 
 
-def keeping(die: OddsPlan, dice: int, ranks: range, score: Score, scores: range) -> OddsPlan:
+def keeping(die: OddsPlan, dice: int, ranks: range, score: Scorer, scores: range) -> OddsPlan:
     """The sum of the scores of the dice at these ranks, where rank 0 is the highest."""
     from_top = ranks.stop <= dice - ranks.start
     if not from_top:

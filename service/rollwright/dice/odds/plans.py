@@ -1,4 +1,4 @@
-"""A plan is work not yet done: its price, and enough about its result to price what follows."""
+"""A plan is a deferred calculation of odds, with its price and the size of its result."""
 
 import operator
 from collections.abc import Callable
