@@ -1,8 +1,10 @@
 import json
 import unicodedata
+from types import MappingProxyType
 
 import pytest
 
+import rollwright
 from rollwright.characters.receipts import read_receipt, write_receipt
 from rollwright.characters.score_steps import Arrange
 from rollwright.rooms.verification import Status
@@ -87,6 +89,10 @@ def test_a_transcript_saved_by_another_tool_verifies(tmp_path, encoding):
     text = unicodedata.normalize("NFD", TRANSCRIPT.read_text(encoding="utf-8"))
     saved.write_text(text, encoding=encoding, newline="\r\n")
     assert run_command("verify", saved).stdout == run_command("verify", TRANSCRIPT).stdout != ""
+
+
+def test_a_transcript_may_be_any_mapping():
+    assert rollwright.verify(json.loads(TRANSCRIPT.read_bytes(), object_hook=MappingProxyType))
 
 
 @pytest.mark.parametrize("text", ["", "[]", "{", '{"format": 1}', "[" * 9000], ids=range(5))

@@ -32,5 +32,5 @@ def _as_bytes(transcript: bytes | str | Mapping[str, Any] | PathLike[str]) -> by
             raise invalid_input(f"{transcript}: {error.strerror}.") from None
     if isinstance(transcript, bytes):
         return transcript
-    text = transcript if isinstance(transcript, str) else json.dumps(transcript)
+    text = transcript if isinstance(transcript, str) else json.dumps(transcript, default=dict)
     return text.encode(errors="replace")
