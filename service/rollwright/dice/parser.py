@@ -71,13 +71,13 @@ class Parser(Scanner):
     def whole_text(self, *, is_condition: bool) -> tuple[Tree, str | None]:
         """The tree, and its caption."""
         root = self._checked_condition() if is_condition else self._sum()
+        if not self.peek():
+            return root, None
         if self.skip("#"):
             ambiguities.refuse_repetition(self, root)
             caption = self._clean(self.typed[self.index :], "caption", self.index)
             return root, caption or None
-        if self.peek():
-            raise self._unexpected("join terms with +, -, * or /")
-        return root, None
+        raise self._unexpected("join terms with +, -, * or /")
 
     def _unexpected(self, advice: str) -> FormulaError:
         return hints.unexpected(self, self._last, advice, is_nested=self._depth > 0)
@@ -149,7 +149,7 @@ class Parser(Scanner):
         return Negation(atom) if negate else atom
 
     def _atom(self, start: int) -> Atom:
-        if self._read_ahead or self.skip("("):
+        if self._read_ahead or self.skip("(", at_once=True):
             inner = self._read_ahead[0] if self._read_ahead else self._call("")
             self._read_ahead = None
             return self._dice(inner.arguments[0], start) if self.take(_D) else inner

@@ -122,6 +122,8 @@ class _PoolRange:
 def expected_draws(pool: Pool) -> float:
     """Exact, or too high where there is a cap or where dropped dice would have drawn more."""
     draws = float(pool.count)
+    if not pool.modifiers:
+        return draws
     # How many dice are expected in each run of equally likely values.
     runs = {pool.faces: draws}
     for modifier in pool.modifiers:

@@ -113,7 +113,7 @@ class If(Labelled, frozen=True):
         return self.condition, self.then, self.otherwise
 
     def __str__(self) -> str:
-        return self._spelled(f"if({self.condition}, {self.then}, {self.otherwise})")
+        return self._spelled(f"if({self.condition!s}, {self.then!s}, {self.otherwise!s})")
 
 
 class Negation(Struct, frozen=True):
@@ -148,7 +148,7 @@ class Chain(Struct, frozen=True):
     def __str__(self) -> str:
         text = str(self.first)
         for link in self.links:
-            text += f" {link.operator} {link.operand}"
+            text += f" {link.operator} {link.operand!s}"
         return text
 
 
@@ -163,7 +163,7 @@ class Comparison(Struct, frozen=True):
         return self.left, self.right
 
     def __str__(self) -> str:
-        return f"{self.left} {self.operator} {self.right}"
+        return f"{self.left!s} {self.operator} {self.right!s}"
 
 
 class NonZero(Struct, frozen=True):

@@ -85,21 +85,20 @@ def _plan(formula: Formula) -> OddsPlan:
 
 
 def _part(tree: Tree) -> _Part:
-    match tree:
-        case Number():
-            return constant(tree.value), (tree.value, tree.value)
-        case Pool():
-            return _with_bounds(pool_plan(tree))
-        case Chain():
-            return _chain(tree)
-        case If():
-            return _choice(tree)
-        case Negation():
-            plan, bounds = _part(tree.operand)
-            bounds = joined("-", (0, 0), bounds)
-            return mapping(plan, operator.neg, _whole_numbers(bounds), plan.is_whole), bounds
-        case Call():
-            return _call(tree)
+    if type(tree) is Number:
+        return constant(tree.value), (tree.value, tree.value)
+    if type(tree) is Pool:
+        return _with_bounds(pool_plan(tree))
+    if type(tree) is Chain:
+        return _chain(tree)
+    if type(tree) is If:
+        return _choice(tree)
+    if type(tree) is Call:
+        return _call(tree)
+    if type(tree) is Negation:
+        plan, bounds = _part(tree.operand)
+        bounds = joined("-", (0, 0), bounds)
+        return mapping(plan, operator.neg, _whole_numbers(bounds), plan.is_whole), bounds
     assert isinstance(tree, Group), "a formula with names has been refused"
     return _group(tree)
 
