@@ -5,7 +5,6 @@ from math import inf
 from typing import Any
 
 import msgspec
-from graphql import GraphQLNonNull
 
 from rollwright.meter import Exhausted, meter
 from rollwright.planner.errors import LocatedError, field_error_at
@@ -30,7 +29,7 @@ class Answer(msgspec.Struct):
 
     def fail(self, root: RootField, error: Exception) -> None:
         self.errors += field_error_at(root.key, error, root.selected.nodes).errors
-        if self.data is None or isinstance(root.selected.field.type, GraphQLNonNull):
+        if self.data is None or root.is_required:
             self.data = None
         else:
             self.data[root.key] = None

@@ -10,7 +10,6 @@ from graphql import (
     GraphQLEnumType,
     GraphQLInt,
     GraphQLList,
-    GraphQLNonNull,
     GraphQLObjectType,
     get_nullable_type,
     is_leaf_type,
@@ -28,7 +27,8 @@ Complete = Callable[[Any], Any]
 encode = msgspec.json.Encoder().encode
 _LONG_LIST = 64
 _ERROR_COST = 20
-_INTEGERS_PER_UNIT = 8
+_INTEGER_COST = 1 / 8
+_EMPTY = ()
 
 
 def definition_of(element: Any) -> Any:
@@ -49,15 +49,31 @@ class _CachedValues:
         self._complete = complete
         self._json_cache = json_cache
         self._cache = json_cache.for_selection(selection)
-        self.json_by_id = self._cache.by_id
 
-    def complete(self, value: Any) -> Any:
-        if json := self.json_by_id.get(id(value)):
+    def __call__(self, value: Any) -> Any:
+        if json := self._cache.by_id.get(id(value)):
             return json
         output = _encoded(self._complete(value))
-        if isinstance(output, msgspec.Raw):
+        if output.__class__ is msgspec.Raw:
             self._json_cache.keep(self._cache, value, output)
         return output
+
+    def for_lists(self, complete_each: Complete) -> Complete:
+        """Usually every item is cached. If one is not, the list goes to `complete_each`."""
+        by_id = self._cache.by_id
+        json_of = by_id.__getitem__
+
+        def complete_cached(items: Sequence[Any]) -> Any:
+            try:
+                output = [*map(json_of, map(id, items))]
+            except KeyError:
+                hits = filter(None, map(by_id.get, map(id, items)))
+                spend(sum(map(len, hits)) / BYTES_PER_UNIT)
+                return complete_each(items)
+            spend(sum(map(len, output)) / BYTES_PER_UNIT)
+            return output
+
+        return complete_cached
 
 
 class Compiler:
@@ -88,35 +104,34 @@ class Compiler:
         return complete_member
 
     def _object(self, type_: GraphQLObjectType, fields: list[SelectedField]) -> Complete:
-        steps = [
-            (each.key, _getter(each), self.completer(each), is_non_null_type(each.field.type), each)
-            for each in fields
-        ]
+        steps = [(each.key, _getter(each), self.completer(each)) for each in fields]
+        by_key = {each.key: each for each in fields}
+        required = {each.key for each in fields if is_non_null_type(each.field.type)}
 
         def complete_object(source: Any) -> dict[str, Any]:
             output: dict[str, Any] = {}
-            for key, get, complete, is_required, selected in steps:
+            for key, get, complete in steps:
                 try:
-                    value = get(source)
-                    if value is None:
-                        if is_required:
-                            check_nullable(selected.field.type, selected)
-                    elif complete:
+                    if (value := get(source)) is None:
+                        if key in required:
+                            raise wrongly_null(by_key[key])
+                    elif complete and value is not _EMPTY:
                         value = complete(value)
                 except Exception as error:
-                    value = handle_error(error, key, selected.field.type, selected, output)
+                    value = _failure(error, key, by_key[key], key in required, output)
                 output[key] = value
             return output
 
         if type_.name in self._json_cache.type_names:
             selection = f"{type_.name} {_selection_key(fields)}"
-            return _CachedValues(complete_object, self._json_cache, selection).complete
+            return _CachedValues(complete_object, self._json_cache, selection)
         return complete_object
 
     def _list(self, selected: SelectedField, item_type: Any) -> Complete:
-        complete = self.completer(selected, item_type)
+        complete, is_required = self.completer(selected, item_type), is_non_null_type(item_type)
         text_cost = self._prices.texts.get(f"{selected.parent.name}.{selected.name}", 0)
         item_cost = 1 + text_cost + selected.item_cost(self._prices, with_lists=False)
+        scalar_cost = _INTEGER_COST if get_nullable_type(item_type) is GraphQLInt else item_cost
 
         def complete_each(items: Sequence[Any]) -> list[Any]:
             if not items:
@@ -128,42 +143,32 @@ class Compiler:
             for item in items:
                 try:
                     if item is None:
-                        check_nullable(item_type, selected)
+                        if is_required:
+                            raise wrongly_null(selected)
                     elif complete:
                         item = _encoded(complete(item)) if is_long else complete(item)
                 except Exception as error:
-                    item = handle_error(error, len(output), item_type, selected, output)
+                    item = _failure(error, len(output), selected, is_required, output)
                 output.append(item)
             return output
 
-        def pass_integers(items: Sequence[Any]) -> Sequence[Any]:
+        def pass_scalars(items: Sequence[Any]) -> Sequence[Any]:
             if not isinstance(items, (list, tuple)) or None in items:
                 return complete_each(items)
-            spend(len(items) / _INTEGERS_PER_UNIT)
+            spend(scalar_cost * len(items))
             return items
 
-        if get_nullable_type(item_type) is GraphQLInt:
-            return pass_integers
-        cached = getattr(complete, "__self__", None)
-        if not isinstance(cached, _CachedValues) or not isinstance(item_type, GraphQLNonNull):
-            return complete_each
-        json_by_id = cached.json_by_id.__getitem__
-
-        def complete_cached(items: Sequence[Any]) -> list[Any]:
-            try:
-                output = list(map(json_by_id, map(id, items)))
-            except KeyError:
-                hits = map(cached.json_by_id.get, map(id, items))
-                spend(sum(map(len, filter(None, hits))) / BYTES_PER_UNIT)
-                return complete_each(items)
-            spend(sum(map(len, output)) / BYTES_PER_UNIT)
-            return output
-
-        return complete_cached
+        if complete is None:
+            return pass_scalars
+        if isinstance(complete, _CachedValues) and is_required:
+            return complete.for_lists(complete_each)
+        return complete_each
 
 
 @cache
-def _enum_names(type_: GraphQLEnumType) -> Complete:
+def _enum_names(type_: GraphQLEnumType) -> Complete | None:
+    if all(each.value == name for name, each in type_.values.items()):
+        return None  # A member is encoded as its value.
     return cache(type_.coerce_output_value)
 
 
@@ -185,16 +190,15 @@ def _getter(selected: SelectedField) -> Complete:
     return attrgetter(definition.python_name)
 
 
-def check_nullable(type_: Any, selected: SelectedField) -> None:
-    if type_.__class__ is GraphQLNonNull:
-        raise TypeError(f"{selected.parent.name}.{selected.name} is null where it must not be")
+def wrongly_null(selected: SelectedField) -> TypeError:
+    return TypeError(f"{selected.parent.name}.{selected.name} is null where it must not be")
 
 
-def handle_error(
-    error: Exception, key: str | int, type_: Any, selected: SelectedField, output: Any
+def _failure(
+    error: Exception, key: str | int, selected: SelectedField, is_required: bool, output: Any
 ) -> FieldError:
-    """The placeholder for a field or item that failed. If it is non-null, its parent fails too."""
+    """The placeholder for a field or item that failed. If it is required, its parent fails too."""
     failure = field_error_at(key, error, selected.nodes)
-    if isinstance(type_, GraphQLNonNull):
+    if is_required:
         raise FieldError(take_errors(output) + failure.errors) from None
     return failure

@@ -5,11 +5,12 @@ from inspect import iscoroutinefunction, unwrap
 from typing import Any
 
 import msgspec
+from graphql import is_non_null_type
 
 from rollwright.errors import RollwrightError
 from rollwright.meter import spend
 from rollwright.planner.arguments import Values, keywords_builder
-from rollwright.planner.completion import Compiler, check_nullable, definition_of, encode
+from rollwright.planner.completion import Compiler, definition_of, encode, wrongly_null
 from rollwright.planner.errors import LocatedError, take_errors
 from rollwright.planner.selections import BYTES_PER_UNIT, Prices, SelectedField
 
@@ -26,6 +27,7 @@ class RootField:
     ) -> None:
         self.selected = selected
         self.key = selected.key
+        self.is_required = is_non_null_type(selected.field.type)
         self._value_cost = selected.cost(prices)
         self._repeats = selected.repeats()
         self._complete: Callable[[Any], Any] | None = None
@@ -57,7 +59,9 @@ class RootField:
     def finish(self, value: Any, errors: list[LocatedError]) -> Any:
         """The field's JSON. Errors inside it are added to `errors`."""
         if value is None:
-            return check_nullable(self.selected.field.type, self.selected)
+            if self.is_required:
+                raise wrongly_null(self.selected)
+            return None
         output = self._complete(value) if self._complete else value
         if output.__class__ is msgspec.Raw:
             spend(len(output) / BYTES_PER_UNIT)

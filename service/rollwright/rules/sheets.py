@@ -1,6 +1,8 @@
 """Scores together with all that a game's tables and formulas make of them."""
 
 from collections.abc import Mapping, Sequence
+from itertools import repeat
+from operator import call, getitem
 from typing import Annotated, Any
 
 from msgspec.structs import replace
@@ -67,6 +69,7 @@ class SheetMaker:
         self._input_names = [*keys, *(f"{key}.base" for key in keys), OPTIONS]
         self._derivations = [Derivation(rule, names, self._input_names) for rule in numbers]
         self._of_scores = [each for each in self._derivations if not each.source.waits]
+        self._pickers = [each.inputs for each in self._of_scores]
         self._texts = texts
         self.keys = [rule.key for rule in numbers] + [rule.key for rule in texts]
         self._has_plain_texts = any(not names[rule.key].waits for rule in texts)
@@ -93,7 +96,8 @@ class SheetMaker:
     ) -> Sheet:
         """Give a scope once something is chosen or rolled."""
         if scope is None:
-            derived = [value for each in self._of_scores if (value := each[each.inputs(inputs)])]
+            keys = map(call, self._pickers, repeat(inputs))
+            derived = [*filter(None, map(getitem, self._of_scores, keys))]
         else:
             derived = [value for each in self._derivations if (value := each.within(scope))]
         if scope is None and self._has_plain_texts:
