@@ -8,7 +8,7 @@ import msgspec
 import pytest
 
 from rollwright.characters.receipts import read_receipt, write_receipt
-from rollwright.play.session_log import decode_edited, decode_opened, encode
+from rollwright.play.session_log import decode_edit, decode_opening, encode
 from rollwright.rules.catalog import load_file
 from tests.support.characters import newer_receipts, numbers_of, picks_of
 from tests.support.redis import RedisServer
@@ -141,7 +141,7 @@ def test_sessions_and_receipts_of_format_2(tmp_path):
 def test_entries_of_format_2_are_written_to_the_byte_as_they_were():
     for stored in SESSIONS_2:
         first, *edits = (bytes.fromhex(entry)[16:] for entry in stored["entries"])
-        assert [encode(decode_opened(first)), *map(encode, map(decode_edited, edits))] == [
+        assert [encode(decode_opening(first)), *map(encode, map(decode_edit, edits))] == [
             first,
             *edits,
         ]

@@ -306,3 +306,12 @@ def test_a_much_changed_character_can_be_polled_with_every_field(server, table):
         server.http.post(f"/v1/sessions/{ann.session}/{path}?fields=version", json=body)
     cursors = [update["cursor"] for update in api.roomEvents(room=room.id, after=500)]
     assert cursors == list(range(501, 521))
+
+
+def test_a_key_that_left_the_dice_cannot_be_used_again_to_roll_them(server, table):
+    ann, key = table(server.rest, "basic-fantasy").join(), str(uuid4())
+    ann.rollSeat(**ann.fresh())
+    ann.edit("completeCharacter", leaveDice=True, requestKey=key)
+    due = ann.due()
+    assert refusal(ann.edit, "completeCharacter", requestKey=key).code == "CONFLICT"
+    assert ann.due() == due != []

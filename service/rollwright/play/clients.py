@@ -21,4 +21,4 @@ def client_label() -> int | None:
     if address is None:
         return None
     digest = sha256(b"rw1-client:" + network_of(address)).digest()
-    return int.from_bytes(digest[:4]) >> 32 - _LABEL_BITS
+    return int.from_bytes(digest[:4]) >> (32 - _LABEL_BITS)

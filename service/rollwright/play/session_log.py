@@ -48,7 +48,7 @@ def check_version(edit: SessionEdit, version: int) -> None:
         raise RollwrightError(Code.CONFLICT, message, version=version)
 
 
-class Opened(Stored, frozen=True):
+class OpeningEntry(Stored, frozen=True):
     expires: int
     origin: Origin
     key_hash: bytes
@@ -57,28 +57,30 @@ class Opened(Stored, frozen=True):
     salt: bytes = b""
 
 
-class Edited(Stored, frozen=True):
+class EditEntry(Stored, frozen=True):
     expires: int
     edit: Edit
     fingerprint: bytes = b""
 
 
-class _Edited1(Edited, frozen=True):
+class _EditEntry1(EditEntry, frozen=True):
     """Its step was only ever added: the text that it replaced stays in the history."""
 
 
-_Opened1 = tuple[Literal[1], int, format1.OriginArray, list[format1.StepArray], bytes, bytes, bytes]
+_OpeningEntry1 = tuple[
+    Literal[1], int, format1.OriginArray, list[format1.StepArray], bytes, bytes, bytes
+]
 _encode = msgspec.msgpack.Encoder().encode
-_decode_opened = msgspec.msgpack.Decoder(Opened | _Opened1).decode
-_decode_edited = msgspec.msgpack.Decoder(
-    Edited | tuple[Literal[1], int, format1.StepArray, bytes]
+_decode_opening = msgspec.msgpack.Decoder(OpeningEntry | _OpeningEntry1).decode
+_decode_edit = msgspec.msgpack.Decoder(
+    EditEntry | tuple[Literal[1], int, format1.StepArray, bytes]
 ).decode
 
 
-def encode(entry: Opened | Edited) -> bytes:
+def encode(entry: OpeningEntry | EditEntry) -> bytes:
     """A session that is only rolled, as most are, takes less room in format 1."""
     if (
-        isinstance(entry, Opened)
+        isinstance(entry, OpeningEntry)
         and not entry.steps
         and (origin := format1.write_origin(entry.origin))
     ):
@@ -97,21 +99,21 @@ def _decoded(decode: Any, data: bytes) -> Any:
         raise newer_version("session") from None
 
 
-def decode_opened(data: bytes) -> Opened:
-    entry = _decoded(_decode_opened, data)
-    if isinstance(entry, Opened):
+def decode_opening(data: bytes) -> OpeningEntry:
+    entry = _decoded(_decode_opening, data)
+    if isinstance(entry, OpeningEntry):
         return entry
     _, expires, origin, steps, key_hash, fingerprint, salt = entry
     steps = tuple(map(format1.read_step, steps))
-    return Opened(expires, format1.read_origin(origin), key_hash, steps, fingerprint, salt)
+    return OpeningEntry(expires, format1.read_origin(origin), key_hash, steps, fingerprint, salt)
 
 
-def decode_edited(data: bytes) -> Edited:
-    entry = _decoded(_decode_edited, data)
-    if isinstance(entry, Edited):
+def decode_edit(data: bytes) -> EditEntry:
+    entry = _decoded(_decode_edit, data)
+    if isinstance(entry, EditEntry):
         return entry
     _, expires, step, fingerprint = entry
-    return _Edited1(expires, Edit((format1.read_step(step),)), fingerprint)
+    return _EditEntry1(expires, Edit((format1.read_step(step),)), fingerprint)
 
 
 def session_at(session_id: str, version: int, expires: int, character: Character) -> Session:
@@ -119,12 +121,14 @@ def session_at(session_id: str, version: int, expires: int, character: Character
 
 
 def session_from(catalog: Catalog, session_id: str, entries: Sequence[Entry]) -> Session:
-    opened = decode_opened(entries[0].data)
-    expires, steps = opened.expires, opened.steps
+    opening = decode_opening(entries[0].data)
+    expires, steps = opening.expires, opening.steps
     for entry in entries[1:]:
         spend(2 + len(entry.data) / 64)
-        edited = decode_edited(entry.data)
+        edited = decode_edit(entry.data)
         expires, edit = edited.expires, edited.edit
-        steps = steps + edit.steps if isinstance(edited, _Edited1) else amended(steps, edit)
-    game = system_or_stand_in(catalog, opened.origin.system)
-    return session_at(session_id, len(entries), expires, make_character(game, opened.origin, steps))
+        steps = steps + edit.steps if isinstance(edited, _EditEntry1) else amended(steps, edit)
+    game = system_or_stand_in(catalog, opening.origin.system)
+    return session_at(
+        session_id, len(entries), expires, make_character(game, opening.origin, steps)
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, TypeVarTuple
 
 from msgspec.structs import replace
 
@@ -25,13 +25,13 @@ from rollwright.play.keys import Attempt, RequestKey, forbidden, hashed, matches
 from rollwright.play.logs import Logs, Write
 from rollwright.play.seat_sessions import SeatSessions, is_seat
 from rollwright.play.session_log import (
-    Edited,
-    Opened,
+    EditEntry,
+    OpeningEntry,
     Session,
     SessionEdit,
     check_version,
-    decode_edited,
-    decode_opened,
+    decode_edit,
+    decode_opening,
     encode,
     session_at,
     session_from,
@@ -41,6 +41,8 @@ from rollwright.play.stateless import AttributeName, Receipt, Stateless
 from rollwright.rules.sheets import ScoreInput
 from rollwright.shapes import Id, Int, Value
 from rollwright.store import Entry, IndexChange
+
+Values = TypeVarTuple("Values")
 
 _attempt = partial(Attempt, "session")
 _LONG = 12
@@ -77,10 +79,12 @@ class Sessions:
         if is_seat(id):
             return await self._of_seats.read(id)
         session_id = self._logs.clean_id(id)
-        found = await self._find(session_id)
-        return found.session or await run_metered(
-            partial(session_from, self._catalog, session_id, found.entries)
-        )
+        entries = await self._logs.read(session_id, _LONG)
+        if len(entries) == _LONG:
+            entries, _, _, session = await self._find_long(session_id, entries)
+            if session:
+                return session
+        return await run_metered(partial(session_from, self._catalog, session_id, entries))
 
     async def roll_character(
         self, input: Annotated[RollCharacterInput, "How to roll."], request_key: RequestKey = None
@@ -112,15 +116,13 @@ class Sessions:
         self, edit: Target, scores: Annotated[list[ScoreInput], "Each total, used once."]
     ) -> Session:
         """Assigns the character's totals to its attributes."""
-        return await self._edit(
-            edit, partial(editing.arrange_scores, scores=scores), "arrange", scores
-        )
+        return await self._edit(edit, editing.arrange_scores, "arrange", scores)
 
     async def choose(
         self, edit: Target, choices: Annotated[list[ChoiceInput], "The rest stay, if still legal."]
     ) -> Session:
         """Makes choices such as race and class, and rolls the values that wait for them."""
-        return await self._edit(edit, partial(editing.choose, choices=choices), "choose", choices)
+        return await self._edit(edit, editing.choose, "choose", choices)
 
     async def roll_for(
         self, edit: Target, keys: Annotated[list[Id], "Choices and rolled values, such as `gold`."]
@@ -128,7 +130,7 @@ class Sessions:
         """Leaves some choices or values to the character's seed. Asking again gives the same."""
         if is_seat(edit.session) and keys and await self._of_seats.roll_due(edit, keys):
             edit = replace(edit, if_version=None)
-        return await self._edit(edit, partial(editing.roll_for, keys=keys), "roll for", keys)
+        return await self._edit(edit, editing.roll_for, "roll for", keys)
 
     async def complete_character(
         self,
@@ -138,11 +140,12 @@ class Sessions:
         ] = None,
     ) -> Session:
         """Makes every open decision from the character's seed, and keeps those already made."""
+        if is_seat(edit.session) and leave_dice:
+            return await self._edit(edit, editing.complete_character, "complete but for dice")
         session = await self._edit(edit, editing.complete_character, "complete")
-        if is_seat(edit.session) and not leave_dice:
-            edit = SessionEdit(edit.session, edit.edit_key)
-            while await self._of_seats.roll_due(edit, ()):
-                session = await self._edit(edit, editing.complete_character)
+        edit = SessionEdit(edit.session, edit.edit_key)
+        while is_seat(edit.session) and await self._of_seats.roll_due(edit, ()):
+            session = await self._edit(edit, editing.complete_character, "complete")
         return session
 
     async def undo_step(self, edit: Target) -> Session:
@@ -155,17 +158,13 @@ class Sessions:
         details: Annotated[list[DetailInput], "Those left out stay as they are."],
     ) -> Session:
         """Writes down details such as a name, an age, a background or items."""
-        return await self._edit(
-            edit, partial(editing.write_details, details=details), "details", details
-        )
+        return await self._edit(edit, editing.write_details, "details", details)
 
     async def choose_skills(
         self, edit: Target, skills: Annotated[list[SkillInput], "They replace any earlier choice."]
     ) -> Session:
         """Chooses the character's starting skills."""
-        return await self._edit(
-            edit, partial(editing.choose_skills, skills=skills), "skills", skills
-        )
+        return await self._edit(edit, editing.choose_skills, "skills", skills)
 
     async def raise_score(
         self,
@@ -174,13 +173,7 @@ class Sessions:
         amount: Annotated[Int, "By how much. The rise stops at the game's cap."],
     ) -> Session:
         """Gives a lasting bonus."""
-        return await self._edit(
-            edit,
-            partial(editing.raise_score, attribute=attribute, amount=amount),
-            "raise",
-            attribute,
-            amount,
-        )
+        return await self._edit(edit, editing.raise_score, "raise", attribute, amount)
 
     async def lower_score(
         self,
@@ -189,13 +182,7 @@ class Sessions:
         amount: Annotated[Int, "By how much. The fall stops at the game's floor."],
     ) -> Session:
         """Lowers a score for good. In a game without such falls it is a house rule."""
-        return await self._edit(
-            edit,
-            partial(editing.lower_score, attribute=attribute, amount=amount),
-            "lower",
-            attribute,
-            amount,
-        )
+        return await self._edit(edit, editing.lower_score, "lower", attribute, amount)
 
     async def drop_rank(
         self,
@@ -205,21 +192,13 @@ class Sessions:
     ) -> Session:
         """Lowers a score by whole ranks until it recovers."""
         count = 1 if ranks is None else ranks
-        return await self._edit(
-            edit,
-            partial(editing.drop_rank, attribute=attribute, ranks=count),
-            "drop",
-            attribute,
-            count,
-        )
+        return await self._edit(edit, editing.drop_rank, "drop", attribute, count)
 
     async def recover_scores(
         self, edit: Target, attribute: Annotated[Id | None, "By default all that dropped."] = None
     ) -> Session:
         """Ends temporary drops."""
-        return await self._edit(
-            edit, partial(editing.recover_scores, attribute=attribute), "recover", attribute
-        )
+        return await self._edit(edit, editing.recover_scores, "recover", attribute)
 
     async def delete_session(self, edit: Target) -> Id:
         """Deletes a session for good, and gives its id. Safe to repeat. Receipts still work."""
@@ -243,27 +222,32 @@ class Sessions:
         def start() -> tuple[Entry, StartedSession]:
             character, edit_key, expires = make(), attempt.key("edit"), self._logs.next_expiry()
             origin, key_hash = character.state.origin, hashed(edit_key)
-            opened = Opened(
+            opening = OpeningEntry(
                 expires, origin, key_hash, character.steps, attempt.fingerprint, attempt.salt
             )
             session = session_at(attempt.log_id, 1, expires, character)
-            return Entry(attempt.operation, encode(opened)), StartedSession(session, edit_key)
+            return Entry(attempt.operation, encode(opening)), StartedSession(session, edit_key)
 
         return await self._logs.create(attempt, start, partial(self._started_before, attempt))
 
     def _started_before(self, attempt: Attempt, first: Entry) -> StartedSession:
-        opened = decode_opened(first.data)
-        attempt.resume(opened.fingerprint, opened.salt)
+        opening = decode_opening(first.data)
+        attempt.resume(opening.fingerprint, opening.salt)
         session = session_from(self._catalog, attempt.log_id, [first])
         return StartedSession(session, attempt.key("edit"))
 
     async def _edit(
-        self, edit: SessionEdit, ask: Callable[[State], Edit], *request: object
+        self, edit: SessionEdit, make: Callable[[State, *Values], Edit], name: str, *values: *Values
     ) -> Session:
+        """`name` and `values` are what a retry with the same request key must repeat."""
+
+        def ask(state: State) -> Edit:
+            return make(state, *values)
+
         if is_seat(edit.session):
-            return await self._of_seats.edit(edit, ask, *request)
+            return await self._of_seats.edit(edit, ask, name, *values)
         logs = self._logs
-        attempt = _attempt(edit.request_key, edit.if_version, *request)
+        attempt = _attempt(edit.request_key, edit.if_version, name, *values)
         session_id = logs.clean_id(edit.session)
 
         def decide(found: _Found) -> tuple[Write | None, Session]:
@@ -271,7 +255,7 @@ class Sessions:
             _check_key(edit, entries)
             for at, entry in enumerate(entries, 1):
                 if entry.operation == attempt.operation:
-                    attempt.resume(decode_edited(entry.data).fingerprint if at > 1 else b"")
+                    attempt.resume(decode_edit(entry.data).fingerprint if at > 1 else b"")
                     return None, session_from(self._catalog, session_id, entries[:at])
             check_version(edit, version)
             if version > limits.SESSION_EDITS:
@@ -280,16 +264,16 @@ class Sessions:
                     " from its receipt with restoreSession."
                 )
             character = (session or session_from(self._catalog, session_id, entries)).character
-            edited = Edited(logs.next_expiry(), ask(character.state), attempt.fingerprint)
+            edited = EditEntry(logs.next_expiry(), ask(character.state), attempt.fingerprint)
             later = session_at(
                 session_id, version + 1, edited.expires, character.after(edited.edit)
             )
             index = None
             if later.version >= _LONG:
                 unindexed = [] if session else [each.operation for each in entries[_LONG:]]
-                keys = dict.fromkeys(
-                    unindexed + [attempt.operation] * bool(attempt.fingerprint), b"1"
-                )
+                if attempt.fingerprint:
+                    unindexed.append(attempt.operation)
+                keys = dict.fromkeys(unindexed, b"1")
                 index = IndexChange(revision, {**keys, SNAPSHOT: write_snapshot(later)})
             return Write(Entry(attempt.operation, encode(edited)), version, index), later
 
@@ -300,11 +284,14 @@ class Sessions:
         return await logs.change(session_id, try_once)
 
     async def _find(self, session_id: str, *operations: bytes) -> _Found:
-        """By its snapshot, unless it has none that is current or has seen one of `operations`."""
-        logs = self._logs
-        entries = await logs.read(session_id, _LONG)
+        entries = await self._logs.read(session_id, _LONG)
         if len(entries) < _LONG:
             return _Found(entries, len(entries))
+        return await self._find_long(session_id, entries, *operations)
+
+    async def _find_long(self, session_id: str, entries: list[Entry], *operations: bytes) -> _Found:
+        """By its snapshot, unless it has none that is current or has seen one of `operations`."""
+        logs = self._logs
         names = [SNAPSHOT, *operations]
         version, revision, (data, *seen) = await logs.store.look_up(logs.key(session_id), names)
         if data and not any(seen):
@@ -316,5 +303,5 @@ class Sessions:
 
 
 def _check_key(edit: SessionEdit, entries: list[Entry]) -> None:
-    if not matches(edit.edit_key, decode_opened(entries[0].data).key_hash):
+    if not matches(edit.edit_key, decode_opening(entries[0].data).key_hash):
         raise forbidden("the session's editKey")

@@ -5,6 +5,8 @@ from collections.abc import AsyncGenerator, Mapping, Sequence
 from enum import Enum, StrEnum, auto
 from typing import ClassVar, NamedTuple
 
+from msgspec import Struct
+
 from rollwright.errors import Code, RollwrightError
 from rollwright.store.space import Usage
 
@@ -13,7 +15,7 @@ TOMBSTONE = b"rw1-deleted-log:"
 """The operation id of the one entry that a deleted log keeps."""
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True, gc=False):
     operation: bytes
     """Sixteen bytes that name the write, so that a retry can find it in the log."""
     data: bytes
