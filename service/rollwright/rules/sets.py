@@ -15,6 +15,8 @@ from rollwright.rules.format import AttributeDice, Method
 from rollwright.shapes import Int, Value
 from rollwright.text import listed
 
+_ROLL_COST = 6
+
 
 class RolledSet(Struct, frozen=True, gc=False):
     kept: tuple[Roll, ...]
@@ -87,7 +89,7 @@ class SetRules(Value, frozen=True, rename="camel", omit_defaults=True, forbid_un
         count = max(self.rolls or 0, len(attributes))
         discarded: list[Roll] = []
         for _ in range(limits.SETS):
-            spend(2 * count)
+            spend(_ROLL_COST * count)
             rolls = list(islice(endless, count))
             kept, dropped = _keeping_highest(rolls, len(attributes))
             if self.accepts(sum([each.total for each in kept])):
