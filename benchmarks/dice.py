@@ -1,8 +1,7 @@
 """Times the dice package in process against d20 and icepool, and prints Markdown tables.
 
-    pip install d20 icepool
-    python benchmarks/dice.py            # rolls, odds and the hot paths
-    python benchmarks/dice.py --costs    # estimated against measured cost of odds
+`scripts/benchmark dice` runs it. `python -m benchmarks.dice --costs` sets the estimated cost of
+odds against the measured.
 
 Times are CPU time. Rolls are the median of interleaved rounds; odds are the median of fresh
 processes, so that no cache helps either side.
@@ -25,6 +24,7 @@ from typing import Any
 import d20
 from icepool import d, highest, lowest
 
+from benchmarks.tables import print_table
 from rollwright.dice import Stream, distribution, odds_cost, odds_of, parse, roll, rolls_of
 
 ROUNDS = 3
@@ -60,12 +60,6 @@ COSTLY = (
         "{4d6, 4d6, 4d6, 4d6}dldh",
     ),
 )
-
-
-def print_table(heads: list[str], rows: list[list[str]]) -> None:
-    for cells in (heads, ["---"] * len(heads), *rows):
-        print("|", " | ".join(cells), "|")
-    print()
 
 
 def microseconds(*actions: Any, calls: int = 5_000) -> list[float]:
@@ -161,15 +155,15 @@ def main() -> None:
     parser.add_argument("--costs", action="store_true", help="check the estimates of cost")
     if parser.parse_args().costs:
         heads = ["Formula", "Outcomes", "Estimate, ms", "Measured, ms"]
-        print_table(heads, [cost_row(text) for text in COSTLY])
+        print_table("The price of odds.", heads, [cost_row(text) for text in COSTLY])
         return
     peers = ", ".join(f"{name} {version(name)}" for name in ("d20", "icepool"))
-    print(f"Python {platform.python_version()}, {peers}\n")
+    print(f"Python {platform.python_version()}, {peers}")
     heads = ["Roll", "Rollwright, µs", "With a new seed, µs", "d20, µs", "Ratio", "With a new seed"]
-    print_table(heads, [roll_row(text) for text in ROLLS])
+    print_table("Rolls.", heads, [roll_row(text) for text in ROLLS])
     heads = ["Odds", "Rollwright, ms", "icepool, ms", "Ratio"]
-    print_table(heads, [odds_row(text) for text in ODDS])
-    print_table(["Hot path", "µs"], hot_path_rows())
+    print_table("Exact odds.", heads, [odds_row(text) for text in ODDS])
+    print_table("Hot paths.", ["Path", "µs"], hot_path_rows())
 
 
 if __name__ == "__main__":

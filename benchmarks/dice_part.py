@@ -10,4 +10,4 @@ from benchmarks.machine import ROOT, SERVER_CORE, pinned, run_tool
 def run(_options: Namespace, _folder: Path) -> None:
     (ROOT / ".venv/benchmarks").mkdir(exist_ok=True)  # For the stamp that setup leaves.
     run_tool("scripts/setup", "benchmarks/requirements.txt")
-    print("\n" + run_tool(*pinned(SERVER_CORE, sys.executable, "benchmarks/dice.py")))
+    print("\n" + run_tool(*pinned(SERVER_CORE, sys.executable, "-m", "benchmarks.dice")))

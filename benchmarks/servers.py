@@ -24,7 +24,6 @@ _START_SECONDS = 60
 def server_environment() -> dict[str, str]:
     """With no APOLLO_KEY and with its telemetry off, Apollo Server reports to nobody."""
     kept = {name: text for name, text in clean_environment().items() if "APOLLO" not in name}
-    kept.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed copy has its bytecode.
     return kept | {"NODE_ENV": "production", "APOLLO_TELEMETRY_DISABLED": "true"}
 
 

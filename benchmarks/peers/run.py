@@ -15,8 +15,6 @@ from benchmarks.peers.workloads import WORKLOADS
 from benchmarks.servers import RedisServer, Server, redis_beside_the_load, redis_version
 from benchmarks.tables import figure, progress
 
-_PYTHON_WARM_UP_SECONDS = 1
-
 
 def run(options: Namespace, folder: Path) -> None:
     need("wrk")
@@ -87,7 +85,7 @@ def _time(
     for number in range(rounds):
         for name in servers:
             if number == 0:
-                load(name, warm_up if CONTENDERS[name].is_node else _PYTHON_WARM_UP_SECONDS)
+                load(name, warm_up)
             samples[name].append(sample := load(name, seconds))
             progress(f"{workload}, {client}, {name}: {figure(sample.cpu_microseconds)} µs")
     return samples

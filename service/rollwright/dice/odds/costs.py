@@ -1,4 +1,4 @@
-"""The price of each kind of work, in microseconds. `benchmarks/dice.py --costs` checks them."""
+"""The price of each kind of work, in microseconds. `benchmarks.dice --costs` checks them."""
 
 import math
 
