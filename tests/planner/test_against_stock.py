@@ -289,7 +289,7 @@ def assert_same(ours, theirs, author):
     assert [path for path, *_ in ours[1]] == [error.path for error in theirs[1]], context
     for (_, message, locations), error in zip(ours[1], theirs[1], strict=True):
         if isinstance(error.original_error, RollwrightError):
-            assert (message, locations) == (error.message, error.formatted["locations"]), context
+            assert (message, [*locations]) == (error.message, error.locations), context
     return "faulty" if ours[1] else "clean"
 
 

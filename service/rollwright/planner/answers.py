@@ -28,7 +28,7 @@ class Answer(msgspec.Struct):
     """Set once the planner gives this same answer again, for callers to keep its encodings in."""
 
     def fail(self, root: RootField, error: Exception) -> None:
-        self.errors += field_error_at(root.key, error, root.selected.nodes).errors
+        self.errors += field_error_at(root.key, error, root.selected.locations).errors
         if self.data is None or root.is_required:
             self.data = None
         else:

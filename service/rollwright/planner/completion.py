@@ -198,7 +198,7 @@ def _failure(
     error: Exception, key: str | int, selected: SelectedField, is_required: bool, output: Any
 ) -> FieldError:
     """The placeholder for a field or item that failed. If it is required, its parent fails too."""
-    failure = field_error_at(key, error, selected.nodes)
+    failure = field_error_at(key, error, selected.locations)
     if is_required:
         raise FieldError(take_errors(output) + failure.errors) from None
     return failure

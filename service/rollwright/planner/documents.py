@@ -59,4 +59,5 @@ def _parse(query: str) -> DocumentNode:
         raise RequestError.of(Code.LIMIT_EXCEEDED, "The query is nested too deeply.") from None
     finally:
         while token:
-            token.prev, token = None, token.next
+            following, token.prev, token.next = token.next, None, None
+            token = following

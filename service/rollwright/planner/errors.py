@@ -2,10 +2,10 @@
 
 import logging
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from graphql import GraphQLError, Node
+from graphql import GraphQLError, SourceLocation
 
 from rollwright.errors import Code, RollwrightError
 
@@ -32,17 +32,16 @@ def masked(error: BaseException) -> RollwrightError:
 class LocatedError:
     """An entry of an answer's `errors`: an error, and its place in the query and the data."""
 
-    def __init__(self, error: RollwrightError, nodes: Iterable[Node] = ()) -> None:
+    def __init__(self, error: RollwrightError, locations: Sequence[SourceLocation] = ()) -> None:
         # A traceback holds the frames that hold the answer, which holds this error: a cycle.
         error.__context__ = error.__cause__ = None
         self.error = error.with_traceback(None)
         self.path: list[str | int] = []
-        tokens = (node.loc.start_token for node in nodes if node.loc)
-        self.locations = [{"line": token.line, "column": token.column} for token in tokens]
+        self.locations = locations
 
     @property
     def formatted(self) -> dict[str, Any]:
-        places = {"locations": self.locations, "path": self.path}
+        places = {"locations": [each.formatted for each in self.locations], "path": self.path}
         return {
             "message": self.error.message,
             **{name: place for name, place in places.items() if place},
@@ -76,10 +75,8 @@ def from_core_error(error: GraphQLError) -> LocatedError:
     message = _ECHOED_TOKEN.sub(r"\1.", message)
     message = message.replace("Validation aborted.", "It is too complex: repeat or nest less.")
     is_limit = _LIMIT.search(re.sub("'[^']*'", "", message))
-    located = LocatedError(
-        RollwrightError(Code.LIMIT_EXCEEDED if is_limit else Code.INVALID_INPUT, message)
-    )
-    located.locations = [dict(location.formatted) for location in (error.locations or ())[:10]]  # type: ignore[arg-type]
+    code = Code.LIMIT_EXCEEDED if is_limit else Code.INVALID_INPUT
+    located = LocatedError(RollwrightError(code, message), (error.locations or [])[:MOST_ERRORS])
     located.path = list(error.path or ())
     return located
 
@@ -92,10 +89,13 @@ class FieldError(Exception):
         self.errors = errors
 
 
-def field_error_at(key: str | int, error: Exception, nodes: Iterable[Node]) -> FieldError:
-    failure = (
-        error if isinstance(error, FieldError) else FieldError([LocatedError(masked(error), nodes)])
-    )
+def field_error_at(
+    key: str | int, error: Exception, locations: Sequence[SourceLocation] = ()
+) -> FieldError:
+    if isinstance(error, FieldError):
+        failure = error
+    else:
+        failure = FieldError([LocatedError(masked(error), locations)])
     for located in failure.errors:
         located.path.insert(0, key)
     failure.__context__ = None
@@ -110,5 +110,5 @@ def take_errors(output: Any) -> list[LocatedError]:
             errors += value.errors
             output[key] = None
         elif isinstance(value, dict | list):
-            errors += field_error_at(key, FieldError(take_errors(value)), ()).errors
+            errors += field_error_at(key, FieldError(take_errors(value))).errors
     return errors

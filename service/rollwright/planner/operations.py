@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 import strawberry
 from graphql import (
     DocumentNode,
+    FieldNode,
     FragmentDefinitionNode,
+    GraphQLSchema,
     OperationDefinitionNode,
     SelectionSetNode,
     execute_sync,
@@ -28,7 +30,7 @@ from rollwright.planner.json_cache import JsonCache
 from rollwright.planner.plans import Plan
 from rollwright.planner.roots import RootField
 from rollwright.planner.scheduler import Scheduler
-from rollwright.planner.selections import FieldCollector, Prices, SelectedField, condition_names
+from rollwright.planner.selections import FieldCollector, Prices, condition_names
 from rollwright.planner.variables import Variables
 
 _BYTES_PER_FIELD = 1000
@@ -40,7 +42,7 @@ _COPIES_OF_AN_ANSWER = 3
 """Its data, and a body each for GraphQL and REST."""
 
 
-class Context(NamedTuple):
+class Shared(NamedTuple):
     """What all of a planner's operations share."""
 
     schema: strawberry.Schema
@@ -54,28 +56,31 @@ class Context(NamedTuple):
     charge_cache: Callable[[int], None]
 
 
+class _Syntax(NamedTuple):
+    node: OperationDefinitionNode
+    fragments: dict[str, FragmentDefinitionNode]
+
+
 class Operation:
     def __init__(
-        self, context: Context, document: DocumentNode, node: OperationDefinitionNode
+        self, shared: Shared, document: DocumentNode, node: OperationDefinitionNode
     ) -> None:
-        self._context = context
-        self._node = node
-        self._fragments = {
-            each.name.value: each
-            for each in document.definitions
-            if isinstance(each, FragmentDefinitionNode)
-        }
+        self._shared = shared
+        fragments = [each for each in document.definitions if type(each) is FragmentDefinitionNode]
+        syntax = _Syntax(node, {each.name.value: each for each in fragments})
         self.kind: str = node.operation.value
-        self.variables = Variables(context.schema, node.variable_definitions or (), context.scalars)
-        selection_sets = [each.selection_set for each in (node, *self._fragments.values())]
+        self.variables = Variables(shared.schema, node.variable_definitions or (), shared.scalars)
+        selection_sets = [each.selection_set for each in (node, *fragments)]
         self._conditions = sorted(condition_names(selection_sets) & self.variables.types.keys())
+        self._syntax = syntax if self._conditions else None
+        """Kept only if more plans may be needed: it is much for the collector to go through."""
         self._plans: dict[tuple[Any, ...], Plan] = {}
         source = document.loc.source.body if document.loc else ""
         self.size = 4 * len(source) + _BYTES_PER_TOKEN * document.token_count + 8192
         self.only_plan: Plan | None = None
         """Set unless variables may decide which fields are selected."""
         if not self._conditions:
-            self.only_plan, plan_size = self._compile({})
+            self.only_plan, plan_size = self._compile(syntax, {})
             self.size += plan_size
         self._charge = Charge(self.size)
         """Callers hold this while they use the operation, since the cache may forget it."""
@@ -84,7 +89,7 @@ class Operation:
         """Runs a query or a mutation. Raises RequestError if it is refused as a whole."""
         plan = self.only_plan or await self.plan_for(variables)
         key = (plan.cache_token, encode(variables)) if plan.cache_token else None
-        if key and (answer := self._context.answers.get(key)):
+        if key and (answer := self._shared.answers.get(key)):
             answer.bodies = answer.bodies or {}
             return answer
         if self._charge.size < _LARGE_OPERATION_BYTES:
@@ -96,7 +101,7 @@ class Operation:
         answer.is_cacheable = plan.is_cacheable and not answer.errors
         if key and answer.is_cacheable and answer.cost < LARGE_ANSWER_COST:
             size = len(key[1]) + _COPIES_OF_AN_ANSWER * len(encode(answer.data)) + 1024
-            self._context.answers.keep(key, answer, size)
+            self._shared.answers.keep(key, answer, size)
         return answer
 
     async def subscribe(self, variables: Values) -> AsyncGenerator[Answer, None]:
@@ -116,51 +121,58 @@ class Operation:
     async def plan_for(self, variables: Values) -> Plan:
         if self.only_plan:
             return self.only_plan
+        assert self._syntax
         conditions = {name: variables.get(name) for name in self._conditions}
         key = tuple(conditions.values())
         if key not in self._plans:
-            scheduler, cost = self._context.scheduler, self.size // _BYTES_PER_MICROSECOND
+            scheduler, cost = self._shared.scheduler, self.size // _BYTES_PER_MICROSECOND
             scheduler.admit(cost)
-            self._plans[key], size = await scheduler.run(cost, partial(self._compile, conditions))
+            work = partial(self._compile, self._syntax, conditions)
+            self._plans[key], size = await scheduler.run(cost, work)
             size += 8 * len(key)
-            self._context.charge_cache(size)
+            self._shared.charge_cache(size)
             self._charge.resize(self._charge.size + size)
         return self._plans[key]
 
-    def _compile(self, conditions: Values) -> tuple[Plan, int]:
+    def _compile(self, syntax: _Syntax, conditions: Values) -> tuple[Plan, int]:
         """A plan, and the bytes that it holds."""
-        context = self._context
-        schema = context.schema._schema
-        root_type = schema.get_root_type(self._node.operation)
+        shared = self._shared
+        schema = shared.schema._schema
+        root_type = schema.get_root_type(syntax.node.operation)
         if root_type is None:
             raise RequestError.of(Code.INVALID_INPUT, f"The schema has no {self.kind}s.")
-        collector = FieldCollector(schema, self._fragments, conditions)
-        fields = collector.select(root_type, [self._node.selection_set])
-        compiler = Compiler(context.json_cache, context.prices)
-        roots = [self._root(selected, compiler) for selected in fields]
-        plan = Plan(roots, context.source, context.scheduler, writes=self.kind == "mutation")
+        collector = FieldCollector(schema, syntax.fragments, conditions)
+        groups = collector.collect(root_type, [syntax.node.selection_set])
+        fields = [collector.select(root_type, nodes) for nodes in groups]
+        compiler, types = Compiler(shared.json_cache, shared.prices), self.variables.types
+        roots = []
+        for selected, nodes in zip(fields, groups, strict=True):
+            root = RootField(selected, nodes[0].arguments or (), compiler, shared.prices, types)
+            if selected.name in ("__schema", "__type"):
+                root.arguments = lambda variables: {"variables": variables}
+                root.resolve = partial(_introspect, schema, _only(nodes, syntax, types))
+            roots.append(root)
+        plan = Plan(roots, shared.source, shared.scheduler, writes=self.kind == "mutation")
         return plan, _BYTES_PER_FIELD * (1 + collector.fields)
 
-    def _root(self, selected: SelectedField, compiler: Compiler) -> RootField:
-        root = RootField(selected, compiler, self._context.prices, self.variables.types)
-        if selected.name in ("__schema", "__type"):
-            root.arguments = lambda variables: {"variables": variables}
-            root.resolve = partial(self._introspect, selected)
-        return root
 
-    def _introspect(self, selected: SelectedField, _source: Any, variables: Values) -> Any:
-        """Hands one field to the stock executor, with the only variables that it can use."""
-        plain = tuple(
-            each
-            for each in self._node.variable_definitions or ()
-            if is_specified_scalar_type(
-                get_named_type(self.variables.types[each.variable.name.value])
-            )
-        )
-        selection_set = SelectionSetNode(selections=tuple(selected.nodes))
-        node = replace(self._node, selection_set=selection_set, variable_definitions=plain)
-        document = DocumentNode(definitions=(node, *self._fragments.values()))
-        result = execute_sync(self._context.schema._schema, document, variable_values=variables)
-        if result.errors or result.data is None:
-            raise from_core_error((result.errors or [])[0]).error
-        return result.data[selected.key]
+def _only(nodes: list[FieldNode], syntax: _Syntax, types: Mapping[str, Any]) -> DocumentNode:
+    """One introspection field as a document, with the only variables that it can use."""
+    plain = tuple(
+        each
+        for each in syntax.node.variable_definitions or ()
+        if is_specified_scalar_type(get_named_type(types[each.variable.name.value]))
+    )
+    selection_set = SelectionSetNode(selections=tuple(nodes))
+    node = replace(syntax.node, selection_set=selection_set, variable_definitions=plain)
+    return DocumentNode(definitions=(node, *syntax.fragments.values()))
+
+
+def _introspect(
+    schema: GraphQLSchema, document: DocumentNode, _source: Any, variables: Values
+) -> Any:
+    result = execute_sync(schema, document, variable_values=variables)
+    if result.errors or result.data is None:
+        raise from_core_error((result.errors or [])[0]).error
+    [value] = result.data.values()
+    return value

@@ -13,7 +13,7 @@ from rollwright.errors import Code
 from rollwright.planner.documents import valid_document
 from rollwright.planner.errors import RequestError
 from rollwright.planner.json_cache import JsonCache
-from rollwright.planner.operations import Context, Operation
+from rollwright.planner.operations import Operation, Shared
 from rollwright.planner.scheduler import Scheduler
 from rollwright.planner.selections import Prices
 from rollwright.shapes import Int
@@ -43,7 +43,7 @@ class Planner:
         shared_types: Container[str] = (),
     ) -> None:
         self.operations: ByteCache[tuple[str, str | None], Operation] = ByteCache(_OPERATIONS_BYTES)
-        self._context = Context(
+        self._shared = Shared(
             schema,
             source,
             prices,
@@ -57,16 +57,16 @@ class Planner:
     async def operation(self, query: str, name: str | None) -> Operation:
         if known := self.operations.get((query, name)):
             return known
-        scheduler = self._context.scheduler
+        scheduler = self._shared.scheduler
         cost = _COST_PER_CHARACTER * min(len(query), 4 * limits.QUERY_TOKENS)
         scheduler.admit(cost)
         operation = await scheduler.run(cost, partial(self.compile, query, name))
         return self.operations.keep((query, name), operation, operation.size + 4 * len(name or ""))
 
     def compile(self, query: str, name: str | None = None) -> Operation:
-        document = valid_document(self._context.schema._schema, query)
+        document = valid_document(self._shared.schema._schema, query)
         node = get_operation_ast(document, name or None)
         if node is None:
             message = "Set operationName to the name of one of the document's operations."
             raise RequestError.of(Code.INVALID_INPUT, message)
-        return Operation(self._context, document, node)
+        return Operation(self._shared, document, node)

@@ -199,7 +199,7 @@ class Plan:
         except RequestError:
             raise
         except Exception as error:
-            raise RequestError(LocatedError(masked(error), root.selected.nodes)) from None
+            raise RequestError(LocatedError(masked(error), root.selected.locations)) from None
 
 
 def _answer_on_loop(

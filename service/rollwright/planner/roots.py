@@ -1,11 +1,11 @@
 """One root field of a plan: its resolver, its price and its completion."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from inspect import iscoroutinefunction, unwrap
 from typing import Any
 
 import msgspec
-from graphql import is_non_null_type
+from graphql import ArgumentNode, is_non_null_type
 
 from rollwright.errors import RollwrightError
 from rollwright.meter import spend
@@ -23,7 +23,12 @@ class RootField:
     """
 
     def __init__(
-        self, selected: SelectedField, compiler: Compiler, prices: Prices, types: Mapping[str, Any]
+        self,
+        selected: SelectedField,
+        arguments: Sequence[ArgumentNode],
+        compiler: Compiler,
+        prices: Prices,
+        types: Mapping[str, Any],
     ) -> None:
         self.selected = selected
         self.key = selected.key
@@ -38,8 +43,7 @@ class RootField:
             definition = definition_of(selected.field)
             metadata = definition.metadata
             self.resolve = definition.base_resolver.wrapped_func
-            nodes = selected.nodes[0].arguments or ()
-            self.arguments = keywords_builder(nodes, selected.field.args, types)
+            self.arguments = keywords_builder(arguments, selected.field.args, types)
             self._complete = compiler.completer(selected)
         self.waits = iscoroutinefunction(unwrap(self.resolve))
         self.is_cacheable: bool = metadata.get("is_cacheable", False)

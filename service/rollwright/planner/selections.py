@@ -14,6 +14,7 @@ from graphql import (
     InlineFragmentNode,
     SelectionNode,
     SelectionSetNode,
+    SourceLocation,
     VariableNode,
     get_named_type,
     get_nullable_type,
@@ -40,13 +41,13 @@ class Prices(NamedTuple):
 
 
 class SelectedField(NamedTuple):
-    """One key of an answer."""
+    """One key of an answer. It holds none of the syntax tree, which is ten times its size."""
 
     key: str
     name: str
     parent: GraphQLObjectType
     field: GraphQLField
-    nodes: list[FieldNode]
+    locations: tuple[SourceLocation, ...]
     children: dict[GraphQLObjectType, list["SelectedField"]]
     """By the object types that its value may have; empty for a leaf."""
 
@@ -94,9 +95,10 @@ class FieldCollector:
         self.fields = 0
         self._visits = 0
 
-    def select(
+    def collect(
         self, parent: GraphQLObjectType, sets: Iterable[SelectionSetNode], depth: int = 1
-    ) -> list[SelectedField]:
+    ) -> list[list[FieldNode]]:
+        """The nodes of each key."""
         grouped: dict[str, list[FieldNode]] = {}
         spread: set[str] = set()
         for selection_set in sets:
@@ -105,19 +107,27 @@ class FieldCollector:
         self.fields += sum(1 + len(key) // _LONG_KEY for key in grouped)
         if self.fields > limits.QUERY_FIELDS or depth > limits.QUERY_DEPTH:
             raise _too_large()
-        return [self._selected(parent, key, nodes, depth) for key, nodes in grouped.items()]
+        return list(grouped.values())
 
-    def _selected(
-        self, parent: GraphQLObjectType, key: str, nodes: list[FieldNode], depth: int
+    def select(
+        self, parent: GraphQLObjectType, nodes: list[FieldNode], depth: int = 1
     ) -> SelectedField:
-        name = nodes[0].name.value
+        key, name = (nodes[0].alias or nodes[0].name).value, nodes[0].name.value
         field = self._schema.get_field(parent, name)
         assert field is not None
         sets = [node.selection_set for node in nodes if node.selection_set]
         named: Any = get_named_type(field.type)
         types = self._schema.get_possible_types(named) if is_abstract_type(named) else [named]
-        children = {each: self.select(each, sets, depth + 1) for each in types} if sets else {}
-        return SelectedField(key, name, parent, field, nodes, children)
+        children = {
+            type_: [
+                self.select(type_, each, depth + 1) for each in self.collect(type_, sets, depth + 1)
+            ]
+            for type_ in types
+            if sets
+        }
+        tokens = [node.loc.start_token for node in nodes if node.loc]
+        locations = tuple([SourceLocation(token.line, token.column) for token in tokens])
+        return SelectedField(key, name, parent, field, locations, children)
 
     def _field_nodes(
         self, parent: GraphQLObjectType, selection_set: SelectionSetNode, spread: set[str]
