@@ -1,7 +1,7 @@
 """The one bound on the memory that a worker holds for its callers.
 
 Whatever is kept for a caller (a request, an unsent answer, a room's feed) is a `Charge`, held by
-the `Account` of that caller's connection. When the charges pass the `Budget`, connections are
+the `Account` of that caller's connection. When the charges pass the `MemoryLimit`, connections are
 dropped, starting with the client address that holds the most. Use this on the event loop only.
 """
 
@@ -21,28 +21,28 @@ _OVERDRAFT = 1.25
 class Charge:
     """The size of one thing in bytes. It counts once, however many accounts hold it."""
 
-    __slots__ = ("budget", "holders", "size")
+    __slots__ = ("holders", "limit", "size")
 
     def __init__(self, size: int) -> None:
         self.size = size
         self.holders = 0
-        self.budget: Budget | None = None
+        self.limit: MemoryLimit | None = None
 
     def resize(self, size: int) -> None:
         change, self.size = size - self.size, size
-        if self.holders and self.budget:
-            self.budget.add(change)
+        if self.holders and self.limit:
+            self.limit.add(change)
 
 
 class Account(ABC):
     """All that is held for one connection."""
 
-    def __init__(self, budget: "Budget", address: str) -> None:
-        self.budget = budget
+    def __init__(self, limit: "MemoryLimit", address: str) -> None:
+        self.limit = limit
         self.address = address
         self.is_open = True
         self._charges: list[Charge] = []
-        budget.accounts.add(self)
+        limit.accounts.add(self)
 
     @abstractmethod
     def stalled_seconds(self) -> float:
@@ -55,20 +55,20 @@ class Account(ABC):
     def close(self) -> None:
         """What is still held goes on counting until it is released."""
         self.is_open = False
-        self.budget.accounts.discard(self)
+        self.limit.accounts.discard(self)
 
     def hold(self, charge: Charge) -> None:
         self._charges.append(charge)
-        charge.budget = self.budget
+        charge.limit = self.limit
         charge.holders += 1
         if charge.holders == 1:
-            self.budget.add(charge.size)
+            self.limit.add(charge.size)
 
     def release(self, charge: Charge) -> None:
         self._charges.remove(charge)
         charge.holders -= 1
         if not charge.holders:
-            self.budget.add(-charge.size)
+            self.limit.add(-charge.size)
 
     @contextmanager
     def holding(self, charge: Charge) -> Iterator[None]:
@@ -83,7 +83,7 @@ class Account(ABC):
         return sum([charge.size / charge.holders for charge in self._charges])
 
 
-class Budget:
+class MemoryLimit:
     def __init__(self, capacity: int) -> None:
         self.capacity = capacity
         self.used = 0
@@ -129,7 +129,7 @@ def holding(charge: Charge) -> AbstractContextManager[None]:
 def is_overdrawn() -> bool:
     """Dropping has not helped, as when callers hang up on requests that still wait their turn."""
     account = current_account.get()
-    return account is not None and account.budget.used > _OVERDRAFT * account.budget.capacity
+    return account is not None and account.limit.used > _OVERDRAFT * account.limit.capacity
 
 
 def caller_is_gone() -> bool:

@@ -106,7 +106,8 @@ def test_waiting_for_a_frozen_store_is_bounded(tmp_path):
             answer = client.post(
                 f"{server.url}/graphql", json={"query": f"mutation {{ {writes} }}"}
             )
-        assert len(answer.json()["errors"]) == 50
+        skipped = ["was not run" in error["message"] for error in answer.json()["errors"]]
+        assert skipped == [False] + [True] * 49
 
 
 def test_stored_steps_count_against_the_budget(server, catalog):

@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from rollwright.store.redis.survey import BUFFERS
+from rollwright.store.redis.server_info import BUFFERS
 from tests.drills.load import failures
 from tests.drills.traffic import Traffic, session_of, stack
 from tests.support.redis import RedisCluster, wait_until

@@ -91,10 +91,12 @@ def test_the_access_log_is_json_with_request_ids_and_trusted_addresses(tmp_path)
 
 def test_an_unexpected_error_is_logged_and_masked(replicas, shared_redis):
     shared_redis.client().rpush(f"rollwright:1:session:{'f' * 32}", b"0123456789abcdef" + b"canary")
+    earlier = len(replicas[0].log)
     for api in (replicas[0].graphql, replicas[0].rest):
         error = refusal(api.session, id="f" * 32)
         assert (error.code, error.message[:20]) == ("INTERNAL", "Something went wrong")
-    lines = [line for line in map(json.loads, replicas[0].log.splitlines()) if "stack" in line]
+    logged = map(json.loads, replicas[0].log[earlier:].splitlines())
+    lines = [line for line in logged if "stack" in line]
     assert [bool(line["requestId"]) for line in lines] == [True, True]
 
 

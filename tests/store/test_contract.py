@@ -55,7 +55,7 @@ async def test_a_log_is_created_once(other, key):
 async def test_append_outcomes(store, key):
     assert await store.append(key, entry(1), 1, TTL) is Appended.STORED
     for after in (-1, 0, 1, 3, 10**30):
-        assert await store.append(key, entry(2), after, TTL) is Appended.MOVED
+        assert await store.append(key, entry(2), after, TTL) is Appended.STALE
     assert await store.append("absent", entry(1), 0, TTL) is Appended.MISSING
     assert await store.read(key) == entries(0, 1)
     assert await store.read("absent") == []
@@ -85,7 +85,7 @@ async def test_one_racer_wins(store, other, key):
     racers = list(enumerate([store, other] * 25, start=1))
     created = await asyncio.gather(*(s.create(f"{key}+", entry(n), TTL) for n, s in racers))
     appended = await asyncio.gather(*(s.append(key, entry(n), 1, TTL) for n, s in racers))
-    assert (created.count(True), appended.count(Appended.MOVED)) == (1, 49)
+    assert (created.count(True), appended.count(Appended.STALE)) == (1, 49)
     assert await store.read(f"{key}+") == entries(created.index(True) + 1)
     assert await store.read(key) == entries(0, appended.index(Appended.STORED) + 1)
 
@@ -234,8 +234,8 @@ async def test_an_index_is_written_and_deleted_with_its_log(store, key):
     assert await store.look_up(key, [b"a"]) == (1, 0, [None])
     first, second = IndexChange(0, {b"a": b"1"}), IndexChange(1, {b"b": large})
     assert await store.append(key, entry(1), 1, TTL, None, first) is Appended.STORED
-    assert await store.append(key, entry(2), 2, TTL, None, first) is Appended.MOVED
-    assert await store.append(key, None, 1, TTL, None, second) is Appended.MOVED
+    assert await store.append(key, entry(2), 2, TTL, None, first) is Appended.STALE
+    assert await store.append(key, None, 1, TTL, None, second) is Appended.STALE
     assert await store.append(key, None, 2, TTL, None, second) is Appended.STORED
     assert await store.look_up(key, [b"c", b"b", b"a"]) == (2, 2, [None, large, b"1"])
     assert [await store.read(key, at, 1) for at in (0, 1, 2)] == [entries(0), entries(1), []]

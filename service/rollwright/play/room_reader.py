@@ -34,7 +34,7 @@ from rollwright.rooms.state import first_seat
 from rollwright.rooms.transcripts import RoomEvent, shown
 from rollwright.rules.catalog import Catalog, system_or_stand_in
 from rollwright.shapes import Value
-from rollwright.store import OPERATION_BYTES, Entry, Lookup
+from rollwright.store import OPERATION_BYTES, Entry, IndexValues
 
 _UPDATE_BYTES = 1_200
 _DECODED_PER_BYTE = 8
@@ -153,7 +153,7 @@ class RoomReader:
 
     async def latest(
         self, room_id: str, names: Sequence[bytes] = (), *, for_writing: bool = False
-    ) -> tuple[RoomLog, Snapshot, Lookup]:
+    ) -> tuple[RoomLog, Snapshot, IndexValues]:
         """The room as far as it is confirmed, and these values of its index.
 
         A writer cannot go on from an earlier event, so for one that is an error.

@@ -20,7 +20,7 @@ from rollwright.rooms.events import Move, RollEvent, SeatEvent
 from rollwright.rooms.rolling import expected_dice, expected_sets, rolled, rolled_in_format_1
 from rollwright.rooms.room import Room, Seat, seat_of
 from rollwright.rooms.state import SeatState
-from rollwright.store import Entry, IndexChange, Lookup
+from rollwright.store import Entry, IndexChange, IndexValues
 
 Result = TypeVar("Result")
 
@@ -44,7 +44,9 @@ async def read_draft(log: RoomLog, seat: int) -> Draft | None:
 class Transaction:
     """One try at a move. Its results must not be shown until its `write` has been stored."""
 
-    def __init__(self, log: RoomLog, snapshot: Snapshot, found: Lookup, attempt: Attempt) -> None:
+    def __init__(
+        self, log: RoomLog, snapshot: Snapshot, found: IndexValues, attempt: Attempt
+    ) -> None:
         self.log = log
         self.snapshot = snapshot
         self.attempt = attempt

@@ -24,7 +24,7 @@ from rollwright.api.rest.endpoints import rest_endpoints
 from rollwright.api.rest.examples import Examples
 from rollwright.api.rest.openapi import openapi_document
 from rollwright.api.rest.routes import ROUTES
-from rollwright.memory import Budget
+from rollwright.memory import MemoryLimit
 from rollwright.planner import Planner, Scheduler
 from rollwright.play.clients import client_address
 from rollwright.play.service import Service
@@ -95,9 +95,9 @@ def _assemble(settings: Settings, metrics_folder: Path | None, *, is_worker: boo
         state = {}
         if is_worker:
             health.watch_for_shutdown()
-            budget = Budget(settings.max_held_megabytes * _MEGABYTE)
+            limit = MemoryLimit(settings.max_held_megabytes * _MEGABYTE)
             slots = Slots(most_connections())
-            state["open_connection"] = partial(Connection, budget, slots, settings.stall_seconds)
+            state["open_connection"] = partial(Connection, limit, slots, settings.stall_seconds)
         yield state
         await store.close()
         scheduler.close()

@@ -7,7 +7,7 @@ from time import monotonic
 from starlette.types import Scope
 
 from rollwright import limits
-from rollwright.memory import Account, Budget, Charge, current_account
+from rollwright.memory import Account, Charge, MemoryLimit, current_account
 from rollwright.server.slots import Slots
 
 CONNECTION = "rollwright.connection"
@@ -23,13 +23,13 @@ class Connection(Account):
 
     def __init__(
         self,
-        budget: Budget,
+        limit: MemoryLimit,
         slots: Slots,
         stall_seconds: float,
         transport: asyncio.Transport,
         address: str,
     ) -> None:
-        super().__init__(budget, address)
+        super().__init__(limit, address)
         self._transport = transport
         self._stall_seconds = stall_seconds
         self.idle_bytes = _IDLE_BYTES

@@ -133,6 +133,8 @@ class EndpointApp:
             return await LargeBody([body]).send(response.status, headers, send)
         else:
             headers.append((b"content-length", b"%d" % len(body)))
+        # So the responses of one turn are written together, after all of them are made.
+        # A write wakes its reader and cools the processor's caches: this saves a tenth of a read.
         await sleep(0)
         if connection and scope["state"]["respond"](response.status, headers, body):
             return None

@@ -35,7 +35,20 @@ def _headers_too_large() -> bytes:
     ) % (refusal.content_type, len(refusal.body), refusal.body)
 
 
-class HttpProtocol(HttpToolsProtocol):
+class _ReportsSending(asyncio.Protocol):
+    __slots__ = ("_connection",)
+    _connection: Connection
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        self._connection.note_sent()
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        self._connection.note_sent()
+
+
+class HttpProtocol(_ReportsSending, HttpToolsProtocol):
     """The application finds the connection and `respond` in `scope["state"]`.
 
     What runs for every request names the base class, which is quicker than `super()`.
@@ -45,7 +58,6 @@ class HttpProtocol(HttpToolsProtocol):
     __slots__ = (
         "_answered_at",
         "_body_bytes",
-        "_connection",
         "_idle_timer",
         "_is_refused",
         "_kept",
@@ -55,7 +67,7 @@ class HttpProtocol(HttpToolsProtocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         address = self.client[0] if self.client else ""
-        self._connection: Connection = self.app_state["open_connection"](transport, address)
+        self._connection = self.app_state["open_connection"](transport, address)
         self.app_state = {CONNECTION: self._connection, "respond": self._respond}
         self._received = 0
         """Bytes of the request that is arriving; 0 between requests."""
@@ -176,19 +188,11 @@ class HttpProtocol(HttpToolsProtocol):
         self._received = self._body_bytes = 0
         HttpToolsProtocol.on_message_complete(self)
 
-    def pause_writing(self) -> None:
-        super().pause_writing()
-        self._connection.note_sent()
 
-    def resume_writing(self) -> None:
-        super().resume_writing()
-        self._connection.note_sent()
-
-
-class WebSocketProtocol(WebSocketsSansIOProtocol):
+class WebSocketProtocol(_ReportsSending, WebSocketsSansIOProtocol):
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
-        self._connection: Connection = self.app_state[CONNECTION]
+        self._connection = self.app_state[CONNECTION]
         self._control_frames = 0
         self._counting_since = monotonic()
 
@@ -240,11 +244,3 @@ class WebSocketProtocol(WebSocketsSansIOProtocol):
             self.pong_timer = self.loop.call_later(self.ping_timeout, self.keepalive_timeout)
         else:
             super().keepalive_timeout()
-
-    def pause_writing(self) -> None:
-        super().pause_writing()
-        self._connection.note_sent()
-
-    def resume_writing(self) -> None:
-        super().resume_writing()
-        self._connection.note_sent()

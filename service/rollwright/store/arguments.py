@@ -2,7 +2,7 @@
 
 from rollwright.store.interface import OPERATION_BYTES, TOMBSTONE, DeletedError, Entry
 
-LAST_INDEX = 2**31
+LAST_POSITION = 2**31
 
 
 def encode_key(key: str) -> bytes:
@@ -21,5 +21,5 @@ def decode_entries(records: list[bytes]) -> list[Entry]:
     return [Entry(record[:OPERATION_BYTES], record[OPERATION_BYTES:]) for record in records]
 
 
-def clamp_index(index: int) -> int:
-    return min(max(index, 0), LAST_INDEX)
+def clamp_position(position: int) -> int:
+    return min(max(position, 0), LAST_POSITION)

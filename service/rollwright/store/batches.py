@@ -36,7 +36,7 @@ class Batcher(ABC, Generic[ActionT, ArgumentsT]):
     """Runs one batch at a time. Calls that arrive meanwhile form the next."""
 
     def __init__(self) -> None:
-        self.condition = OutageLog()
+        self.outages = OutageLog()
         self._waiting: deque[Batch[ActionT, ArgumentsT]] = deque()
         self._runner: asyncio.Task[None] | None = None
         self._is_closed = False
@@ -92,13 +92,13 @@ class Batcher(ABC, Generic[ActionT, ArgumentsT]):
             failure = self.diagnose(error)
         else:
             # Only a write shows recovery: reads also succeed on a store that refuses writes.
-            if self.condition.is_failing and any(
+            if self.outages.is_failing and any(
                 action.writes and not isinstance(result, Exception)
                 for action, result in zip(batch.actions, results, strict=True)
             ):
-                self.condition.recover()
+                self.outages.recover()
             return results
-        self.condition.fail(failure.reason)
+        self.outages.fail(failure.reason)
         return [failure.for_call(batch.may_have_run and action.writes) for action in batch.actions]
 
 

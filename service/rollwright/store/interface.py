@@ -21,7 +21,7 @@ class Entry(Struct, frozen=True, gc=False):
     data: bytes
 
 
-class Lookup(NamedTuple):
+class IndexValues(NamedTuple):
     """Part of a log's index, as it stood at one moment."""
 
     length: int
@@ -47,7 +47,7 @@ class DeletedError(RollwrightError):
 
 class Appended(Enum):
     STORED = auto()
-    MOVED = auto()
+    STALE = auto()
     """The log's length, or its index's revision, is not the one that the caller saw."""
     MISSING = auto()
 
@@ -100,7 +100,7 @@ class Store(ABC):
         """
 
     @abstractmethod
-    async def look_up(self, key: str, names: Sequence[bytes]) -> Lookup: ...
+    async def look_up(self, key: str, names: Sequence[bytes]) -> IndexValues: ...
 
     @abstractmethod
     async def delete(self, key: str, note: bytes, after: int | None = None) -> bool:
@@ -119,7 +119,7 @@ class Store(ABC):
 
     @abstractmethod
     def follow(self, key: str, start: int) -> AsyncGenerator[list[Entry], None]:
-        """Yield each entry from index `start` on, once, in batches, waiting through outages.
+        """Yield each entry from position `start` on, once, in batches, waiting through outages.
 
         Ends when the log is gone, or no longer holds the entry that was yielded last.
         Raises `DeletedError` if it is deleted.

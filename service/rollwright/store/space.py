@@ -34,8 +34,8 @@ class Usage(NamedTuple):
         free = max(self.capacity - self.used, 0)
         if self.used < self.capacity * CROWDED:
             return Allowance(free, None)
-        room = max(int(self.capacity * NEARLY_FULL) - self.used, 0)
+        headroom = max(int(self.capacity * NEARLY_FULL) - self.used, 0)
         if is_new_log:
-            return Allowance(free if room else 0, room)
+            return Allowance(free if headroom else 0, headroom)
         # A client that may open nothing more can still finish, and small ones share the reserve.
-        return Allowance(free, max(2 * room, free // 16))
+        return Allowance(free, max(2 * headroom, free // 16))

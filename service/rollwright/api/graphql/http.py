@@ -2,6 +2,7 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -51,12 +52,13 @@ def _refuse(error: RollwrightError, status: int | None = None) -> Response:
 @lru_cache(maxsize=64)
 def _content_type(accept: bytes) -> bytes:
     """The better liked of the two JSON types; the older one if neither is named."""
-    qualities = {}
+    qualities = {JSON: 0.0, _GRAPHQL_JSON: 0.0}
     for entry in accept.lower().replace(b" ", b"").split(b","):
         media_type, _, quality = entry.partition(b";q=")
-        qualities[media_type.partition(b";")[0]] = quality[:5].rstrip(b"0.") if quality else b"1"
-    newer = qualities.get(_GRAPHQL_JSON, b"")
-    return _CONTENT_TYPES[_GRAPHQL_JSON if newer and newer >= qualities.get(JSON, b"") else JSON]
+        with suppress(ValueError):
+            qualities[media_type.partition(b";")[0]] = float(quality or 1)
+    is_newer = 0 < qualities[_GRAPHQL_JSON] >= qualities[JSON]
+    return _CONTENT_TYPES[_GRAPHQL_JSON if is_newer else JSON]
 
 
 def _read(request: Request) -> GraphQLRequest:

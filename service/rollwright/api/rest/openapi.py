@@ -117,7 +117,7 @@ class _Document:
         statuses = {*STATUSES.values(), *((413, 415) if route.method == "POST" else ())}
         responses |= {str(status): _problem_response(status) for status in sorted(statuses)}
         operation: Json = {
-            "operationId": route.field + "ByPost" * is_second,
+            "operationId": f"{route.field}ByPost" if is_second else route.field,
             "summary": binding.field.description,
             "tags": [_topic(route.path)],
             "parameters": [

@@ -119,7 +119,7 @@ class ClusterStore(RedisStore):
             )
         node = self._nodes[destination]
         if self._map and (ledger := self._map.ledgers.get(destination.server)):
-            node.survey.ledger = ledger
+            node.info.ledger = ledger
         return node
 
     async def _slots(self) -> SlotMap:

@@ -11,7 +11,7 @@ from rollwright.store.failures import Cause, UnavailableError
 from rollwright.store.redis import commands, connections
 from rollwright.store.redis.commands import Command, Words, pack
 from rollwright.store.redis.connections import RedirectedError, ask_if_allowed, ask_replication
-from rollwright.store.redis.survey import Survey, forbidden_error
+from rollwright.store.redis.server_info import ServerInfo, forbidden_error
 
 IDLE_SECONDS = 0.002
 WAIT_MILLISECONDS = 1_000
@@ -24,11 +24,11 @@ Commands = Batch[Command, Words]
 
 
 class Pipeline(Batcher[Command, Words]):
-    def __init__(self, survey: Survey, is_importing: bool) -> None:
+    def __init__(self, info: ServerInfo, is_importing: bool) -> None:
         """`is_importing` is for a cluster node that is being handed the slots of these keys."""
         super().__init__()
-        self._connection = connections.new_connection(survey.address)
-        self._survey = survey
+        self._connection = connections.new_connection(info.address)
+        self._info = info
         self._is_importing = is_importing
         self._must_reconnect = False
         self._last_used = 0.0
@@ -60,7 +60,7 @@ class Pipeline(Batcher[Command, Words]):
         results = await self._send(calls)
         # A batch that might fill the store goes in parts, with a look at the store between them.
         while len(results) < len(calls):
-            await self._survey.check(self._connection)
+            await self._info.check(self._connection)
             results += await self._send(calls[len(results) :])
         for index, result in enumerate(results):
             if isinstance(result, exceptions.ResponseError):
@@ -68,20 +68,20 @@ class Pipeline(Batcher[Command, Words]):
         return results
 
     async def _send(self, calls: list[tuple[Command, Words]]) -> list[Any]:
-        """Sends as many as the survey allows before its next check, and at least one."""
-        survey, last = self._survey, None
+        """Sends as many as the server allows before its next check, and at least one."""
+        info, last = self._info, None
         packed: list[bytes] = []
         refusals: list[UnavailableError | None] = []
         for command, arguments in calls:
             if command is not last:
-                last, missing = command, survey.missing_for(command)
-                before, after = survey.words(command)
+                last, missing = command, info.missing_for(command)
+                before, after = info.words(command)
             refusals.append(forbidden_error(missing) if missing else None)
             if not missing:
                 packed.append(pack(before + arguments + after))
                 if command.writes:
-                    survey.bytes_until_check -= len(packed[-1])
-                    if survey.bytes_until_check <= 0:
+                    info.bytes_until_check -= len(packed[-1])
+                    if info.bytes_until_check <= 0:
                         break
         replies = iter(await self._ask(packed) if packed else ())
         return [
@@ -105,22 +105,22 @@ class Pipeline(Batcher[Command, Words]):
             if not isinstance(reply, exceptions.ResponseError):
                 raise reply  # The connection itself is refused, as while Redis is loading.
             if isinstance(reply, exceptions.NoScriptError) or connections.is_forbidden(reply):
-                self._survey.needs_probe = True
+                self._info.needs_probe = True
             return reply
         if command is commands.CREATE:
             if reply > 0:
-                self._survey.is_ledger_failing = reply > commands.UNCOUNTED
+                self._info.is_ledger_failing = reply > commands.UNCOUNTED
         elif command is commands.DELETE:
-            self._survey.bytes_until_check = 0  # So that the next write finds the room.
+            self._info.bytes_until_check = 0  # So that the next write finds the headroom.
         return command.decode(reply) if command.decode else reply
 
     async def _recover(
         self, call: tuple[Command, Words], error: exceptions.ResponseError
     ) -> object:
         """What to give a call that Redis refused."""
-        survey, command = self._survey, call[0]
-        if survey.needs_probe:
-            await survey.check(self._connection)
+        info, command = self._info, call[0]
+        if info.needs_probe:
+            await info.check(self._connection)
         if isinstance(error, exceptions.NoScriptError):
             # It did not run, and the probe has loaded it, so sending it again is safe.
             [result] = await self._send([call])
@@ -129,16 +129,16 @@ class Pipeline(Batcher[Command, Words]):
             error = result
         if isinstance(error, exceptions.AskError):
             return RedirectedError(error)
-        if missing := survey.missing_for(command):
+        if missing := info.missing_for(command):
             return forbidden_error(missing, command.writes)  # A script may have stopped halfway.
         failure = connections.diagnose(error)
         if failure.cause is Cause.READ_ONLY:
             # After a failover, the host's name may lead to the new primary.
             self._must_reconnect = True
         if failure.cause is Cause.FULL:
-            survey.bytes_until_check = 0
+            info.bytes_until_check = 0
         else:
-            self.condition.fail(failure.reason)
+            self.outages.fail(failure.reason)
         return failure
 
     async def _is_usable(self, idle_seconds: float) -> bool:
@@ -150,28 +150,28 @@ class Pipeline(Batcher[Command, Words]):
         with suppress(exceptions.ConnectionError, UnavailableError):
             if await self._connection.can_read():
                 return False
-            if self._survey.needs_check():
-                await self._survey.check(self._connection)
+            if self._info.needs_check():
+                await self._info.check(self._connection)
             return True
         return False
 
     async def _reconnect(self) -> None:
         await self._connection.disconnect(nowait=True)
         await connections.connect(self._connection)
-        self._must_reconnect, self._survey.needs_probe = False, True
-        await self._survey.check(self._connection)
+        self._must_reconnect, self._info.needs_probe = False, True
+        await self._info.check(self._connection)
 
 
 class ConfirmingPipeline(Pipeline):
     """Ends each batch with one WAIT, which blocks its connection and counts only its writes."""
 
     def timeout(self) -> float:
-        return WITHOUT_WAIT_SECONDS if "WAIT" in self._survey.forbidden else super().timeout()
+        return WITHOUT_WAIT_SECONDS if "WAIT" in self._info.forbidden else super().timeout()
 
     async def exchange(self, batch: Commands) -> list[Any]:
         results = await super().exchange(batch)
         replication = await ask_replication(self._connection)
-        wanted = self._survey.address.replicas
+        wanted = self._info.address.replicas
         if wanted is None:
             if replication is None:
                 raise UnavailableError(Cause.HIDDEN_REPLICAS)
@@ -180,7 +180,7 @@ class ConfirmingPipeline(Pipeline):
             return results
         confirmed = await ask_if_allowed(self._connection, "WAIT", wanted, WAIT_MILLISECONDS)
         if confirmed is None:
-            self._survey.forbidden.add("WAIT")
+            self._info.forbidden.add("WAIT")
             await self._watch_replicas(replication, wanted)
         elif confirmed < wanted:
             raise UnavailableError(Cause.UNCONFIRMED)

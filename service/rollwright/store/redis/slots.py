@@ -10,7 +10,7 @@ from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 
 from rollwright.store.failures import Cause, UnavailableError
 from rollwright.store.redis.connections import ask, connect, is_forbidden, new_connection
-from rollwright.store.redis.survey import forbidden_error, ledger_prefix
+from rollwright.store.redis.server_info import forbidden_error, ledger_prefix
 from rollwright.store.urls import RedisAddress
 
 

@@ -7,8 +7,8 @@ from itertools import chain
 from typing import Any
 
 from rollwright.store.arguments import (
-    LAST_INDEX,
-    clamp_index,
+    LAST_POSITION,
+    clamp_position,
     decode_entries,
     encode_entry,
     encode_key,
@@ -20,7 +20,7 @@ from rollwright.store.interface import (
     Appended,
     Entry,
     IndexChange,
-    Lookup,
+    IndexValues,
     Store,
     StoreState,
     StoreStatus,
@@ -79,12 +79,12 @@ class RedisStore(Store):
         outcome: Appended = await self.send(command, _name(key), *arguments)
         return outcome
 
-    async def look_up(self, key: str, names: Sequence[bytes]) -> Lookup:
+    async def look_up(self, key: str, names: Sequence[bytes]) -> IndexValues:
         def fetch(most_bytes: int | None) -> Awaitable[Any]:
             return self.send(commands.LOOK_UP, _name(key), _optional(most_bytes), *names)
 
         length, revision, *values = await self._reader.read(key, fetch)
-        return Lookup(length, revision, values)
+        return IndexValues(length, revision, values)
 
     async def delete(self, key: str, note: bytes, after: int | None = None) -> bool:
         arguments = (TOMBSTONE + note, b"", _optional(after), b"")
@@ -92,8 +92,8 @@ class RedisStore(Store):
         return deleted
 
     async def read(self, key: str, start: int = 0, count: int | None = None) -> list[Entry]:
-        name, first = _name(key), clamp_index(start)
-        last = first + (count or LAST_INDEX) - 1
+        name, first = _name(key), clamp_position(start)
+        last = first + (count or LAST_POSITION) - 1
 
         def fetch(most_bytes: int | None) -> Awaitable[Any]:
             if most_bytes is None:

@@ -1,4 +1,6 @@
 -- Writes to a log. This follows reads.lua and shares.lua.
+-- ARGV has a write's own arguments, then four that ServerInfo.words adds to every write:
+-- the ledger's prefix, the time, the free bytes and the client's share.
 
 local record, ttl, after, client = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3]), ARGV[4]
 local free, share = tonumber(ARGV[#ARGV - 1]), tonumber(ARGV[#ARGV])
@@ -9,8 +11,8 @@ local function announce()
   redis.pcall('PUBLISH', name, '')
 end
 
--- Runs `write` if there is room, and gives `outcome`. A ledger that Redis keeps from us stops no
--- write, and the reply says that it went uncounted.
+-- Runs `write` if it fits, and gives `outcome`. A ledger that Redis keeps from us stops no write,
+-- and the reply says that it went uncounted.
 local function store(size, write, outcome, is_new)
   if size > free then return FULL end
   local is_counted = share and client ~= ''
@@ -39,9 +41,9 @@ end
 local function append()
   local entries = length()
   if entries == 0 then return MISSING end
-  if entries ~= after then return MOVED end
+  if entries ~= after then return STALE end
   local size, revision = #record + ENTRY_OVERHEAD, tonumber(ARGV[6])
-  if revision and revision ~= index_revision() then return MOVED end
+  if revision and revision ~= index_revision() then return STALE end
   for at = 7, own_arguments, 2 do
     local old = redis.call('HGET', index, ARGV[at])
     size = size + math.max(#ARGV[at + 1] - (old and #old or -#ARGV[at] - ENTRY_OVERHEAD), 0)

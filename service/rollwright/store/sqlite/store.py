@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from rollwright.store.arguments import (
-    LAST_INDEX,
-    clamp_index,
+    LAST_POSITION,
+    clamp_position,
     decode_entries,
     encode_entry,
     encode_key,
@@ -19,7 +19,7 @@ from rollwright.store.interface import (
     Appended,
     Entry,
     IndexChange,
-    Lookup,
+    IndexValues,
     Store,
     StoreStatus,
 )
@@ -69,8 +69,8 @@ class SqliteStore(Store):
             self._followers.wake(key)
         return outcome
 
-    async def look_up(self, key: str, names: Sequence[bytes]) -> Lookup:
-        found: Lookup = await self._read(LOOK_UP, key, names)
+    async def look_up(self, key: str, names: Sequence[bytes]) -> IndexValues:
+        found: IndexValues = await self._read(LOOK_UP, key, names)
         return found
 
     async def delete(self, key: str, note: bytes, after: int | None = None) -> bool:
@@ -80,7 +80,9 @@ class SqliteStore(Store):
         return deleted
 
     async def read(self, key: str, start: int = 0, count: int | None = None) -> list[Entry]:
-        return decode_entries(await self._read(READ, key, clamp_index(start), count or LAST_INDEX))
+        return decode_entries(
+            await self._read(READ, key, clamp_position(start), count or LAST_POSITION)
+        )
 
     def follow(self, key: str, start: int) -> AsyncGenerator[list[Entry], None]:
         return self._followers.follow(key, start)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from rollwright.errors import RollwrightError
 from rollwright.store.arguments import encode_key
 from rollwright.store.failures import Cause, FullnessLog, UnavailableError
-from rollwright.store.interface import Appended, IndexChange, Lookup, StoreState, StoreStatus
+from rollwright.store.interface import Appended, IndexChange, IndexValues, StoreState, StoreStatus
 from rollwright.store.space import ENTRY_OVERHEAD, LOG_OVERHEAD, Allowance, Usage
 
 # More than a batch can create, so that sweeping keeps up; few enough to hold the lock briefly.
@@ -63,7 +63,7 @@ class Tables:
         if not length:
             return Appended.MISSING
         if length != after or (index and index.revision != self._revision(log)):
-            return Appended.MOVED
+            return Appended.STALE
         if size is None:
             size = len(record) + ENTRY_OVERHEAD + (self._growth(log, index) if index else 0)
         allowance = self._usage().allowance(is_new_log=False)
@@ -86,11 +86,11 @@ class Tables:
         )
         return Appended.STORED
 
-    def look_up(self, key: bytes, names: Sequence[bytes], most_bytes: float) -> Lookup | None:
+    def look_up(self, key: bytes, names: Sequence[bytes], most_bytes: float) -> IndexValues | None:
         log, length = self._find(key)
         values = [self._value(log, name) for name in names]
         is_small = sum(map(len, filter(None, values))) <= most_bytes
-        return Lookup(length, self._revision(log), values) if is_small else None
+        return IndexValues(length, self._revision(log), values) if is_small else None
 
     def delete(self, key: bytes, tombstone: bytes, after: int | None) -> bool:
         log, length = self._find(key)

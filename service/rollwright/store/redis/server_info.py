@@ -42,7 +42,7 @@ def _probes(key: bytes) -> list[Words]:
     ]
 
 
-class Survey:
+class ServerInfo:
     def __init__(self, address: RedisAddress) -> None:
         self.address = address
         self.ledger = ledger_prefix(0)
@@ -149,7 +149,7 @@ class Survey:
         if self._hides_replicas:
             problems.append(Cause.HIDDEN_REPLICAS.value)
         for names, effect in (
-            ({"WAIT"}, "With replicas, a room move takes up to two seconds."),
+            ({"WAIT"}, "With replicas, a headroom move takes up to two seconds."),
             ({"PUBLISH"}, "Live feeds lag by up to a second."),
             (LEDGER_COMMANDS, "One address can fill the store."),
         ):
