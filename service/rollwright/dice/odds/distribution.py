@@ -80,7 +80,8 @@ def certain(total: int) -> Distribution:
 
 
 def in_order(odds: Distribution) -> Distribution:
-    return Distribution(dict(sorted(odds.weights.items())), odds.denominator)
+    weights = odds.weights
+    return Distribution({total: weights[total] for total in sorted(weights)}, odds.denominator)
 
 
 # The steps below are for work that has been priced. They leave totals out of order, and between a
