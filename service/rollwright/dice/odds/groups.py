@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from math import prod
 
-from rollwright.dice.modifiers import spanning
+from rollwright.dice.modifiers import BEYOND, spanning
 from rollwright.dice.odds import costs
 from rollwright.dice.odds.distribution import Distribution
 from rollwright.dice.odds.hand_plans import count_hands
@@ -83,24 +83,27 @@ def _at_rank(members: list[Distribution], rank: int, sign: int, score: Scorer) -
 def _holding_kept(
     members: list[Distribution], ranks: range, sign: int, score: Scorer
 ) -> dict[int, int]:
-    """Follows the best members so far, lowest first, as far as the last kept rank."""
-    hands: dict[Hand, int] = {(): 1}
-    for number, member in enumerate(members):
-        cases = sorted(
-            [(sign * value, ways) for value, ways in member.weights.items()], reverse=True
-        )
-        all_ways, is_full = sum(member.weights.values()), number >= ranks.stop
-        after: defaultdict[Hand, int] = defaultdict(int)
+    """Follows the best members so far, lowest first, as far as the last kept rank.
+
+    Each member competes for the lowest place, so running sums give the odds of that place's winner.
+    """
+    hands: dict[Hand, int] = {(-BEYOND,) * ranks.stop: 1}
+    for member in members:
+        ways = {sign * value: weight for value, weight in member.weights.items()}
+        by_rest: defaultdict[Hand, dict[int, int]] = defaultdict(dict)
         for hand, weight in hands.items():
-            staying, unchanged = hand[is_full:], all_ways
-            for value, ways in cases:
-                if is_full and value <= hand[0]:
-                    after[hand] += weight * unchanged
-                    break
-                at = bisect(staying, value)
-                after[(*staying[:at], value, *staying[at:])] += weight * ways
-                unchanged -= ways
-        hands = after
+            by_rest[hand[1:]][hand[0]] = weight
+        hands = {}
+        for rest, lowest in by_rest.items():
+            held_below = new_up_to = 0
+            for value in sorted(lowest | ways):
+                held, new = lowest.get(value, 0), ways.get(value, 0)
+                new_up_to += new
+                if weight := held * new_up_to + held_below * new:
+                    at = bisect(rest, value)
+                    hand = (*rest[:at], value, *rest[at:])
+                    hands[hand] = hands.get(hand, 0) + weight
+                held_below += held
     weights: defaultdict[int, int] = defaultdict(int)
     for hand, weight in hands.items():
         weights[sum([score(sign * value) for value in hand[: len(ranks)]])] += weight
