@@ -4,7 +4,7 @@ const RETRYABLE_STATUSES = [429, 502, 503, 504];
 /** A refusal by the service, or a failure to reach it. */
 export class RollwrightError extends Error {
   /**
-   * @param {string} code The service's code; `NETWORK` for no answer, `HTTP` for a stranger's.
+   * @param {string} code The service's code; `NETWORK` for no answer, `HTTP` for a proxy's.
    * @param {string} message
    * @param {{status?: number, details?: Record<string, unknown>, retryAfter?: number}} [more]
    */

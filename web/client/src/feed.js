@@ -6,8 +6,8 @@ import { FEED } from "./routes.js";
 
 /** @import { Calls, RoomUpdate } from "./types.js" */
 
-const HANDSHAKE = 5_000;
-const HEARTBEAT = 15_000;
+const REPLY_TIMEOUT = 5_000;
+const PING_INTERVAL = 15_000;
 
 /**
  * @typedef {"live" | "polling" | "offline"} FeedState
@@ -79,7 +79,7 @@ export async function followRoom(base, calls, room, onUpdate, options = {}) {
       if (globalThis.WebSocket && Date.now() >= nextSocket) {
         const started = Date.now();
         await listen(base, { room, after }, deliver, () => setState("live"), signal);
-        failures = Date.now() - started > HEARTBEAT ? 0 : failures + 1;
+        failures = Date.now() - started > PING_INTERVAL ? 0 : failures + 1;
         nextSocket = Date.now() + backoff(failures);
       }
       await catchUp();
@@ -107,7 +107,7 @@ function listen(base, variables, deliver, onLive, signal) {
     const address = new URL("graphql", base).href.replace(/^http/, "ws");
     const socket = new WebSocket(address, "graphql-transport-ws");
     const send = (/** @type {object} */ message) => socket.send(JSON.stringify(message));
-    let timer = setTimeout(end, HANDSHAKE);
+    let timer = setTimeout(end, REPLY_TIMEOUT);
 
     function end() {
       clearTimeout(timer);
@@ -120,7 +120,7 @@ function listen(base, variables, deliver, onLive, signal) {
     // A phone that changes network leaves a socket that looks open and hears nothing.
     function probe() {
       send({ type: "ping" });
-      timer = setTimeout(end, HANDSHAKE);
+      timer = setTimeout(end, REPLY_TIMEOUT);
     }
 
     /** @param {{type: string, payload?: any}} message */
@@ -140,7 +140,7 @@ function listen(base, variables, deliver, onLive, signal) {
     socket.onopen = () => send({ type: "connection_init" });
     socket.onmessage = ({ data }) => {
       clearTimeout(timer);
-      timer = setTimeout(probe, HEARTBEAT);
+      timer = setTimeout(probe, PING_INTERVAL);
       try {
         receive(JSON.parse(data));
       } catch (error) {

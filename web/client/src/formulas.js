@@ -7,9 +7,9 @@ import { Overrun } from "./stream.js";
 /** @typedef {[numerator: bigint, positiveDenominator: bigint]} Exact */
 /** @typedef {() => Exact} Part Draws the part's dice, and gives its value. */
 
-const LONGEST_FORMULA = 2_000;
-const MOST_LEVELS = 21;
-const LARGEST_TOTAL = 2 ** 31 - 1;
+const MAX_FORMULA_LENGTH = 2_000;
+const MAX_LEVELS = 21;
+const MAX_TOTAL = 2 ** 31 - 1;
 
 /** @type {Record<string, (left: Exact, right: Exact) => Exact>} */
 const OPERATORS = {
@@ -59,7 +59,7 @@ const COMPARISONS = { "!=": "<>", "≠": "<>", "≤": "<=", "≥": ">=" };
  * @param {(sides: number) => number} drawFace
  */
 export function rollFormula(formula, drawFace) {
-  if (formula.length > LONGEST_FORMULA) throw new RangeError("it is too long");
+  if (formula.length > MAX_FORMULA_LENGTH) throw new RangeError("it is too long");
   const text = formula
     .toLowerCase()
     .replace(/[−–—\u2010\u2011]/g, "-")
@@ -140,7 +140,7 @@ export function rollFormula(formula, drawFace) {
 
   /** What follows an opening bracket. @param {RegExp} closing @param {number} [count] */
   function contents(closing, count) {
-    if (++depth > MOST_LEVELS) throw new RangeError("it is nested too deeply");
+    if (++depth > MAX_LEVELS) throw new RangeError("it is nested too deeply");
     const parts = list(/\s*,/y, condition);
     if (parts.length !== (count ?? parts.length)) throw new RangeError("a comma is misplaced");
     expect(closing);
@@ -199,6 +199,6 @@ export function rollFormula(formula, drawFace) {
   const root = sum();
   expect(/\s*(?:#|$)/y);
   const total = whole(root());
-  if (Math.abs(total) > LARGEST_TOTAL) throw new Overrun("its total is too large");
+  if (Math.abs(total) > MAX_TOTAL) throw new Overrun("its total is too large");
   return { formula, total, dice };
 }

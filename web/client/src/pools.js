@@ -15,8 +15,8 @@ const MODIFIER =
   /(r[ro]|c[sf]|df|!!)(?:(<=|>=|<|>|=)(-?\d+)|(\d+))?|(xo?|!)(\d+)?(?:(<=|>=|<|>|=)(-?\d+))?|([kd][hl]?|min|max)(\d+)?/g;
 /** @type {Record<string, string>} */
 const SPELLINGS = { k: "kh", d: "dl", "!": "x" };
-const MOST_DICE = 1_000;
-const MOST_SIDES = 1_000_000;
+const MAX_DICE = 1_000;
+const MAX_SIDES = 1_000_000;
 
 export const MODIFIERS = new RegExp(`(?:${MODIFIER.source})*`, "y");
 
@@ -49,8 +49,8 @@ function readModifiers(text, top) {
  */
 export function rollPool(count, size, modifiers, drawFace) {
   const [sides, shift] = size === null ? [3, -2] : [size, 0];
-  if (sides < 1 || sides > MOST_SIDES) throw new RangeError(`no die has ${sides} sides`);
-  if (count < 0 || count > MOST_DICE) throw new RangeError(`no term has ${count} dice`);
+  if (sides < 1 || sides > MAX_SIDES) throw new RangeError(`no die has ${sides} sides`);
+  if (count < 0 || count > MAX_DICE) throw new RangeError(`no term has ${count} dice`);
   /** @type {Die[]} */
   const dice = [];
   const draw = () => {

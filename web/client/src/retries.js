@@ -1,14 +1,14 @@
 import { isRetryable } from "./errors.js";
 
 const FIRST_WAIT = 250;
-const LONGEST_WAIT = 30_000;
+const MAX_WAIT = 30_000;
 
 /**
  * Grows with each failure, with jitter so that clients do not come back together.
  * @param {number} failures
  */
 export const backoff = (failures) =>
-  Math.min(LONGEST_WAIT, FIRST_WAIT * 2 ** failures) * (0.5 + Math.random() / 2);
+  Math.min(MAX_WAIT, FIRST_WAIT * 2 ** failures) * (0.5 + Math.random() / 2);
 
 /**
  * Ends early if the signal aborts.
@@ -40,7 +40,7 @@ export async function retrying(attempt, retries, signal) {
     try {
       return await attempt();
     } catch (error) {
-      if (!isRetryable(error) || failures >= retries || 1000 * error.retryAfter > LONGEST_WAIT)
+      if (!isRetryable(error) || failures >= retries || 1000 * error.retryAfter > MAX_WAIT)
         throw error;
       await pause(1000 * error.retryAfter + backoff(failures), signal);
     }

@@ -1,4 +1,4 @@
-// Compares a stranger's data with the shape that this version knows.
+// Compares untrusted data with the shape that this version knows.
 
 /**
  * A test; a set of known words; a list, as `[item]`; or an object's members, where `name?` may be

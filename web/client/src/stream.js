@@ -3,9 +3,9 @@
 import { hmac } from "./hashes.js";
 
 /** Far above the 10,000 that a formula may draw on average. It stops one that would never end. */
-const MOST_DRAWS = 300_000;
+const MAX_DRAWS = 300_000;
 
-/** A freak run of dice, past a limit that the formula itself keeps on average. */
+/** An unlikely run of dice passed a limit that the formula keeps on average. The roll is void. */
 export class Overrun extends RangeError {}
 
 /**
@@ -25,7 +25,7 @@ export function openStream(seed, label) {
   }
 
   return (/** @type {number} */ sides) => {
-    if (++draws > MOST_DRAWS) throw new RangeError("it draws too many dice");
+    if (++draws > MAX_DRAWS) throw new RangeError("it draws too many dice");
     const width = sides <= 256 ? 1 : 4;
     const span = 256 ** width;
     for (;;) {

@@ -2,11 +2,12 @@
 // By default players may create neither, so the GM's browser does it.
 
 import type { Character, GameSystem, Seat } from "@rollwright/client";
+import { characterName } from "../../page/src/names";
 import { dnd5eClass, dnd5eValues, HIT_POINTS } from "./dnd5e";
 import { userOf } from "./seats";
 import { sheetHtml } from "./sheet";
 import type { Table } from "./table";
-import { tell } from "./text";
+import { notify } from "./text";
 import { documentId, service } from "./world";
 
 /** By path. Those of a game system are not in Foundry's types. */
@@ -39,12 +40,12 @@ async function importCharacter(
   seat: Seat,
   user: User.Stored | undefined,
 ) {
-  const name = character.details.find(({ key }) => key === "name")?.values[0] ?? seat.name;
+  const name = characterName(character) || seat.name;
   const ownership = user ? { [user.id]: CONST.DOCUMENT_OWNERSHIP_LEVELS.OWNER } : {};
   const isDnd5e = game.system.id === "dnd5e";
 
   const isNew = !game.actors.has(id);
-  const actor = await found(
+  const actor = await findOrCreate(
     () => game.actors.get(id),
     () =>
       Actor.create(
@@ -62,16 +63,16 @@ async function importCharacter(
     type: "text",
     text: { content: sheetHtml(system, character) },
   } as const;
-  const journal = await found(
+  const journal = await findOrCreate(
     () => game.journal.get(id),
     () => JournalEntry.create({ _id: id, name, ownership, pages: [page] }, { keepId: true }),
   );
   await journal.update({ name, pages: [page] });
-  if (isNew) tell(`${seat.name} has an actor, and a sheet in the journal: ${name}.`);
+  if (isNew) notify(`${seat.name} has an actor, and a sheet in the journal: ${name}.`);
 }
 
 /** The document, made if need be. Another tab of the GM's may be making it too. */
-async function found<Kind>(find: () => Kind | undefined, create: () => Promise<unknown>) {
+async function findOrCreate<Kind>(find: () => Kind | undefined, create: () => Promise<unknown>) {
   const failure = find() ? undefined : await create().catch((error) => error);
   const document = find();
   if (!document) throw new Error("Foundry did not create the document.", { cause: failure });
@@ -123,7 +124,7 @@ async function updateClass(
   if (own && own.name !== item.name) await own.update({ name: item.name, system: item.system });
   if (actor.getFlag("rollwright", "hadClass") || actor.items.some(({ type }) => type === item.type))
     return;
-  await found(
+  await findOrCreate(
     () => actor.items.get(id),
     () => actor.createEmbeddedDocuments("Item", [data], { keepId: true }),
   );

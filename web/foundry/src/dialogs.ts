@@ -1,13 +1,13 @@
 // Opening the world's room, and taking keys from a link of the page.
 
 import { currentTable } from "./table";
-import { hasCode, refusal, tell } from "./text";
+import { hasCode, notify, refusal } from "./text";
 import { service, sharedRoom, shareRoom } from "./world";
 
 let isBusy = false;
 
 /** Ignores a second start, as by a double click, until the first has ended. */
-const alone = (work: () => Promise<void>) => async () => {
+const exclusive = (work: () => Promise<void>) => async () => {
   if (isBusy) return;
   isBusy = true;
   await work().finally(() => {
@@ -16,16 +16,16 @@ const alone = (work: () => Promise<void>) => async () => {
 };
 
 /** One field's text, or null if the dialog is dismissed. */
-async function ask(note: string, field: string, verb: string) {
+async function ask(note: string, field: string, submitLabel: string) {
   const values = await foundry.applications.api.DialogV2.input({
     window: { title: "Rollwright" },
     content: `<p>${note}</p>${field}`,
-    ok: { label: verb },
+    ok: { label: submitLabel },
   });
   return (values as { answer: string } | null)?.answer ?? null;
 }
 
-export const openRoom = alone(async () => {
+export const openRoom = exclusive(async () => {
   if (!game.user.isGM) throw refusal("Only a GM can open the world's room.");
   const client = service();
   const games = [{ id: "", name: "Choose one" }, ...(await client.systems())];
@@ -39,11 +39,11 @@ export const openRoom = alone(async () => {
   if (!system) throw refusal("Choose a game for the room.");
   const { id, keys } = await client.createRoom({ system });
   await shareRoom({ id, invite: keys.invite ?? "" });
-  tell("The room is open. Type /rw to make a character, or /rw 2d6 to roll.");
+  notify("The room is open. Type /rw to make a character, or /rw 2d6 to roll.");
 });
 
 /** A seat's link gives this device that seat. A GM's host link makes its room the world's. */
-export const useLink = alone(async () => {
+export const useLink = exclusive(async () => {
   const note = "Paste your seat's link, or a host link, from the Rollwright page.";
   const field = '<label>Link <input name="answer" type="password" autocomplete="off"></label>';
   const link = await ask(note, field, "Use link");
@@ -60,7 +60,7 @@ export const useLink = alone(async () => {
     if (!ticket) throw refusal("Only a GM can use a host link.");
     const { room } = await currentTable();
     if (id !== room.id) throw refusal("That link is of another room than this world's.");
-    tell(`You have the seat of ${(await room.useTicket(ticket)).name}.`);
+    notify(`You have the seat of ${(await room.useTicket(ticket)).name}.`);
   } catch (error) {
     if (!hasCode(error, "FORBIDDEN", "INVALID_INPUT")) throw error;
     throw refusal("That link is not valid. It may have been cut off, or replaced.");
@@ -70,5 +70,5 @@ export const useLink = alone(async () => {
 async function hostRoom(id: string, hostKey: string, invite: string) {
   await service().connectRoom(id).useHostKey(hostKey);
   await shareRoom({ id, invite });
-  tell("This device hosts the world's room.");
+  notify("This device hosts the world's room.");
 }

@@ -1,4 +1,4 @@
-// Says a character in dnd5e's terms. It matches keys, so whatever a game lacks is left out.
+// Maps a character to dnd5e's fields. It matches keys, so whatever a game lacks is left out.
 
 import type { Character, GameSystem } from "@rollwright/client";
 

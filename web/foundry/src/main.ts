@@ -7,7 +7,7 @@ import { openRoom, useLink } from "./dialogs";
 import { postRolls } from "./posting";
 import { join, noteSeat, registerQueries, seatedTable } from "./seats";
 import { currentTable, leaveTable, onView } from "./table";
-import { report, tell } from "./text";
+import { notify, report } from "./text";
 import { closePage, showPage } from "./window";
 import { registerSettings, sharedRoom } from "./world";
 import "./style.css";
@@ -22,11 +22,11 @@ async function open() {
 async function roll(formula: string) {
   const { room } = await seatedTable();
   try {
-    if ((await room.rollDice(formula)).isVoid) tell("The dice ran past a limit.", "warning");
+    if ((await room.rollDice(formula)).isVoid) notify("The dice ran past a limit.", "warning");
   } catch (error) {
     const isKept = error instanceof RollwrightError && error.isPassing;
     if (!isKept || !(await currentTable()).view.pending) throw error;
-    tell("The service does not answer. This roll will be posted when it does.", "warning");
+    notify("The service does not answer. This roll will be posted when it does.", "warning");
   }
 }
 
@@ -37,7 +37,7 @@ function run(text: string) {
   return text ? roll(text) : open();
 }
 
-async function sitDown() {
+async function joinSharedRoom() {
   if (sharedRoom()) await join(await currentTable());
 }
 
@@ -45,7 +45,7 @@ Hooks.once("init", () => {
   registerSettings(() => {
     leaveTable();
     closePage();
-    sitDown().catch(report);
+    joinSharedRoom().catch(report);
   });
   registerQueries();
   onView(noteSeat);
@@ -53,7 +53,7 @@ Hooks.once("init", () => {
   onView(importCharacters);
 });
 
-Hooks.once("ready", () => sitDown().catch(report));
+Hooks.once("ready", () => joinSharedRoom().catch(report));
 
 Hooks.on("chatMessage", (_log, message) => {
   // A rich-text chat box sends HTML.

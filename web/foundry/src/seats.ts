@@ -2,7 +2,7 @@
 
 import type { Seat } from "@rollwright/client";
 import { currentTable, type Table } from "./table";
-import { asHtml, hasCode, refusal, report, tell } from "./text";
+import { asHtml, hasCode, notify, refusal, report } from "./text";
 
 const plain = (name: string) => name.normalize().trim();
 const seatKey = ({ room }: Table, seat: Pick<Seat, "number">) => `${room.id}:${seat.number}`;
@@ -45,7 +45,7 @@ async function issueTicket(table: Table, user: User.Implementation) {
 
 let hasAsked = false;
 
-/** The table, with a seat on this device. Where that takes the GM's leave, asks for it and refuses. */
+/** The table, with a seat on this device. If the GM must grant one, asks them and throws. */
 export async function seatedTable() {
   const table = await currentTable();
   if (await join(table)) return table;
@@ -103,6 +103,6 @@ export function registerQueries() {
     if (!hasAsked) throw new Error("This device has asked for no seat.");
     const seat = await (await currentTable()).room.useTicket(ticket);
     hasAsked = false;
-    tell(`You have the seat of ${seat.name}.`);
+    notify(`You have the seat of ${seat.name}.`);
   };
 }

@@ -1,7 +1,7 @@
 // A character's sheet as a journal page, which any game system can show.
 
 import type { Character, GameSystem } from "@rollwright/client";
-import { summarise } from "../../page/src/character/summary";
+import { listed, summarise } from "../../page/src/character/summary";
 import { asHtml } from "./text";
 import { serviceUrl } from "./world";
 
@@ -22,11 +22,7 @@ export function sheetHtml(system: GameSystem, character: Character) {
   );
   const pairs = (values: { name: string; text: string }[]) =>
     values.map(({ name, text }) => [name, text]);
-  const scores = attributes.map(({ name, score, remark, cells }) => [
-    name,
-    remark ? `${score} (${remark})` : String(score),
-    cells.map((cell) => `${cell.name} ${cell.text}`).join(", "),
-  ]);
+  const scores = attributes.map(({ name, scoreText, cells }) => [name, scoreText, listed(cells)]);
   const lacks = missing.length ? [`Still lacks: ${missing.join(", ")}`] : [];
   const link = `${serviceUrl()}#${new URLSearchParams({ receipt: character.receipt })}`;
   return [

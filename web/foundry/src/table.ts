@@ -1,7 +1,7 @@
 // The world's room, as this browser follows it.
 
 import type { RoomClient, RoomView } from "@rollwright/client";
-import { hasCode, refusal, report, tell } from "./text";
+import { hasCode, notify, refusal, report } from "./text";
 import { service, serviceUrl, sharedRoom } from "./world";
 
 export interface Table {
@@ -55,7 +55,7 @@ function follow() {
   function onChange(view: RoomView) {
     const [fault] = view.verdict.faults;
     if (fault && fault !== table?.view.verdict.faults[0])
-      tell(`This room cannot be verified. ${fault}`, "error");
+      notify(`This room cannot be verified. ${fault}`, "error");
     const nextView = Promise.withResolvers<void>();
     table?.nextView.resolve();
     table ??= {
@@ -74,7 +74,7 @@ function follow() {
     if (following?.stop === stop) leaveTable();
     const gone = refusal(`This world's room has expired, or was deleted. ${howToOpen()}`);
     const reason = hasCode(error, "NOT_FOUND") ? gone : error;
-    if (table) tell(reason.message, "error");
+    if (table) notify(reason.message, "error");
     reject(reason);
   }
 

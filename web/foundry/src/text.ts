@@ -8,7 +8,7 @@ import { RollwrightError } from "@rollwright/client";
  */
 export const asHtml = (text: string) => foundry.utils.escapeHTML(text).replaceAll("[", "\u2060[");
 
-export function tell(text: string, type: "info" | "warning" | "error" = "info") {
+export function notify(text: string, type: "info" | "warning" | "error" = "info") {
   ui.notifications.notify(asHtml(`Rollwright: ${text}`), type);
 }
 
@@ -21,5 +21,5 @@ export const hasCode = (error: unknown, ...codes: string[]) =>
 /** Shows a refusal. Any other error is a bug, and is thrown on. */
 export function report(error: unknown) {
   if (!(error instanceof RollwrightError)) throw error;
-  tell(error.message, "error");
+  notify(error.message, "error");
 }

@@ -7,7 +7,7 @@ import { describeRoll, isPlayRoll, outcomeOf, titleOf } from "../../page/src/roo
 import { onSharedRoom } from "./metadata";
 
 /** After a long disconnection, the log has the rest. */
-const MOST_AT_ONCE = 5;
+const MAX_AT_ONCE = 5;
 
 const client = createClient({ url: new URL("..", import.meta.url) });
 
@@ -18,7 +18,7 @@ function announcer() {
     const last = firstEvent + events.length - 1;
     const news = rolls.filter((roll) => roll.event > (seen ?? last) && isPlayRoll(roll));
     seen = last;
-    for (const roll of news.slice(-MOST_AT_ONCE)) {
+    for (const roll of news.slice(-MAX_AT_ONCE)) {
       const event = events[roll.event - firstEvent];
       const doubt = roll.status !== "verified" && "Not verified";
       const parts = [

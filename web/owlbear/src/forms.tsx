@@ -1,38 +1,38 @@
-// The two ways to a room that the page has an address for, and a popover has not.
+// Opening a room, and pasting a link: a popover has no address bar.
 
 import { useSignal } from "@preact/signals";
 import { RollwrightError } from "@rollwright/client";
 import { OpeningForm } from "../../page/src/room/HostingView";
 import { useGame, useGames } from "../../page/src/store/games";
 import { acceptHostKeys, acceptTicket, hostKeys } from "../../page/src/store/rooms";
-import { keptForm } from "../../page/src/store/storage";
+import { storedForm } from "../../page/src/store/storage";
 import { Form } from "../../page/src/ui/actions";
 import { Select, TextField } from "../../page/src/ui/fields";
-import { Awaiting, Note } from "../../page/src/ui/layout";
+import { Note, QueryFallback } from "../../page/src/ui/layout";
 import { type SharedRoom, shareRoom } from "./metadata";
 
 const share = (id: string) => shareRoom({ id, invite: hostKeys(id)?.invite ?? "" });
 
 function GameForm({ id }: { id: string }) {
   const answer = useGame(id);
-  if (!answer.value) return <Awaiting answer={answer} />;
+  if (!answer.value) return <QueryFallback query={answer} />;
   if (!answer.value.methods.length) return <Note>This game has no way to make a character.</Note>;
   return <OpeningForm game={answer.value} onOpened={share} />;
 }
 
 export function StartForm() {
   const answer = useGames();
-  const [form, change] = keptForm("owlbear", { game: "" });
+  const [form, setForm] = storedForm("owlbear", { game: "" });
   const games = answer.value ?? [];
   const chosen = games.find(({ id }) => id === form.game) ?? games[0];
-  if (!chosen) return <Awaiting answer={answer} />;
+  if (!chosen) return <QueryFallback query={answer} />;
   return (
     <>
       <Select
         label="Game"
         items={games.map(({ id, name }) => ({ key: id, name }))}
         value={chosen.id}
-        onChange={(id) => change({ game: id })}
+        onChange={(id) => setForm({ game: id })}
       />
       <GameForm key={chosen.id} id={chosen.id} />
     </>
@@ -71,7 +71,7 @@ export function LinkForm({ room, isGm, onUsed }: LinkProps) {
     onUsed();
   }
   return (
-    <Form verb="Use link" kind="quiet" onSubmit={accept}>
+    <Form submitLabel="Use link" kind="quiet" onSubmit={accept}>
       <Note>
         Paste your seat’s link, or a host link. If yours is lost, the GM can make a new one.
       </Note>

@@ -8,11 +8,11 @@ import { Room } from "../../page/src/room/Room";
 import { start } from "../../page/src/start";
 import { shownGame } from "../../page/src/store/games";
 import { hostKeys } from "../../page/src/store/rooms";
-import { client, hasCode, useAnswer } from "../../page/src/store/service";
-import { isLasting } from "../../page/src/store/storage";
+import { client, hasCode, useQuery } from "../../page/src/store/service";
+import { isPersistent } from "../../page/src/store/storage";
 import { Button } from "../../page/src/ui/actions";
 import { Credit } from "../../page/src/ui/Credit";
-import { Card, Fold, Note, Warnings } from "../../page/src/ui/layout";
+import { Card, Disclosure, Note, Warnings } from "../../page/src/ui/layout";
 import { Notices } from "../../page/src/ui/Notices";
 import { LinkForm, StartForm } from "./forms";
 import { onSharedRoom, type SharedRoom, shareRoom } from "./metadata";
@@ -23,7 +23,7 @@ const player = signal<Pick<Player, "name" | "role">>({ name: "", role: "PLAYER" 
 /** Counts the links that were used, after which the room is opened again with their keys. */
 const links = signal(0);
 
-const FORGETFUL =
+const NO_STORAGE_WARNING =
   "This browser lets an extension keep nothing, so a reload loses your seat or your rights as host. Copy your link first, or allow this site's data.";
 
 const isGm = () => player.value.role === "GM";
@@ -44,7 +44,7 @@ const SHARING = (
 );
 
 function SharedTable({ id, invite }: SharedRoom) {
-  const found = useAnswer([id], () => client.room({ id }, { fields: "id" }));
+  const found = useQuery([id], () => client.room({ id }, { fields: "id" }));
   const [isReplacing, replace] = useState(false);
   const ownInvite = hostKeys(id)?.invite;
   // Only a replacement made here is shared, since another device's may be newer than this one's.
@@ -73,16 +73,16 @@ function SharedTable({ id, invite }: SharedRoom) {
 const Popover = () => (
   <>
     <main class="compact">
-      <Warnings texts={[!isLasting.value && FORGETFUL]} />
+      <Warnings texts={[!isPersistent.value && NO_STORAGE_WARNING]} />
       {shared.value ? (
         <SharedTable key={shared.value.id} {...shared.value} />
       ) : (
         <NoRoom reason="In a room, everyone makes a character, and every browser verifies each roll." />
       )}
       {(shared.value || isGm()) && (
-        <Fold title="Came from another device?">
+        <Disclosure title="Came from another device?">
           <LinkForm room={shared.value} isGm={isGm()} onUsed={() => links.value++} />
-        </Fold>
+        </Disclosure>
       )}
     </main>
     <footer>

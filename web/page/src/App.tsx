@@ -11,12 +11,13 @@ import { HostingView } from "./room/HostingView";
 import { LinkedRoom } from "./room/LinkedRoom";
 import { type Address, address, fragment, go } from "./store/address";
 import { shownGame, useGame, useGames } from "./store/games";
-import { keptForm, read } from "./store/storage";
+import { read, storedForm } from "./store/storage";
 import { TablesView } from "./tables/TablesView";
 import { Credit } from "./ui/Credit";
 import { Select } from "./ui/fields";
-import { Awaiting } from "./ui/layout";
+import { QueryFallback } from "./ui/layout";
 import { Notices } from "./ui/Notices";
+import { Link } from "./ui/navigation";
 
 const SECTIONS = {
   character: "Character",
@@ -42,7 +43,7 @@ function sectionOf({ room, receipt, view = "" }: Address): Section {
 
 /** Where each section was left, so that a return to it, or to its game, finds the same work. */
 const lastPlace = (view: Section, game?: string) =>
-  keptForm<{ at?: Address }>(`place:${view}:${view === "odds" ? "" : game}`, {});
+  storedForm<{ at?: Address }>(`place:${view}:${view === "odds" ? "" : game}`, {});
 
 function placeOf(view: Section, game?: string): Address {
   const { at = { view, game } } = lastPlace(view, game)[0];
@@ -52,7 +53,7 @@ function placeOf(view: Section, game?: string): Address {
 function GameView({ id }: { id: string }) {
   const answer = useGame(id);
   const View = GAME_VIEWS.get(address.value.view) ?? NewCharacterView;
-  return answer.value ? <View key={id} game={answer.value} /> : <Awaiting answer={answer} />;
+  return answer.value ? <View key={id} game={answer.value} /> : <QueryFallback query={answer} />;
 }
 
 export function App() {
@@ -60,55 +61,50 @@ export function App() {
   const section = sectionOf(at);
   const games = useGames();
   const game = shownGame.value;
-  const usual =
+  const currentGame =
     games.value?.find(({ id }) => id === (game?.id ?? read("game"))) ?? games.value?.[0];
-  const id = at.game || usual?.id;
+  const id = at.game || currentGame?.id;
 
   useLayoutEffect(() => {
     document.title = [SECTIONS[section], game?.name, "Rollwright"].filter(Boolean).join(" · ");
   }, [section, game]);
 
-  /** Notes where this section is being left, and gives the way there. */
-  function leaveFor(place: Address) {
-    return (event?: MouseEvent) => {
-      if (event?.ctrlKey || event?.metaKey || event?.shiftKey) return;
-      event?.preventDefault();
-      if (game) lastPlace(section, game.id)[1]({ at });
-      go(place);
-    };
+  function rememberPlace() {
+    if (!game) return;
+    const [, setPlace] = lastPlace(section, game.id);
+    setPlace({ at });
   }
 
   function link(view: Section) {
     // The link of the section on screen leads to its start, but never empties the odds' form.
-    const start = view === "odds" ? at : { view, game: usual?.id };
-    const place = view === section ? start : placeOf(view, usual?.id);
+    const start = view === "odds" ? at : { view, game: currentGame?.id };
     const isCurrent = view === section;
     return (
-      <a
-        href={fragment(place)}
+      <Link
+        to={isCurrent ? start : placeOf(view, currentGame?.id)}
         aria-current={isCurrent ? "page" : undefined}
-        onClick={leaveFor(place)}
+        onFollow={rememberPlace}
       >
         {SECTIONS[view]}
-      </a>
+      </Link>
     );
   }
 
   function changeGame(chosen: string) {
-    const isShared = section === "odds";
-    leaveFor(isShared ? { ...at, view: section, game: chosen } : placeOf(section, chosen))();
+    rememberPlace();
+    go(section === "odds" ? { ...at, view: section, game: chosen } : placeOf(section, chosen));
   }
 
   function view() {
     if (at.room) return <LinkedRoom key={at.room} id={at.room.trim().toLowerCase()} />;
     if (at.receipt) return <CharacterView receipt={at.receipt} />;
-    return id ? <GameView id={id} /> : <Awaiting answer={games} />;
+    return id ? <GameView id={id} /> : <QueryFallback query={games} />;
   }
 
   return (
     <>
       <header class="masthead">
-        <a class="brand" href={fragment({ game: usual?.id })}>
+        <a class="brand" href={fragment({ game: currentGame?.id })}>
           <img
             src={document.querySelector<HTMLLinkElement>("link[rel=icon]")?.href}
             alt=""

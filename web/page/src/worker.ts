@@ -8,7 +8,7 @@ interface WorkerEvent extends Event {
 }
 
 /** How long a weak signal may hold up a page that is kept. */
-const PATIENCE = 3000;
+const NETWORK_TIMEOUT = 3000;
 const PAGE = new URL(".", location.href).href;
 
 const isVersioned = (url: string) => url.startsWith(PAGE) && /\.(js|css|svg)\?v=\w+$/.test(url);
@@ -30,7 +30,7 @@ async function openPage(event: WorkerEvent) {
   event.waitUntil(fresh.then((page) => keep(page.clone())).catch(() => undefined));
   const kept = await caches.match(PAGE);
   if (!kept) return fresh;
-  const late = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE));
+  const late = new Promise<undefined>((resolve) => setTimeout(resolve, NETWORK_TIMEOUT));
   const answer = await Promise.race([fresh.catch(() => undefined), late]);
   return answer && answer.status < 500 && answer.status !== 429 ? answer : kept;
 }

@@ -66,7 +66,7 @@ export class RoomClient {
   async useTicket(ticket) {
     const seat = await this.#connection.calls.ownSeat({ room: this.id, ticket });
     this.#connection.saveKey("ticket", ticket);
-    this.#connection.sit(ticket, seat);
+    this.#connection.setSeat(ticket, seat);
     return seat;
   }
 

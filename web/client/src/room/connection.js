@@ -2,7 +2,7 @@
 
 import { hasCode, RollwrightError } from "../errors.js";
 import { RoomStorage } from "../storage.js";
-import { bareRoll } from "../verifier/rolls.js";
+import { rollWithoutResults } from "../verifier/rolls.js";
 import { cleanId } from "../verifier/verifier.js";
 import { History } from "./history.js";
 import { Outbox } from "./outbox.js";
@@ -69,7 +69,7 @@ export class Connection {
   }
 
   /** @param {string} ticket @param {{number: number, session: string | null}} seat */
-  sit(ticket, { number, session }) {
+  setSeat(ticket, { number, session }) {
     this.seat = { number, session, ticket, outbox: new Outbox(this.storage, number) };
     this.refusedTicket = null;
     this.changed();
@@ -88,7 +88,7 @@ export class Connection {
     }
     const { seat, ticket } = withLiveTicket(joined);
     this.saveKey("ticket", ticket);
-    this.sit(ticket, seat);
+    this.setSeat(ticket, seat);
     return seat;
   }
 
@@ -106,7 +106,7 @@ export class Connection {
         { room: this.id, ticket },
         { signal, fields: "number,session" },
       );
-      return this.sit(ticket, { number, session });
+      return this.setSeat(ticket, { number, session });
     } catch (error) {
       if (isRefusedTicket(error)) {
         this.seat = null;
@@ -178,7 +178,7 @@ export class Connection {
       const event = history.event(number);
       if (/ROLLED$/.test(event.kind))
         verdict.rolls.push({
-          ...bareRoll(event, verifier.fault?.status ?? "failed"),
+          ...rollWithoutResults(event, verifier.fault?.status ?? "failed"),
           event: number,
         });
     }
@@ -186,7 +186,7 @@ export class Connection {
   }
 
   /** Throws unless all is well, since a roll in a room with a fault proves nothing. */
-  soundVerdict() {
+  requireSoundVerdict() {
     const verdict = this.verdict();
     if (!verdict.faults.length) return verdict;
     const code = verdict.status === "newer" ? "NEWER_VERSION" : "VERIFICATION_FAILED";

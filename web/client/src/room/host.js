@@ -25,7 +25,7 @@ export function hostActions(connection) {
       const replaced = await calls.replaceTicket({ ...host(), seat });
       if (isOwn) {
         connection.saveKey("ticket", replaced.ticket);
-        connection.sit(replaced.ticket, replaced.seat);
+        connection.setSeat(replaced.ticket, replaced.seat);
       }
       return replaced;
     },

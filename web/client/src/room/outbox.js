@@ -3,7 +3,7 @@
 import { hexHmac } from "../hashes.js";
 import { randomKey } from "../random.js";
 import { commitmentTo, same } from "../verifier/chain.js";
-import { holdsRequest } from "./requests.js";
+import { matchesCall } from "./requests.js";
 
 /** @import { RoomStorage } from "../storage.js" */
 /** @import { CheckedEvent, RollVerdict, SeatState } from "../verifier/state.js" */
@@ -16,7 +16,7 @@ import { holdsRequest } from "./requests.js";
  * @property {number} [since] The seat's first roll after this device got it.
  */
 
-const MOST_CALLS = 20;
+const MAX_CALLS = 20;
 
 /**
  * Text that only this device can work out, and that is the same in each tab and after a reload.
@@ -60,7 +60,7 @@ export class Outbox {
   save(call) {
     this.#update((saved) => {
       const others = saved.calls.filter((each) => !same({ ...each, state: call.state }, call));
-      saved.calls = [...others, call].slice(-MOST_CALLS);
+      saved.calls = [...others, call].slice(-MAX_CALLS);
     });
   }
 
@@ -93,7 +93,7 @@ export class Outbox {
         const event = eventOf(number);
         if (!event) continue;
         saved.unsent = saved.unsent.filter((each) => each !== number);
-        if (!saved.calls.some((each) => each.number === number && holdsRequest(event, each)))
+        if (!saved.calls.some((each) => each.number === number && matchesCall(event, each)))
           saved.unsent.push(number);
       }
     });

@@ -27,7 +27,7 @@ import { same, termsDigest } from "../verifier/chain.js";
  */
 
 /** @param {CheckedEvent} event @param {RollCall} call */
-export function holdsRequest(event, { request, entropy, digest }) {
+export function matchesCall(event, { request, entropy, digest }) {
   if (event.entropy !== entropy) return false;
   if (request.attempt !== undefined)
     return event.attempt === request.attempt && event.method === (request.method ?? event.method);
@@ -69,7 +69,7 @@ function rollsAlike(typed, { formula, seed }) {
 }
 
 /** The answer is what a plugin shows, so it must tell what the chain does. @param {RoomRoll} answer @param {RollVerdict} verdict */
-export function tellsTheSame({ roll, check }, { kind, isVoid, results, success, outcome }) {
+export function matchesVerdict({ roll, check }, { kind, isVoid, results, success, outcome }) {
   if (isVoid || kind === "VALUES_ROLLED") return true;
   if (kind === "DICE_ROLLED")
     return same([roll?.total, roll?.dice], [results[0].total, results[0].dice]);

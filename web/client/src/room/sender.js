@@ -2,8 +2,8 @@
 
 import { hasCode, isRetryable, RollwrightError } from "../errors.js";
 import { canonical, same, termsDigest } from "../verifier/chain.js";
-import { bareRoll } from "../verifier/rolls.js";
-import { holdsRequest, tellsTheSame } from "./requests.js";
+import { rollWithoutResults } from "../verifier/rolls.js";
+import { matchesCall, matchesVerdict } from "./requests.js";
 
 /** @import { RoomRoll } from "../types.js" */
 /** @import { RollVerdict, SeatState } from "../verifier/state.js" */
@@ -70,12 +70,12 @@ export class RollSender {
         this.#preview(seat, request),
         connection.sync(),
       ]);
-      const { rolls } = connection.soundVerdict();
+      const { rolls } = connection.requireSoundVerdict();
       const state = /** @type {SeatState} */ (verifier.room?.seats[seat.number - 1]);
-      const made = state.sets[request.attempt ?? -1];
+      const made = request.attempt !== undefined && state.sets[request.attempt];
       if (made) {
         // Its event may lie before a checkpoint.
-        const earlier = bareRoll(made, state.awaitsReveal ? "consistent" : "verified");
+        const earlier = rollWithoutResults(made, state.awaitsReveal ? "consistent" : "verified");
         return (
           rolls.find((roll) => roll.event === made.number) ?? {
             ...earlier,
@@ -117,7 +117,7 @@ export class RollSender {
 
   /** @param {OwnSeat} seat @param {number} number */
   #rollOf(seat, number) {
-    const { rolls } = this.connection.soundVerdict();
+    const { rolls } = this.connection.requireSoundVerdict();
     return rolls.findLast((roll) => roll.seat === seat.number && roll.number === number);
   }
 
@@ -143,10 +143,10 @@ export class RollSender {
     // In format 1, a seat that another device has just rolled is an honest answer.
     if (
       call.commitment &&
-      !(holdsRequest(event, call) && (!answer || tellsTheSame(answer, roll)))
+      !(matchesCall(event, call) && (!answer || matchesVerdict(answer, roll)))
     ) {
       seat.outbox.markAltered(roll.event);
-      connection.soundVerdict();
+      connection.requireSoundVerdict();
     }
     return { ...roll, answer };
   }

@@ -31,8 +31,8 @@ import { backoff, pause } from "../retries.js";
  */
 
 /** A burst of events is reported once. */
-const SETTLE = 15;
-const UPKEEP = 2_000;
+const DEBOUNCE = 15;
+const RESEND_INTERVAL = 2_000;
 
 /**
  * @param {Connection} connection
@@ -78,7 +78,7 @@ export async function watch(connection, sender, follow, onChange, options) {
     timer ??= setTimeout(() => {
       timer = undefined;
       if (!signal.aborted) inBackground(async () => onChange(viewOf(connection, seats)));
-    }, SETTLE);
+    }, DEBOUNCE);
   }
 
   /** @param {RoomUpdate} update */
@@ -93,11 +93,11 @@ export async function watch(connection, sender, follow, onChange, options) {
   }
 
   /** Another tab may have joined, or have closed before its roll was answered. */
-  async function keepUp() {
+  async function resendPending() {
     while (!signal.aborted) {
       await connection.findSeat(signal);
       if (connection.seat?.outbox.pending().length) await sender.resend(connection.seat);
-      await pause(UPKEEP, signal);
+      await pause(RESEND_INTERVAL, signal);
     }
   }
 
@@ -113,7 +113,7 @@ export async function watch(connection, sender, follow, onChange, options) {
     if (room.cursor > connection.history.length) await untilAnswered(() => connection.sync(signal));
     connection.listeners.add(schedule);
     onChange(viewOf(connection, seats));
-    inBackground(keepUp);
+    inBackground(resendPending);
     await follow(connection.id, onUpdate, { ...options, signal, onState, after: room.cursor });
     signal.throwIfAborted();
   } catch (error) {

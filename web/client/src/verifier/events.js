@@ -3,7 +3,7 @@
 
 import { newerVersion } from "../errors.js";
 import { isBoolean, isInteger, isString, mismatches, SET_RULES } from "../shapes.js";
-import { insist } from "./state.js";
+import { ensure } from "./state.js";
 
 /** @import { Shape } from "../shapes.js" */
 
@@ -126,9 +126,9 @@ export const NEWEST_FORMAT = 2;
 export function checkShape(event, format) {
   const found = [...mismatches(event, EVENT)];
   if (found.some((each) => each.isUnknown)) throw newerVersion("event");
-  insist(!found.length, `its ${found[0]?.path} is missing or of the wrong type`);
+  ensure(!found.length, `its ${found[0]?.path} is missing or of the wrong type`);
   const kinds = format === 1 ? FORMAT_1 : FORMAT_2;
-  insist(event.kind in kinds, "it is no move that a room of this format has");
+  ensure(event.kind in kinds, "it is no move that a room of this format has");
   checkMembers(event, `number kind hash ${kinds[event.kind]}`);
   if (event.change) checkMembers(event.change, `kind ${CHANGES[event.change.kind]}`);
 }
@@ -137,5 +137,5 @@ export function checkShape(event, format) {
 function checkMembers(value, members) {
   const shape = Object.fromEntries(words(members.trim()).map((name) => [name, () => true]));
   const [wrong] = mismatches(value, shape);
-  insist(!wrong, `its ${wrong?.path} is ${wrong?.isUnknown ? "out of place" : "missing"}`);
+  ensure(!wrong, `its ${wrong?.path} is ${wrong?.isUnknown ? "out of place" : "missing"}`);
 }

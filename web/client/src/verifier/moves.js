@@ -5,45 +5,45 @@ import { isClean, nameKey } from "../text.js";
 import { commitmentTo, rollSecret, rollSeed } from "./chain.js";
 import { NEWEST_FORMAT } from "./events.js";
 import { checkRolled, diceRolled, scoresRolled, valuesRolled } from "./rolls.js";
-import { extendTrail, insist, insistOpen, newRoom, newSeat, seatOf } from "./state.js";
+import { ensure, ensureOpen, extendTrail, newRoom, newSeat, seatOf } from "./state.js";
 import { submitted } from "./submissions.js";
 
 /** @import { CheckedEvent, RoomState, SeatState } from "./state.js" */
 
-const MOST_SEATS = 200;
-const MOST_ATTRIBUTES = 20;
-const LONGEST_NAME = 200;
+const MAX_SEATS = 200;
+const MAX_ATTRIBUTES = 20;
+const MAX_NAME_LENGTH = 200;
 
 /** @param {number} format @param {CheckedEvent} event */
 export function opened(format, event) {
-  insist(event.kind === "OPENED", "the transcript does not start with a room's rules");
+  ensure(event.kind === "OPENED", "the transcript does not start with a room's rules");
   const { rules, commitments } = event;
   const { attributes, methods, seats } = rules;
-  const isFirstFormat = format === 1;
+  const isFormat1 = format === 1;
   if (Number(rules.format) > NEWEST_FORMAT) throw newerVersion("room");
-  insist(
-    (rules.format ?? null) === (isFirstFormat ? null : format),
+  ensure(
+    (rules.format ?? null) === (isFormat1 ? null : format),
     "its format is not the transcript's",
   );
-  insist(
+  ensure(
     attributes.length &&
-      attributes.length <= MOST_ATTRIBUTES &&
+      attributes.length <= MAX_ATTRIBUTES &&
       new Set(attributes).size === attributes.length,
     "no game has its attributes",
   );
-  insist(
+  ensure(
     new Set(methods.map(({ key }) => key)).size === methods.length,
     "it gives one method twice",
   );
   for (const { formula, setRules, inOrder, swaps } of methods) {
-    insist(!setRules || setRules.formula === formula, "it gives one method two formulas");
-    insist(
-      isFirstFormat ? (inOrder ?? swaps) == null : inOrder != null && (swaps ?? 1) >= 1,
+    ensure(!setRules || setRules.formula === formula, "it gives one method two formulas");
+    ensure(
+      isFormat1 ? (inOrder ?? swaps) == null : inOrder != null && (swaps ?? 1) >= 1,
       "a method's rule for arranging is missing or out of place",
     );
   }
-  insist(
-    isFirstFormat ? seats.length : commitments.length === seats.length,
+  ensure(
+    isFormat1 ? seats.length : commitments.length === seats.length,
     "its seats do not match its commitments",
   );
   const room = newRoom(format, rules);
@@ -56,7 +56,7 @@ export function opened(format, event) {
  * @type {Record<CheckedEvent["kind"], (room: RoomState, event: CheckedEvent) => void>}
  */
 export const MOVES = {
-  OPENED: () => insist(false, "the room opens a second time"),
+  OPENED: () => ensure(false, "the room opens a second time"),
   ROLLED: scoresRolled,
   DICE_ROLLED: diceRolled,
   CHECK_ROLLED: checkRolled,
@@ -64,12 +64,12 @@ export const MOVES = {
   SUBMITTED: submitted,
   SEAT_ADDED: seatAdded,
   JOINED(room, event) {
-    insist(room.isDoorOpen, "the door is closed");
+    ensure(room.isDoorOpen, "the door is closed");
     seatAdded(room, event);
   },
   SEAT_RENAMED(room, event) {
     const seat = seatOf(room, event);
-    insist(event.name !== seat.names.at(-1), "the seat has that name already");
+    ensure(event.name !== seat.names.at(-1), "the seat has that name already");
     giveName(room, seat, event.name);
   },
   SEAT_RETIRED(room, event) {
@@ -80,18 +80,18 @@ export const MOVES = {
   },
   INVITE_REPLACED() {},
   DOOR_OPENED(room) {
-    insistOpen(room);
-    insist(!room.isDoorOpen, "the door is open already");
+    ensureOpen(room);
+    ensure(!room.isDoorOpen, "the door is open already");
     room.isDoorOpen = true;
   },
   DOOR_CLOSED(room) {
-    insist(room.isDoorOpen, "the door is closed already");
+    ensure(room.isDoorOpen, "the door is closed already");
     room.isDoorOpen = false;
   },
   REROLL_ALLOWED(room, event) {
     const seat = seatOf(room, event);
-    insistOpen(room);
-    insist(
+    ensureOpen(room);
+    ensure(
       (room.format > 1 || room.rules.hasReroll) && seat.sets.length && !seat.rerollAllowed,
       "this re-roll cannot be granted",
     );
@@ -99,24 +99,24 @@ export const MOVES = {
   },
   CHANGES_ALLOWED(room, event) {
     const seat = seatOf(room, event);
-    insist(!seat.changesAllowed || seat.fixed.size, "the seat may change its character already");
+    ensure(!seat.changesAllowed || seat.fixed.size, "the seat may change its character already");
     seat.changesAllowed = true;
     seat.fixed.clear();
   },
   CHANGED(room, event) {
     const seat = seatOf(room, event);
     const { kind, attribute, amount } = event.change;
-    insist(seat.character, "the seat has no character to change");
-    insist(
+    ensure(seat.character, "the seat has no character to change");
+    ensure(
       attribute == null || room.rules.attributes.includes(attribute),
       "the game has no such attribute",
     );
-    insist((amount ?? 1) >= 1, "its amount is less than 1");
-    insist(kind !== "UNDO" || seat.changes, "there is no change to undo");
+    ensure((amount ?? 1) >= 1, "its amount is less than 1");
+    ensure(kind !== "UNDO" || seat.changes, "there is no change to undo");
     seat.changes += kind === "UNDO" ? -1 : 1;
   },
   CLOSED(room) {
-    insist(!room.isClosed, "the room closes a second time");
+    ensure(!room.isClosed, "the room closes a second time");
     room.isClosed = true;
     room.isDoorOpen = false;
   },
@@ -125,14 +125,14 @@ export const MOVES = {
 
 /** @param {RoomState} room @param {CheckedEvent} event */
 function seatAdded(room, event) {
-  insistOpen(room);
-  insist(event.seat === room.seats.length + 1, "its seat is not the room's next");
+  ensureOpen(room);
+  ensure(event.seat === room.seats.length + 1, "its seat is not the room's next");
   addSeat(room, event.name, event.nextCommitment, event);
 }
 
 /** @param {RoomState} room @param {string} name @param {string | undefined} commitment @param {CheckedEvent} event */
 function addSeat(room, name, commitment, event) {
-  insist(room.seats.length < MOST_SEATS, "the room has too many seats");
+  ensure(room.seats.length < MAX_SEATS, "the room has too many seats");
   const seat = newSeat(room.seats.length + 1, commitment, event.number);
   giveName(room, seat, name);
   room.seats.push(seat);
@@ -140,9 +140,9 @@ function addSeat(room, name, commitment, event) {
 
 /** @param {RoomState} room @param {SeatState} seat @param {string} name */
 function giveName(room, seat, name) {
-  const key = isClean(name, LONGEST_NAME) && nameKey(name);
-  insist(key, "a seat has no name that can be shown");
-  insist(
+  const key = isClean(name, MAX_NAME_LENGTH) && nameKey(name);
+  ensure(key, "a seat has no name that can be shown");
+  ensure(
     (room.owners.get(key) ?? seat.number) === seat.number,
     "two seats have one name, which would give a player two rolls",
   );
@@ -152,8 +152,8 @@ function giveName(room, seat, name) {
 
 /** The room's secret explains every roll's, which proves those that were only consistent. @param {RoomState} room @param {CheckedEvent} event */
 function revealed(room, { secret }) {
-  insist(room.isClosed && !room.isRevealed, "the secret is published once, after the closing");
-  insist(
+  ensure(room.isClosed && !room.isRevealed, "the secret is published once, after the closing");
+  ensure(
     commitmentTo(secret) === room.rules.commitment,
     "the secret does not match the commitment",
   );
@@ -165,7 +165,7 @@ function revealed(room, { secret }) {
       room.format > 1
         ? commitments.reduce(extendTrail, "") === trail
         : sets.every((set) => set.seed === rollSeed(secret, number, set.attempt, set.entropy));
-    insist(follows, `the rolls of seat ${number} do not follow from the secret`);
+    ensure(follows, `the rolls of seat ${number} do not follow from the secret`);
   }
   room.isRevealed = true;
   for (const seat of room.seats) seat.awaitsReveal = false;

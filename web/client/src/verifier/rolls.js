@@ -6,7 +6,7 @@ import { Overrun, openStream } from "../stream.js";
 import { commitmentTo, rollSeed, same } from "./chain.js";
 import { rollCheck } from "./checks.js";
 import { rollSet, setRulesOf } from "./sets.js";
-import { drawKey, extendTrail, insist, insistOpen, seatOf } from "./state.js";
+import { drawKey, ensure, ensureOpen, extendTrail, seatOf } from "./state.js";
 
 /** @import { CheckedEvent, RollResult, RoomState, SeatState } from "./state.js" */
 /** @typedef {{results: RollResult[], success?: boolean, outcome?: string}} Outcome */
@@ -15,16 +15,16 @@ import { drawKey, extendTrail, insist, insistOpen, seatOf } from "./state.js";
 export function scoresRolled(room, event) {
   const seat = seatOf(room, event);
   const [first] = seat.sets;
-  insist(event.attempt === seat.sets.length, "its attempt is not the seat's next");
+  ensure(event.attempt === seat.sets.length, "its attempt is not the seat's next");
   if (first) {
-    insist(event.attempt === 1 && seat.rerollAllowed, "the seat rolls again without a grant");
-    insist(event.method === first.method, "the re-roll is by another method");
-    insist(room.format > 1 || event.entropy === first.entropy, "the re-roll has other entropy");
+    ensure(event.attempt === 1 && seat.rerollAllowed, "the seat rolls again without a grant");
+    ensure(event.method === first.method, "the re-roll is by another method");
+    ensure(room.format > 1 || event.entropy === first.entropy, "the re-roll has other entropy");
   } else {
-    insist(!seat.receipt && !seat.draws.size, "the seat rolls after making a built character");
+    ensure(!seat.receipt && !seat.draws.size, "the seat rolls after making a built character");
   }
   const rules = setRulesOf(room.rules.methods.find((each) => each.key === event.method));
-  insist(rules, "its method is no roll that the room allows");
+  ensure(rules, "its method is no roll that the room allows");
   const results = checkRoll(room, seat, event, () => ({
     results: rollSet(rules, room.rules.attributes, event.seed),
   }));
@@ -48,7 +48,7 @@ export function diceRolled(room, event) {
 /** @param {RoomState} room @param {CheckedEvent} event */
 export function checkRolled(room, event) {
   const seat = seatOf(room, event);
-  insist(seat.character, "the seat has no character to make a check");
+  ensure(seat.character, "the seat has no character to make a check");
   if (checkRoll(room, seat, event, () => rollCheck(event.check, event.seed)))
     seat.hasChecked = true;
 }
@@ -57,12 +57,12 @@ export function checkRolled(room, event) {
 export function valuesRolled(room, event) {
   const seat = seatOf(room, event);
   const { draws, seed } = event;
-  insist(
+  ensure(
     draws.length && new Set(draws.map(({ key }) => key)).size === draws.length,
     "it draws nothing, or one value twice",
   );
   for (const { key, formula } of draws)
-    insist(
+    ensure(
       !seat.fixed.has(key) && !seat.draws.has(drawKey(key, formula)),
       `the seat has already rolled its ${key}`,
     );
@@ -87,24 +87,24 @@ export function valuesRolled(room, event) {
  * @param {() => Outcome} roll
  */
 function checkRoll(room, seat, event, roll) {
-  insistOpen(room);
+  ensureOpen(room);
   if (room.format > 1) checkSecret(seat, event);
   const secret = event.secret ?? room.secret;
-  insist(
+  ensure(
     secret === undefined ||
       event.seed === rollSeed(secret, seat.number, seat.rollCount, event.entropy),
     "its seed does not follow from the secret, the seat and the entropy",
   );
   const rolled = unlessOverrun(roll);
-  insist(
+  ensure(
     !rolled === !!event.isVoid,
     rolled ? "it is called void, but its dice can be rolled" : "its formula cannot be rolled",
   );
   const faces = rolled?.results.map(({ dice }) => dice.map((die) => die.face));
   const totals = rolled?.results.map(({ total }) => total);
-  insist(same(event.faces, faces), "its dice do not follow from its seed");
-  insist(same(event.scores ?? event.totals, totals), "its totals do not follow from its dice");
-  insist(
+  ensure(same(event.faces, faces), "its dice do not follow from its seed");
+  ensure(same(event.scores ?? event.totals, totals), "its totals do not follow from its dice");
+  ensure(
     same(
       [event.success ?? null, event.outcome ?? null],
       [rolled?.success ?? null, rolled?.outcome ?? null],
@@ -119,7 +119,7 @@ function checkRoll(room, seat, event, roll) {
   const isProved = room.format > 1 && event.entropy !== "" && firstSeen > seat.committedAt;
   room.entropies.set(entropy, firstSeen);
   room.rolls.push({
-    ...bareRoll(event, isProved ? "verified" : "consistent"),
+    ...rollWithoutResults(event, isProved ? "verified" : "consistent"),
     ...rolled,
     isVoid: !rolled,
   });
@@ -133,8 +133,8 @@ function checkRoll(room, seat, event, roll) {
 
 /** @param {SeatState} seat @param {CheckedEvent} event */
 function checkSecret(seat, { roll, secret }) {
-  insist(roll === seat.rollCount, "it is not the seat's next roll");
-  insist(
+  ensure(roll === seat.rollCount, "it is not the seat's next roll");
+  ensure(
     commitmentTo(secret) === seat.commitment,
     "its secret does not match the seat's commitment",
   );
@@ -156,7 +156,7 @@ function unlessOverrun(roll) {
  * @param {import("./state.js").Status} status
  * @returns {import("./state.js").RollVerdict}
  */
-export const bareRoll = (event, status) => ({
+export const rollWithoutResults = (event, status) => ({
   event: event.number,
   seat: event.seat,
   number: event.roll ?? event.attempt,

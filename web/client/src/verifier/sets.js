@@ -5,8 +5,8 @@ import { Overrun, openStream } from "../stream.js";
 
 /** @import { RoomMethod, SetRules } from "../types.js" */
 
-const MOST_SETS = 3_000;
-const MOST_ROLLS = 40;
+const MAX_SETS = 3_000;
+const MAX_ROLLS = 40;
 
 /**
  * The kept rolls, in the order rolled. Throws a RangeError for rules that no server follows.
@@ -16,14 +16,14 @@ const MOST_ROLLS = 40;
  */
 export function rollSet({ formula, formulas, rolls, minTotal, maxTotal }, attributes, seed) {
   const count = rolls ?? attributes.length;
-  if (count < attributes.length || count > MOST_ROLLS || (rolls && formulas?.length))
+  if (count < attributes.length || count > MAX_ROLLS || (rolls && formulas?.length))
     throw new RangeError("no set has that many rolls");
   const dice = Array.from(
     { length: count },
     (_, at) => formulas?.find((each) => each.attribute === attributes[at])?.formula ?? formula,
   );
   const drawFace = openStream(seed, "scores/0");
-  for (let set = 0; set < MOST_SETS; set++) {
+  for (let set = 0; set < MAX_SETS; set++) {
     const rolled = dice.map((each) => rollFormula(each, drawFace));
     // The sort is stable, so of equal totals the later is dropped.
     const dropped = [...rolled]

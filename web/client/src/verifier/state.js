@@ -72,7 +72,7 @@ import { hashOf } from "../hashes.js";
 export class Fault extends Error {}
 
 /** @param {unknown} condition @param {string} otherwise @returns {asserts condition} */
-export function insist(condition, otherwise) {
+export function ensure(condition, otherwise) {
   if (!condition) throw new Fault(otherwise);
 }
 
@@ -116,13 +116,13 @@ export const newSeat = (number, commitment, event) => ({
 /** @param {RoomState} room @param {CheckedEvent} event */
 export function seatOf(room, event) {
   const seat = room.seats[event.seat - 1];
-  insist(seat, "it concerns no seat of this room");
-  insist(!seat.isRetired, "the seat has been retired");
+  ensure(seat, "it concerns no seat of this room");
+  ensure(!seat.isRetired, "the seat has been retired");
   return seat;
 }
 
 /** @param {RoomState} room */
-export const insistOpen = (room) => insist(!room.isClosed, "it comes after the closing");
+export const ensureOpen = (room) => ensure(!room.isClosed, "it comes after the closing");
 
 /** @param {string} trail @param {string} [commitment] */
 export const extendTrail = (trail, commitment) => hashOf(`${trail}:${commitment}`);

@@ -7,15 +7,15 @@ import { openStream } from "../stream.js";
 import { isClean } from "../text.js";
 import { same } from "./chain.js";
 import { fewestSwaps, isRearranged, setRulesOf } from "./sets.js";
-import { drawKey, Fault, insist, seatOf } from "./state.js";
+import { drawKey, ensure, Fault, seatOf } from "./state.js";
 
 /** @import { Receipt, Step } from "../receipts.js" */
 /** @import { RoomMethod, RoomRules } from "../types.js" */
 /** @import { CheckedEvent, RoomState, SeatState } from "./state.js" */
 /** @typedef {Omit<Receipt, "steps">} Origin */
 
-const LONGEST_RECEIPT = 8_192;
-const MOST_STEPS = 100;
+const MAX_RECEIPT_LENGTH = 8_192;
+const MAX_STEPS = 100;
 const FORMAT_1_SUBMISSIONS = 5;
 const CREATION_STEPS = ["arrange", "details", "skills", "choose", "seed"];
 
@@ -23,22 +23,22 @@ const CREATION_STEPS = ["arrange", "details", "skills", "choose", "seed"];
 export function submitted(room, event) {
   const seat = seatOf(room, event);
   const { receipt } = event;
-  insist(receipt !== seat.receipt, "the seat hands in the same character twice");
-  insist(
+  ensure(receipt !== seat.receipt, "the seat hands in the same character twice");
+  ensure(
     room.format > 1 || seat.submissions < FORMAT_1_SUBMISSIONS + seat.sets.slice(1).length,
     "the seat hands in too many characters",
   );
   const { steps, ...origin } = read(receipt);
   const method = room.rules.methods.find((each) => each.key === origin.method);
-  insist(method, "its character's method is not one that the room allows");
+  ensure(method, "its character's method is not one that the room allows");
   const first = seat.sets.length
     ? rolledScores(room, seat, origin, method)
     : boughtScores(room.rules, origin, method);
-  insist(
+  ensure(
     steps.every(({ step }) => CREATION_STEPS.includes(step)),
     "its character has a re-roll, bonus or drop of its own",
   );
-  insist(
+  ensure(
     steps.flatMap(writtenTexts).every((text) => isClean(text, 200)),
     "its character holds text that no character can",
   );
@@ -52,7 +52,7 @@ export function submitted(room, event) {
   };
   if (room.format > 1) checkSeedsAreRolls(seat, steps);
   const rolled = checkDraws(seat, origin, steps);
-  insist(
+  ensure(
     !seat.hasChecked || seat.changesAllowed || same(character, seat.character),
     "the seat changes its character after a check, without a grant",
   );
@@ -63,11 +63,11 @@ export function submitted(room, event) {
 
 /** @param {string} receipt */
 function read(receipt) {
-  insist(receipt.length <= LONGEST_RECEIPT, "its receipt is too long");
-  insist(!/\s/.test(receipt), "its receipt holds white space");
+  ensure(receipt.length <= MAX_RECEIPT_LENGTH, "its receipt is too long");
+  ensure(!/\s/.test(receipt), "its receipt holds white space");
   try {
     const character = readReceipt(receipt);
-    insist(character.steps.length <= MOST_STEPS, "its receipt has too many steps");
+    ensure(character.steps.length <= MAX_STEPS, "its receipt has too many steps");
     return character;
   } catch (error) {
     throw hasCode(error, "INVALID_INPUT") ? new Fault("its receipt is damaged") : error;
@@ -92,7 +92,7 @@ function rolledScores({ format, rules }, seat, origin, method) {
     seat: [rules.room, seat.number, set.attempt],
     rollsInRoom: format > 1,
   };
-  insist(
+  ensure(
     same({ rollsInRoom: false, ...origin }, expected),
     "its character does not come from the seat's latest roll",
   );
@@ -102,7 +102,7 @@ function rolledScores({ format, rules }, seat, origin, method) {
 /** @param {RoomRules} rules @param {Origin} origin @param {RoomMethod} method */
 function boughtScores(rules, origin, { formula, kind, scores, costs, budget }) {
   const { bought } = origin;
-  insist(
+  ensure(
     !formula &&
       bought?.length === rules.attributes.length &&
       (origin.rules ?? origin.seed ?? origin.seat) == null &&
@@ -113,7 +113,7 @@ function boughtScores(rules, origin, { formula, kind, scores, costs, budget }) {
   );
   const price = (/** @type {number} */ score) =>
     costs?.find((cost) => cost.score === score)?.points ?? Infinity;
-  insist(
+  ensure(
     kind === "POINT_BUY"
       ? bought.reduce((sum, score) => sum + price(score), 0) <= (budget ?? 0)
       : isRearranged(bought, scores ?? []),
@@ -126,13 +126,13 @@ function boughtScores(rules, origin, { formula, kind, scores, costs, budget }) {
 function arrangedScores(first, steps, { inOrder, swaps, setRules }) {
   const arrangements = steps.filter(({ step }) => step === "arrange");
   const scores = arrangements.at(-1)?.scores ?? first;
-  insist(
+  ensure(
     arrangements.every((step) => step.scores.length === first.length) &&
       isRearranged(scores, first),
     "its character's scores are not the ones that it started with",
   );
   const allowed = inOrder ? 0 : (swaps ?? setRules?.swaps);
-  insist(
+  ensure(
     allowed == null || fewestSwaps(first, scores) <= allowed,
     "its character's scores are rearranged more than the method allows",
   );
@@ -150,7 +150,7 @@ function checkDraws(seat, origin, steps) {
     const seedSoFar = seedsOf(origin, seedSteps(steps.slice(0, index)));
     for (const [key, made] of [...Object.entries(picks ?? {}), ...Object.entries(values ?? {})]) {
       const hasDice = made?.total != null || made?.totals?.length > 0;
-      insist(
+      ensure(
         made?.formula == null ? !hasDice : hasDice && seedSoFar(key, made.formula),
         `its character's ${key} has no roll behind it`,
       );
@@ -170,11 +170,11 @@ function checkDraws(seat, origin, steps) {
   for (const { key, formula, totals, label } of rolled) {
     const drawFace = openStream(String(seedOf(key, formula)), label);
     for (const total of totals)
-      insist(
+      ensure(
         rollFormula(formula, drawFace).total === total,
         `its character's ${key} does not follow from its seed`,
       );
-    insist(
+    ensure(
       !origin.rollsInRoom || (seat.fixed.get(key) ?? formula) === formula,
       `its character's ${key} is not the one that the seat rolled last`,
     );
@@ -191,7 +191,7 @@ const diceOf = (step) => Object.entries(step.dice ?? {});
 function checkSeedsAreRolls(seat, steps) {
   for (const step of seedSteps(steps)) {
     const dice = diceOf(step);
-    insist(
+    ensure(
       dice.length &&
         dice.every(([key, formula]) => seat.draws.get(drawKey(key, formula)) === step.seed),
       "its character has a seed that the room did not roll",
@@ -207,12 +207,12 @@ function checkSeedsAreRolls(seat, steps) {
  */
 function seedsOf(origin, steps) {
   const seeds = [origin.seed ?? [], ...steps.map((step) => step.seed)].flat();
-  insist(
+  ensure(
     steps.every((step) => diceOf(step).length > 0 === !!origin.rollsInRoom) &&
       (origin.rollsInRoom || seeds.length <= 1),
     "its character has a seed too many",
   );
-  insist(
+  ensure(
     steps.every((step) => isClean(step.seed, 256)),
     "its character has a seed that is not allowed",
   );

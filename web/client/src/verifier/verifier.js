@@ -5,7 +5,7 @@ import { isInteger, isString, mismatches } from "../shapes.js";
 import { commitmentTo, eventHash } from "./chain.js";
 import { checkShape, NEWEST_FORMAT } from "./events.js";
 import { MOVES, opened } from "./moves.js";
-import { Fault, insist } from "./state.js";
+import { ensure, Fault } from "./state.js";
 
 /** @import { RoomEvent, Transcript } from "../types.js" */
 /** @import { CheckedEvent, RollResult, RollVerdict, RoomState, SeatState, Status } from "./state.js" */
@@ -100,18 +100,18 @@ export class Verifier {
 
   /** @param {CheckedEvent} event @param {number} number */
   #check(event, number) {
-    insist(
+    ensure(
       event?.number === number,
       "another stands in its place, so one was removed, added or moved",
     );
-    insist(
+    ensure(
       event.hash === eventHash(event, this.head),
       "it does not match its hash, so it was altered",
     );
     checkShape(event, this.format);
     if (this.room) return MOVES[event.kind](this.room, event);
     const room = opened(this.format, event);
-    insist(!this.id || this.id === room.rules.room, "this is the transcript of another room");
+    ensure(!this.id || this.id === room.rules.room, "this is the transcript of another room");
     this.room = room;
   }
 

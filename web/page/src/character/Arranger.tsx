@@ -5,7 +5,7 @@ import type { GameSystem } from "@rollwright/client";
 import { useRef } from "preact/hooks";
 
 /** In pixels. A finger moves a little even in a tap. */
-const LEAST_DRAG = 8;
+const MIN_DRAG = 8;
 
 interface Props {
   game: GameSystem;
@@ -40,7 +40,7 @@ export function Arranger({ game, scores, onChange }: Props) {
 
   function move(place: number, { clientX, clientY }: PointerEvent) {
     const [x, y] = [clientX - press.x, clientY - press.y];
-    press.wasDrag ||= press.isDown && Math.hypot(x, y) > LEAST_DRAG;
+    press.wasDrag ||= press.isDown && Math.hypot(x, y) > MIN_DRAG;
     if (press.isDown && press.wasDrag) drag.value = { place, x, y };
   }
 

@@ -1,11 +1,11 @@
 // Scores by point-buy, or from an array.
 
 import type { BuildPreview, Calls, GameSystem, Method } from "@rollwright/client";
-import { client, useAnswer } from "../store/service";
-import { keptForm } from "../store/storage";
+import { client, useQuery } from "../store/service";
+import { storedForm } from "../store/storage";
 import { Form } from "../ui/actions";
 import { Select, TextField } from "../ui/fields";
-import { Note, Refusal, Warnings } from "../ui/layout";
+import { ErrorMessage, Note, Warnings } from "../ui/layout";
 import { numberIn } from "../ui/numbers";
 import { Arranger, scoreInputs } from "./Arranger";
 
@@ -20,7 +20,7 @@ interface Props {
   onBuild: (build: Build) => Promise<unknown>;
 }
 
-function usualScores(game: GameSystem, { kind, scores, costs }: Method, budget: number) {
+function defaultScores(game: GameSystem, { kind, scores, costs }: Method, budget: number) {
   if (kind === "ARRAY") return scores;
   const even = costs.findLast(({ points }) => points * game.attributes.length <= budget);
   return game.attributes.map(() => (even ?? costs[0]).score);
@@ -45,21 +45,21 @@ const Spending = ({ budget, spent, remaining, houseRule, violations }: BuildPrev
 );
 
 function Tally({ build }: { build: Build }) {
-  const { value, error, isLoading } = useAnswer(build, () => client.previewBuild(build));
+  const { value, error, isLoading } = useQuery(build, () => client.previewBuild(build));
   return (
     <div class="tally" role="status" aria-busy={isLoading}>
       {value && <Spending {...value} />}
-      <Refusal error={error} />
+      <ErrorMessage error={error} />
     </div>
   );
 }
 
 export function Builder({ game, method, options, fixedBudget, onBuild }: Props) {
-  const usualBudget = fixedBudget ?? method.budget;
-  const usual = usualScores(game, method, usualBudget ?? 0);
+  const defaultBudget = fixedBudget ?? method.budget;
+  const defaults = defaultScores(game, method, defaultBudget ?? 0);
   // Scores that were kept for another version of the method may not fit this one.
-  const name = `build:${game.id}:${method.key}:${usual}`;
-  const [form, change] = keptForm(name, { scores: usual, budget: "" });
+  const name = `build:${game.id}:${method.key}:${defaults}`;
+  const [form, setForm] = storedForm(name, { scores: defaults, budget: "" });
   const { scores } = form;
   const build = {
     system: game.id,
@@ -73,12 +73,12 @@ export function Builder({ game, method, options, fixedBudget, onBuild }: Props) 
     name: `${score} (${points} pt)`,
   }));
   return (
-    <Form verb="Build character" onSubmit={() => onBuild(build)}>
+    <Form submitLabel="Build character" onSubmit={() => onBuild(build)}>
       <Note>{method.note}</Note>
       {method.kind === "ARRAY" ? (
         <>
           <Note>Tap two scores to swap them, or drag one onto another.</Note>
-          <Arranger game={game} scores={scores} onChange={(all) => change({ scores: all })} />
+          <Arranger game={game} scores={scores} onChange={(all) => setForm({ scores: all })} />
         </>
       ) : (
         <>
@@ -88,7 +88,7 @@ export function Builder({ game, method, options, fixedBudget, onBuild }: Props) 
                 label={attribute.name}
                 items={prices}
                 value={String(scores[place])}
-                onChange={(text) => change({ scores: scores.with(place, Number(text)) })}
+                onChange={(text) => setForm({ scores: scores.with(place, Number(text)) })}
               />
             ))}
           </div>
@@ -97,9 +97,9 @@ export function Builder({ game, method, options, fixedBudget, onBuild }: Props) 
               kind="number"
               label="Budget"
               min={0}
-              placeholder={usualBudget}
+              placeholder={defaultBudget}
               value={form.budget}
-              onChange={(budget) => change({ budget })}
+              onChange={(budget) => setForm({ budget })}
             />
           )}
           <Tally build={build} />

@@ -4,9 +4,9 @@ import { Tray } from "../dice/Tray";
 import { address, fragment, replaceAddress } from "../store/address";
 import { addLinked, keep, refresh, saved, sheetOf } from "../store/characters";
 import { useGame } from "../store/games";
-import { client, useAnswer } from "../store/service";
+import { client, useQuery } from "../store/service";
 import { Button } from "../ui/actions";
-import { Awaiting, Note } from "../ui/layout";
+import { Note, QueryFallback } from "../ui/layout";
 import { checkRoller, Outcome } from "./CheckResult";
 import { type Draft, whenSaved } from "./draft";
 import { Library } from "./Library";
@@ -65,32 +65,32 @@ function Bench(draft: Draft) {
   );
 }
 
-function SavedCharacter({ id }: { id: string }) {
-  const refreshed = useAnswer(id, () => refresh(id));
+function StoredCharacter({ id }: { id: string }) {
+  const refreshed = useQuery(id, () => refresh(id));
   const character = sheetOf(id);
   const game = useGame(character?.system, false);
   const receipt = saved(id)?.receipt;
   useLayoutEffect(() => {
     if (address.value.character === id) replaceAddress({ character: id, receipt });
   }, [receipt, address.value]);
-  if (!character) return <Awaiting answer={refreshed} />;
-  if (!game.value) return <Awaiting answer={game} />;
+  if (!character) return <QueryFallback query={refreshed} />;
+  if (!game.value) return <QueryFallback query={game} />;
   return <Bench id={id} game={game.value} character={character} />;
 }
 
 function LinkedCharacter({ receipt }: { receipt: string }) {
-  const answer = useAnswer(receipt, async () => {
+  const answer = useQuery(receipt, async () => {
     const character = await addLinked(receipt);
     if (address.value.receipt === receipt) replaceAddress({ character, receipt });
   });
-  return <Awaiting answer={answer} />;
+  return <QueryFallback query={answer} />;
 }
 
 /** `character` names this browser's own copy, which may be ahead of the receipt. */
 export function CharacterView({ receipt }: { receipt: string }) {
   const id = address.value.character;
   return id && saved(id) ? (
-    <SavedCharacter key={id} id={id} />
+    <StoredCharacter key={id} id={id} />
   ) : (
     <LinkedCharacter receipt={receipt} />
   );

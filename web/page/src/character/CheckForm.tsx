@@ -1,9 +1,9 @@
 // Any of a game's checks, with all its inputs.
 
 import type { Character, CheckInput, GameSystem } from "@rollwright/client";
-import { keptForm } from "../store/storage";
+import { storedForm } from "../store/storage";
 import { Form } from "../ui/actions";
-import { Select, TextField, Tick } from "../ui/fields";
+import { Checkbox, Select, TextField } from "../ui/fields";
 import { Note } from "../ui/layout";
 import type { RollCheck } from "./checks";
 
@@ -32,7 +32,7 @@ function placeholderOf(input: CheckInput) {
 }
 
 export function CheckForm({ game, character, onCheck }: Props) {
-  const [form, change] = keptForm<Record<string, string>>(`check:${game.id}`, {});
+  const [form, setForm] = storedForm<Record<string, string>>(`check:${game.id}`, {});
   const check = game.checks.find(({ key }) => key === form.check) ?? game.checks[0];
   const placeOf = (input: CheckInput) => `${check.key}.${input.key}`;
   const textOf = (input: CheckInput) => form[placeOf(input)] ?? itemsOf(game, input)[0]?.key ?? "";
@@ -40,10 +40,14 @@ export function CheckForm({ game, character, onCheck }: Props) {
   function control(input: CheckInput) {
     const { kind, name: label, description: hint } = input;
     const value = textOf(input);
-    const onChange = (text: string) => change({ [placeOf(input)]: text });
+    const onChange = (text: string) => setForm({ [placeOf(input)]: text });
     if (kind === "FLAG")
       return (
-        <Tick {...{ label, hint }} value={!!value} onChange={(on) => onChange(on ? "true" : "")} />
+        <Checkbox
+          {...{ label, hint }}
+          value={!!value}
+          onChange={(on) => onChange(on ? "true" : "")}
+        />
       );
     if (kind === "ATTRIBUTE" || kind === "DERIVED")
       return <Select {...{ label, value, onChange }} items={itemsOf(game, input)} />;
@@ -70,13 +74,13 @@ export function CheckForm({ game, character, onCheck }: Props) {
   }
 
   return (
-    <Form verb="Roll check" kind="quiet" onSubmit={roll}>
+    <Form submitLabel="Roll check" kind="quiet" onSubmit={roll}>
       {game.checks.length > 1 && (
         <Select
           label="Kind of check"
           items={game.checks}
           value={check.key}
-          onChange={(key) => change({ check: key })}
+          onChange={(key) => setForm({ check: key })}
         />
       )}
       {check.inputs.map(control)}

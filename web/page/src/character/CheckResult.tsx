@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { Tray } from "../dice/Tray";
 import { popup, showPopup } from "../store/notices";
 import { Button } from "../ui/actions";
-import { Loading, Note, type Pair, Pairs, Refusal } from "../ui/layout";
+import { ErrorMessage, Loading, Note, type Pair, Pairs } from "../ui/layout";
 import { decimal, percent, signed } from "../ui/numbers";
 import { type CheckRequest, openAttribute, type RollCheck } from "./checks";
 
@@ -50,7 +50,7 @@ export async function rollInPopup(title: string, roll: () => Promise<ComponentCh
   if (rolling && popup.value === rolling) return;
   showPopup(title, <Loading />);
   rolling = popup.value;
-  showPopup(title, await roll().catch((error) => <Refusal error={error} />));
+  showPopup(title, await roll().catch((error) => <ErrorMessage error={error} />));
 }
 
 /** Rolls a check in the popup, after asking there for an attribute if it needs one. */

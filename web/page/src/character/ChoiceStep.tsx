@@ -3,11 +3,11 @@
 import type { ChoiceMenu, ChoiceOption, GameSystem, MenuItem } from "@rollwright/client";
 import { Tray } from "../dice/Tray";
 import { nameOf } from "../names";
-import { change, unsaved } from "../store/edits";
+import { queueChange, unsaved } from "../store/edits";
 import { Button } from "../ui/actions";
-import { Fold, Note } from "../ui/layout";
+import { Disclosure, Note } from "../ui/layout";
 import { signed } from "../ui/numbers";
-import { type Draft, ProblemsOf, RollForButton } from "./draft";
+import { ChangeErrors, type Draft, RollForButton } from "./draft";
 
 export function givenBy(game: GameSystem, { primary, adjustments, values, grants }: ChoiceOption) {
   const attribute = (key: string) => nameOf(game.attributes, key);
@@ -28,7 +28,7 @@ function Options({ id, game, character, menu }: Draft & { menu: ChoiceMenu }) {
   const timesOf = (key: string) => picked.filter((each) => each === key).length;
   const isFull = picked.length >= (count ?? 0);
   const choose = (values: string[]) =>
-    change(id, { subject, call: "choose", values: { choices: [{ key: subject, values }] } });
+    queueChange(id, { subject, call: "choose", values: { choices: [{ key: subject, values }] } });
 
   function toggle(key: string) {
     if (count === 1) return timesOf(key) || choose([key]);
@@ -36,9 +36,9 @@ function Options({ id, game, character, menu }: Draft & { menu: ChoiceMenu }) {
     return choose(isAdded ? [...picked, key] : picked.filter((each) => each !== key));
   }
 
-  const isShut = ({ reasons, option }: MenuItem) =>
+  const closedRank = ({ reasons, option }: MenuItem) =>
     Number(reasons.length > 0 && !timesOf(option.key));
-  const openFirst = items.toSorted((one, other) => isShut(one) - isShut(other));
+  const openFirst = items.toSorted((one, other) => closedRank(one) - closedRank(other));
   const isPlain = items.every(({ option }) => !option.note && !givenBy(game, option));
   return (
     <>
@@ -93,11 +93,11 @@ export function ChoiceStep(props: Draft & { menu: ChoiceMenu }) {
           {menu.roll ? `Roll ${menu.roll}` : "Pick at random"}
         </RollForButton>
       )}
-      <ProblemsOf id={id} subject={subject} />
+      <ChangeErrors id={id} subject={subject} />
       {menu.mustRoll ? (
-        <Fold title="Pick instead, as a house rule">
+        <Disclosure title="Pick instead, as a house rule">
           <Options {...props} />
-        </Fold>
+        </Disclosure>
       ) : (
         <Options {...props} />
       )}

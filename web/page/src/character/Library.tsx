@@ -1,23 +1,19 @@
 // The characters that this browser keeps.
 
-import { fragment } from "../store/address";
-import { allSaved, forget, type Saved } from "../store/characters";
+import { allSaved, forget, type SavedCharacter } from "../store/characters";
 import { gameName } from "../store/games";
 import { ConfirmButton } from "../ui/actions";
-import { Fold } from "../ui/layout";
+import { Disclosure } from "../ui/layout";
+import { Link } from "../ui/navigation";
 
-function Entry({ id, receipt, name, game, scores, isOpen }: Saved & { isOpen: boolean }) {
+function Entry({ id, receipt, name, game, scores, isOpen }: SavedCharacter & { isOpen: boolean }) {
   const title = name || "Unnamed character";
   return (
     <li>
       <div>
-        <a
-          href={fragment({ character: id, receipt })}
-          aria-current={isOpen}
-          onClick={() => scrollTo(0, 0)}
-        >
+        <Link to={{ character: id, receipt }} aria-current={isOpen}>
           {title}
-        </a>
+        </Link>
         <small>{game ? `${gameName(game)}: ${scores}` : scores}</small>
       </div>
       {!isOpen && (
@@ -39,13 +35,13 @@ export function Library({ open }: { open?: string }) {
     const characters = allSaved().filter((each) => each.isKept === isKept);
     return (
       characters.length > 0 && (
-        <Fold title={title} isOpen={isKept && !open}>
+        <Disclosure title={title} isOpen={isKept && !open}>
           <ul class="links">
             {characters.map((each) => (
               <Entry key={each.id} {...each} isOpen={each.id === open} />
             ))}
           </ul>
-        </Fold>
+        </Disclosure>
       )
     );
   };

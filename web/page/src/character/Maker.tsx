@@ -5,10 +5,10 @@ import { type Address, go } from "../store/address";
 import { addStarted } from "../store/characters";
 import { announce } from "../store/notices";
 import { client } from "../store/service";
-import { keptForm } from "../store/storage";
+import { storedForm } from "../store/storage";
 import { Button, Form } from "../ui/actions";
-import { Select, TextField, Ticks } from "../ui/fields";
-import { Card, Fold, Note } from "../ui/layout";
+import { CheckboxGroup, Select, TextField } from "../ui/fields";
+import { Card, Disclosure, Note } from "../ui/layout";
 import { type Build, Builder } from "./Builder";
 import { HouseRules, houseRules, type TypedRules } from "./HouseRules";
 import { startAtSteps } from "./Workbench";
@@ -16,7 +16,7 @@ import { startAtSteps } from "./Workbench";
 type Started = Parameters<typeof addStarted>[0];
 
 function makerForm(game: GameSystem) {
-  const usual = {
+  const defaults = {
     method: "",
     options: [] as string[],
     seed: "",
@@ -24,10 +24,10 @@ function makerForm(game: GameSystem) {
     complete: true,
     rules: {} as TypedRules,
   };
-  const [form, change] = keptForm(`maker:${game.id}`, usual);
+  const [form, setForm] = storedForm(`maker:${game.id}`, defaults);
   const method = game.methods.find(({ key }) => key === form.method) ?? game.methods[0];
   const options = form.options.filter((key) => game.options.some((each) => each.key === key));
-  return { ...form, method, options, change };
+  return { ...form, method, options, setForm };
 }
 
 function open(started: Started, { isKept = false, isFinished = false }) {
@@ -41,8 +41,8 @@ function open(started: Started, { isKept = false, isFinished = false }) {
 }
 
 async function roll(game: GameSystem, complete: boolean, seed: string) {
-  const { method, options, rules, change } = makerForm(game);
-  change({ complete });
+  const { method, options, rules, setForm } = makerForm(game);
+  setForm({ complete });
   const started = await client.rollCharacter({
     system: game.id,
     method: method.kind === "ROLL" ? method.key : null,
@@ -75,37 +75,37 @@ function partyAddress(game: GameSystem): Address {
 }
 
 function Roller({ game }: { game: GameSystem }) {
-  const { method, options, seed, size, rules, change } = makerForm(game);
+  const { method, options, seed, size, rules, setForm } = makerForm(game);
   const hasRules = options.length > 0 || Object.values(rules).some(Boolean);
   return (
     <>
-      <Form verb="Roll a finished character" onSubmit={() => roll(game, true, seed)}>
+      <Form submitLabel="Roll a finished character" onSubmit={() => roll(game, true, seed)}>
         <TextField
           kind="code"
           label="Seed"
           placeholder="Random"
           hint="The same seed gives the same dice."
           value={seed}
-          onChange={(text) => change({ seed: text })}
+          onChange={(text) => setForm({ seed: text })}
         />
       </Form>
       <Button onPress={() => roll(game, false, seed)}>Roll scores, then choose</Button>
       <Note>{method.note}</Note>
-      <Fold title={hasRules ? "Table rules (in force)" : "Table rules"}>
-        <Ticks
+      <Disclosure title={hasRules ? "Table rules (in force)" : "Table rules"}>
+        <CheckboxGroup
           label="Options"
           items={game.options}
           value={options}
-          onChange={(keys) => change({ options: keys })}
+          onChange={(keys) => setForm({ options: keys })}
         />
         <HouseRules
           method={method}
           typed={rules}
-          onChange={(some) => change({ rules: { ...rules, ...some } })}
+          onChange={(some) => setForm({ rules: { ...rules, ...some } })}
         />
-      </Fold>
-      <Fold title="A whole party">
-        <Form verb="Roll a party" kind="quiet" onSubmit={() => go(partyAddress(game))}>
+      </Disclosure>
+      <Disclosure title="A whole party">
+        <Form submitLabel="Roll a party" kind="quiet" onSubmit={() => go(partyAddress(game))}>
           <TextField
             kind="number"
             label="Characters"
@@ -113,16 +113,16 @@ function Roller({ game }: { game: GameSystem }) {
             max={100}
             isRequired
             value={size}
-            onChange={(text) => change({ size: text })}
+            onChange={(text) => setForm({ size: text })}
           />
         </Form>
-      </Fold>
+      </Disclosure>
     </>
   );
 }
 
 export function Maker({ game }: { game: GameSystem }) {
-  const { method, options, change } = makerForm(game);
+  const { method, options, setForm } = makerForm(game);
   if (!method) return <Card title="This game has no way to make a character" />;
   return (
     <Card title="New character">
@@ -131,18 +131,18 @@ export function Maker({ game }: { game: GameSystem }) {
           label="Method"
           items={game.methods}
           value={method.key}
-          onChange={(key) => change({ method: key })}
+          onChange={(key) => setForm({ method: key })}
         />
       )}
       {method.kind === "ROLL" ? (
         <Roller game={game} />
       ) : (
         <>
-          <Ticks
+          <CheckboxGroup
             label="Options"
             items={game.options}
             value={options}
-            onChange={(keys) => change({ options: keys })}
+            onChange={(keys) => setForm({ options: keys })}
           />
           <Builder game={game} method={method} options={options} onBuild={build} />
         </>

@@ -1,17 +1,18 @@
 // Finished characters for a GM to hand out, a page each. The address holds all that makes them.
 
 import type { GameSystem } from "@rollwright/client";
-import { address, fragment, linkTo } from "../store/address";
-import { client, useAnswer } from "../store/service";
+import { address, linkTo } from "../store/address";
+import { client, useQuery } from "../store/service";
 import { Button, copy } from "../ui/actions";
-import { Awaiting } from "../ui/layout";
+import { QueryFallback } from "../ui/layout";
+import { Link } from "../ui/navigation";
 import { asText } from "./exports";
 import { houseRules } from "./HouseRules";
 import { Sheet } from "./Sheet";
 
 export function PartyView({ game }: { game: GameSystem }) {
   const at = address.value;
-  const answer = useAnswer(at, () =>
+  const answer = useQuery(at, () =>
     client.rollParty({
       system: game.id,
       size: Number(at.size ?? 4),
@@ -23,7 +24,7 @@ export function PartyView({ game }: { game: GameSystem }) {
     }),
   );
   const party = answer.value;
-  if (!party || answer.isLoading) return <Awaiting answer={answer} />;
+  if (!party || answer.isLoading) return <QueryFallback query={answer} />;
   return (
     <div class="column party">
       <header class="row">
@@ -39,13 +40,9 @@ export function PartyView({ game }: { game: GameSystem }) {
       {party.map((character) => (
         <Sheet game={game} character={character}>
           <div class="row">
-            <a
-              class="button"
-              href={fragment({ receipt: character.receipt })}
-              onClick={() => scrollTo(0, 0)}
-            >
+            <Link class="button" to={{ receipt: character.receipt }}>
               Edit or play
-            </a>
+            </Link>
           </div>
         </Sheet>
       ))}

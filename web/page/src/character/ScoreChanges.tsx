@@ -1,16 +1,16 @@
 // What happens to scores in play.
 
-import { keptForm } from "../store/storage";
+import { workbenchForm } from "../store/characters";
 import { Select, TextField } from "../ui/fields";
-import { Note, Problems } from "../ui/layout";
+import { Errors, Note } from "../ui/layout";
 import { isCount } from "../ui/numbers";
-import { ChangeButton, type Draft, ProblemsOf } from "./draft";
+import { ChangeButton, ChangeErrors, type Draft } from "./draft";
 
 const subject = "in-play";
 
 export function ScoreChanges({ id, game, character }: Draft) {
   const { bonuses, falls, drops } = game;
-  const [form, change] = keptForm(`bench:${id}`, { attribute: game.attributes[0].key, by: "1" });
+  const [form, setForm] = workbenchForm(id, { attribute: game.attributes[0].key, by: "1" });
   const { attribute } = form;
   const values = { attribute, amount: Number(form.by) };
   const score = character.sheet.scores.find((each) => each.attribute === attribute);
@@ -24,39 +24,42 @@ export function ScoreChanges({ id, game, character }: Draft) {
           label="Score to change"
           items={game.attributes}
           value={attribute}
-          onChange={(key) => change({ attribute: key })}
+          onChange={(key) => setForm({ attribute: key })}
         />
         <TextField
           kind="number"
           label="By"
           min={1}
           value={form.by}
-          onChange={(by) => change({ by })}
+          onChange={(by) => setForm({ by })}
         />
       </div>
       <p role="status">It is now {score?.current}.</p>
-      <Problems texts={isCount(form.by) ? [] : ["Give a whole number, 1 or more."]} />
+      <Errors texts={isCount(form.by) ? [] : ["Give a whole number, 1 or more."]} />
       <div class="row" inert={!isCount(form.by)}>
         {bonuses && (
-          <ChangeButton id={id} made={{ subject, call: "raiseScore", values }}>
+          <ChangeButton id={id} change={{ subject, call: "raiseScore", values }}>
             Raise for good
           </ChangeButton>
         )}
-        <ChangeButton id={id} made={{ subject, call: "lowerScore", values }}>
+        <ChangeButton id={id} change={{ subject, call: "lowerScore", values }}>
           Lower for good
         </ChangeButton>
         {drops && (
           <>
-            <ChangeButton id={id} made={{ subject, call: "dropRank", values: { attribute } }}>
+            <ChangeButton id={id} change={{ subject, call: "dropRank", values: { attribute } }}>
               Drop a rank
             </ChangeButton>
-            <ChangeButton id={id} made={{ subject, call: "recoverScores", values: { attribute } }}>
+            <ChangeButton
+              id={id}
+              change={{ subject, call: "recoverScores", values: { attribute } }}
+            >
               Recover
             </ChangeButton>
           </>
         )}
       </div>
-      <ProblemsOf id={id} subject={subject} />
+      <ChangeErrors id={id} subject={subject} />
       {bonuses && (
         <Note>
           {bonuses.name}: up to a score of {Math.max(bonuses.cap, ...caps)}. {bonuses.note}

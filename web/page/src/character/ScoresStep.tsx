@@ -1,8 +1,8 @@
-import { change, unsaved } from "../store/edits";
+import { queueChange, unsaved } from "../store/edits";
 import { ConfirmButton } from "../ui/actions";
 import { Note } from "../ui/layout";
 import { Arranger, scoreInputs } from "./Arranger";
-import { type Draft, ProblemsOf } from "./draft";
+import { ChangeErrors, type Draft } from "./draft";
 
 const subject = "scores";
 
@@ -13,7 +13,11 @@ function Arrangement({ id, game, character: { sheet, canArrange, swaps } }: Draf
     unsaved(id, subject, "arrangeScores")?.scores.map(({ score }) => score) ??
     sheet.scores.map(({ assigned }) => assigned);
   const arrange = (arranged: number[]) =>
-    change(id, { subject, call: "arrangeScores", values: { scores: scoreInputs(game, arranged) } });
+    queueChange(id, {
+      subject,
+      call: "arrangeScores",
+      values: { scores: scoreInputs(game, arranged) },
+    });
   return (
     <>
       <Note>
@@ -33,7 +37,7 @@ function Reroll({ id, game, character }: Draft) {
       <Note>{game.reroll?.note}</Note>
       <ConfirmButton
         question="The new scores replace these, and that cannot be undone. Re-roll?"
-        onPress={() => change(id, { subject, call: "rerollScores", values: {} })}
+        onPress={() => queueChange(id, { subject, call: "rerollScores", values: {} })}
       >
         Re-roll all scores
       </ConfirmButton>
@@ -44,7 +48,7 @@ function Reroll({ id, game, character }: Draft) {
 export const ScoresStep = (draft: Draft) => (
   <>
     <Arrangement {...draft} />
-    <ProblemsOf id={draft.id} subject={subject} />
+    <ChangeErrors id={draft.id} subject={subject} />
     <Reroll {...draft} />
   </>
 );

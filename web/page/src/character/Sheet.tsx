@@ -1,10 +1,10 @@
 import type { Character, GameSystem } from "@rollwright/client";
 import { Tray } from "../dice/Tray";
-import { Fold, Marked, Notes, Pairs, type Parent, Warnings } from "../ui/layout";
+import { Disclosure, NotedText, Notes, Pairs, Warnings, type WithChildren } from "../ui/layout";
 import { type CheckRequest, type RollCheck, shortcutFor, skillShortcut } from "./checks";
 import { summarise, type Value } from "./summary";
 
-interface Props extends Parent {
+interface Props extends WithChildren {
   game: GameSystem;
   character: Character;
   /** Without it, the sheet is only to be read. */
@@ -12,7 +12,7 @@ interface Props extends Parent {
 }
 
 const History = ({ history, discardedRolls }: Character) => (
-  <Fold title="History">
+  <Disclosure title="History">
     <ol class="history">
       {history.map(({ summary, rolls }) => (
         <li>
@@ -23,7 +23,7 @@ const History = ({ history, discardedRolls }: Character) => (
     </ol>
     {discardedRolls.length > 0 && <p>Rolled and set aside:</p>}
     <Tray rolls={discardedRolls} />
-  </Fold>
+  </Disclosure>
 );
 
 export function Sheet({ game, character, onCheck, children }: Props) {
@@ -44,7 +44,7 @@ export function Sheet({ game, character, onCheck, children }: Props) {
         <div>
           <dt>{rollable(value.name, shortcutFor(game, value.key, value.name))}</dt>
           <dd>
-            <Marked {...value} />
+            <NotedText {...value} />
           </dd>
         </div>
       ))}

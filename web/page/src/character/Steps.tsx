@@ -4,11 +4,11 @@ import type { CharacterPart } from "@rollwright/client";
 import type { ComponentChildren } from "preact";
 import { Tray } from "../dice/Tray";
 import { characterName } from "../names";
-import { client, useAnswer } from "../store/service";
-import { keptView } from "../store/storage";
-import { Loading, Refusal } from "../ui/layout";
+import { workbenchView } from "../store/characters";
+import { client, useQuery } from "../store/service";
+import { ErrorMessage, Loading } from "../ui/layout";
 import { ChoiceStep } from "./ChoiceStep";
-import { CompleteButton, type Draft, ProblemsOf, RollForButton } from "./draft";
+import { ChangeErrors, CompleteButton, type Draft, RollForButton } from "./draft";
 import { ScoresStep } from "./ScoresStep";
 import { DetailsStep, SkillsStep } from "./TextSteps";
 
@@ -32,7 +32,7 @@ function rolledValueStep(draft: Draft, { key, name }: CharacterPart): Step[] {
       <RollForButton {...draft} part={key}>
         Roll {name}
       </RollForButton>
-      <ProblemsOf id={id} subject={key} />
+      <ChangeErrors id={id} subject={key} />
     </>
   );
   return rolled || isLeft
@@ -50,13 +50,13 @@ function choiceStep(draft: Draft, part: CharacterPart, menu: ComponentChildren):
 function useSteps(draft: Draft): Step[] {
   const { game, character } = draft;
   const { receipt, missing } = character;
-  const menus = useAnswer(receipt, async () =>
+  const menus = useQuery(receipt, async () =>
     game.choices.length ? client.choiceMenus({ receipt }) : [],
   );
   function menuOf({ key }: CharacterPart) {
     const menu = menus.value?.find((each) => each.key === key);
     if (menu) return <ChoiceStep {...draft} menu={menu} />;
-    return menus.isLoading ? <Loading /> : <Refusal error={menus.error} />;
+    return menus.isLoading ? <Loading /> : <ErrorMessage error={menus.error} />;
   }
   const isLeft = (kind: string) =>
     game.parts.some((part) => part.kind === kind && missing.includes(part.key));
@@ -95,7 +95,7 @@ function useSteps(draft: Draft): Step[] {
 export function Steps(draft: Draft) {
   const { id } = draft;
   const steps = useSteps(draft);
-  const [{ step: open }, change] = keptView(`bench:${id}`, { step: "" });
+  const [{ step: open }, setView] = workbenchView(id);
   const at = steps.findIndex(({ key }) => key === open);
   const next = [...steps.slice(at + 1), ...steps.slice(0, at)].find(({ isLeft }) => isLeft);
 
@@ -104,7 +104,7 @@ export function Steps(draft: Draft) {
     !draft.game.details.some((rule) => rule.key === key && !rule.suggestions.length);
 
   function show(key: string) {
-    change({ step: key });
+    setView({ step: key });
     requestAnimationFrame(() => {
       const heading = document.getElementById(`step-${key}`);
       // By now the player may have reached a field of the step.
@@ -145,7 +145,7 @@ export function Steps(draft: Draft) {
       {draft.character.missing.some(canBeDrawn) && (
         <CompleteButton {...draft}>Finish the rest for me</CompleteButton>
       )}
-      <ProblemsOf id={id} subject="complete" />
+      <ChangeErrors id={id} subject="complete" />
     </section>
   );
 }

@@ -2,18 +2,18 @@
 
 import { useSignal } from "@preact/signals";
 import type { DetailRule, SkillInput, SkillRule } from "@rollwright/client";
-import { change, unsaved } from "../store/edits";
+import { queueChange, unsaved } from "../store/edits";
 import { Select, TextField } from "../ui/fields";
 import { Note } from "../ui/layout";
 import { range, signed, sum } from "../ui/numbers";
-import { type Draft, ProblemsOf } from "./draft";
+import { ChangeErrors, type Draft } from "./draft";
 
 const tidied = (text: string) => text.normalize().trim().replace(/\s+/g, " ");
 
 /** The server tidies text. Its version replaces the typed one only if they differ by more. */
-function useTyped<T>(stored: T, gist: (value: T) => unknown) {
+function useTyped<T>(stored: T, normalise: (value: T) => unknown) {
   const typed = useSignal(stored);
-  const isSame = JSON.stringify(gist(typed.value)) === JSON.stringify(gist(stored));
+  const isSame = JSON.stringify(normalise(typed.value)) === JSON.stringify(normalise(stored));
   return [isSame ? typed.value : stored, typed] as const;
 }
 
@@ -31,7 +31,7 @@ function Detail({ id, character, rule }: Draft & { rule: DetailRule }) {
   function type(place: number, text: string) {
     typed.value = places.map((each) => (each === place ? text : (texts[each] ?? "")));
     const details = [{ key, values: filled(typed.value) }];
-    change(id, { subject, call: "writeDetails", values: { details } });
+    queueChange(id, { subject, call: "writeDetails", values: { details } });
   }
   return (
     <>
@@ -44,7 +44,7 @@ function Detail({ id, character, rule }: Draft & { rule: DetailRule }) {
           onChange={(text) => type(place, text)}
         />
       ))}
-      <ProblemsOf id={id} subject={subject} />
+      <ChangeErrors id={id} subject={subject} />
     </>
   );
 }
@@ -73,7 +73,7 @@ export function SkillsStep({ id, character, rule }: Draft & { rule: SkillRule })
     const all = skills.map(({ name, level }, at) => ({ name, level, ...(at === place && some) }));
     typed.value = all;
     const problems = isUnfinished(all) ? [`Name all ${rule.count} skills.`] : undefined;
-    change(id, { subject, call: "chooseSkills", values: { skills: all } }, { problems });
+    queueChange(id, { subject, call: "chooseSkills", values: { skills: all } }, { problems });
   }
 
   return (
@@ -98,7 +98,7 @@ export function SkillsStep({ id, character, rule }: Draft & { rule: SkillRule })
         {sum(skills.map(({ level }) => level))} of {rule.points} points spent.
         {isUnfinished(skills) && ` They go on the sheet once all ${rule.count} have names.`}
       </Note>
-      {!isUnfinished(skills) && <ProblemsOf id={id} subject={subject} />}
+      {!isUnfinished(skills) && <ChangeErrors id={id} subject={subject} />}
     </>
   );
 }

@@ -1,14 +1,15 @@
 // A character's sheet, steps and tools: side by side, or on a phone behind two tabs.
 
 import type { ComponentChildren } from "preact";
-import { keep } from "../store/characters";
+import { keep, workbenchView } from "../store/characters";
 import { canUndo, editsOf, isOffline, undo } from "../store/edits";
-import { isLasting, keptView } from "../store/storage";
+import { isPersistent } from "../store/storage";
 import { Button, copy } from "../ui/actions";
-import { Fold, Warnings } from "../ui/layout";
+import { Disclosure, Warnings } from "../ui/layout";
+import { Tabs } from "../ui/navigation";
 import { CheckForm } from "./CheckForm";
 import type { RollCheck } from "./checks";
-import { type Draft, ProblemsOf, whenSaved } from "./draft";
+import { ChangeErrors, type Draft, whenSaved } from "./draft";
 import { asLink, asMarkdown, asText } from "./exports";
 import { ScoreChanges } from "./ScoreChanges";
 import { Sheet } from "./Sheet";
@@ -16,6 +17,8 @@ import { Steps } from "./Steps";
 import { missingOf } from "./summary";
 
 const EXPORTS = { link: asLink, text: asText, Markdown: asMarkdown };
+
+const TABS = { sheet: "Sheet", steps: "Edit" };
 
 interface Props extends Draft {
   onCheck?: RollCheck;
@@ -63,24 +66,12 @@ export function Workbench({
   ...draft
 }: Props) {
   const { id, game, character } = draft;
-  const [{ tab }, change] = keptView(`bench:${id}`, { tab: "sheet" });
+  const [{ tab }, setView] = workbenchView(id);
   const missing = missingOf(game, character);
-  function show(key: string) {
-    change({ tab: key });
-    scrollTo(0, 0);
-  }
-  const tabButton = (key: string, name: string) => (
-    <button type="button" aria-pressed={tab === key} onClick={() => show(key)}>
-      {name}
-    </button>
-  );
   return (
     <div class={`desk bench showing-${tab}`}>
       <div class="bar">
-        <div class="tabs">
-          {tabButton("sheet", "Sheet")}
-          {tabButton("steps", "Edit")}
-        </div>
+        <Tabs items={TABS} value={tab} onChange={(key) => setView({ tab: key })} />
         <p class="progress">
           <b>{missing.length ? `${missing.length} to do: ${missing.join(", ")}` : "Finished"}</b>
           <small class="saving">{savingState(id)}</small>
@@ -89,12 +80,12 @@ export function Workbench({
           Undo
         </Button>
         {actions}
-        <ProblemsOf id={id} subject="undo" />
+        <ChangeErrors id={id} subject="undo" />
       </div>
       <div class="maker">
         <Warnings
           texts={[
-            !isLasting.value && "This browser keeps nothing. Copy the link before you leave.",
+            !isPersistent.value && "This browser keeps nothing. Copy the link before you leave.",
           ]}
         />
         <Steps {...draft} />
@@ -107,14 +98,14 @@ export function Workbench({
       </div>
       <div class="aside">
         {onCheck && game.checks.length > 0 && (
-          <Fold title="Make a check">
+          <Disclosure title="Make a check">
             <CheckForm game={game} character={character} onCheck={onCheck} />
-          </Fold>
+          </Disclosure>
         )}
         {hasScoreChanges && game.attributes.length > 0 && (
-          <Fold title="Change a score">
+          <Disclosure title="Change a score">
             <ScoreChanges {...draft} />
-          </Fold>
+          </Disclosure>
         )}
         {children}
       </div>
@@ -122,7 +113,8 @@ export function Workbench({
   );
 }
 
-/** Has a character open at a step, and not at its sheet. */
+/** Makes a character open at a step, in place of its sheet. */
 export function startAtSteps(id: string, step = ":scores") {
-  keptView(`bench:${id}`, { tab: "", step: "" })[1]({ tab: "steps", step });
+  const [, setView] = workbenchView(id);
+  setView({ tab: "steps", step });
 }

@@ -27,7 +27,7 @@ export function skillShortcut(game: GameSystem, name: string): CheckRequest | un
   return undefined;
 }
 
-/** The inputs that a request still lacks, and that the player can give with one more tap. */
+/** The attribute input that a request still lacks, which the player gives with one more tap. */
 export const openAttribute = (game: GameSystem, { check, inputs }: CheckRequest) =>
   game.checks
     .find(({ key }) => key === check)

@@ -3,9 +3,9 @@
 import { type Character, type GameSystem, RollwrightError } from "@rollwright/client";
 import type { Change } from "../store/changes";
 import { sheetOf } from "../store/characters";
-import { change, editsOf, problemsOf, save, waiting } from "../store/edits";
+import { editsOf, errorsOf, queueChange, save, waiting } from "../store/edits";
 import { Button } from "../ui/actions";
-import { type Parent, Problems } from "../ui/layout";
+import { Errors, type WithChildren } from "../ui/layout";
 
 export interface Draft {
   /** Of the saved character. */
@@ -25,49 +25,53 @@ export async function whenSaved({ id, character }: Draft) {
   throw new RollwrightError("INVALID_INPUT", `A change is not saved yet. ${reason}`);
 }
 
-interface ButtonProps extends Parent {
+interface ButtonProps extends WithChildren {
   id: string;
-  made: Change;
-  kind?: string;
+  change: Change;
 }
 
 /** Makes a change, and not the same again until it is answered. */
-export function ChangeButton({ id, made, kind = "quiet", children }: ButtonProps) {
+export function ChangeButton({ id, change, children }: ButtonProps) {
   const isWaiting = () =>
     waiting(id).some(
       ({ call, values }) =>
-        call === made.call && JSON.stringify(values) === JSON.stringify(made.values),
+        call === change.call && JSON.stringify(values) === JSON.stringify(change.values),
     );
   return (
     <button
       type="button"
-      class={kind}
+      class="quiet"
       aria-busy={isWaiting()}
-      onClick={() => isWaiting() || change(id, made)}
+      onClick={() => isWaiting() || queueChange(id, change)}
     >
       {children}
     </button>
   );
 }
 
-export function RollForButton({ id, dice, part, children }: Draft & Parent & { part: string }) {
+export function RollForButton({
+  id,
+  dice,
+  part,
+  children,
+}: Draft & WithChildren & { part: string }) {
   if (dice) return <Button onPress={() => dice.rollFor(part)}>{children}</Button>;
   return (
-    <ChangeButton id={id} made={{ subject: part, call: "rollFor", values: { keys: [part] } }}>
+    <ChangeButton id={id} change={{ subject: part, call: "rollFor", values: { keys: [part] } }}>
       {children}
     </ChangeButton>
   );
 }
 
-export function CompleteButton({ id, dice, children }: Draft & Parent) {
+export function CompleteButton({ id, dice, children }: Draft & WithChildren) {
   if (dice) return <Button onPress={dice.complete}>{children}</Button>;
   return (
-    <ChangeButton id={id} made={{ subject: "complete", call: "completeCharacter", values: {} }}>
+    <ChangeButton id={id} change={{ subject: "complete", call: "completeCharacter", values: {} }}>
       {children}
     </ChangeButton>
   );
 }
 
-export const ProblemsOf = ({ id, subject }: { id: string; subject: string }) => (
-  <Problems texts={problemsOf(id, subject)} />
+export const ChangeErrors = ({ id, subject }: { id: string; subject: string }) => (
+  <Errors texts={errorsOf(id, subject)} />
 );

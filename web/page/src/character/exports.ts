@@ -2,18 +2,12 @@
 
 import type { Character, GameSystem } from "@rollwright/client";
 import { linkTo } from "../store/address";
-import { summarise } from "./summary";
+import { listed, summarise } from "./summary";
 
 type Summary = ReturnType<typeof summarise>;
 
 /** Also breaks what Markdown or a chat would turn into a link or a mention. No text starts a line. */
 const escaped = (text: string) => text.replace(/[\\`*_[\]<>|~&#@$]|:(?=\S)|\.(?=\p{L})/gu, "\\$&");
-
-const listed = (values: { name: string; text: string }[]) =>
-  values.map(({ name, text }) => `${name} ${text}`).join(", ");
-
-const scoreText = ({ score, remark }: Summary["attributes"][number]) =>
-  remark ? `${score} (${remark})` : String(score);
 
 function paragraphs(...blocks: string[][]) {
   const texts = blocks.map((lines) => lines.join("\n")).filter(Boolean);
@@ -40,7 +34,7 @@ export function asText(game: GameSystem, character: Character) {
   return paragraphs(
     [sheet.title, sheet.origin, ...sheet.caveats],
     sheet.attributes.map((each) =>
-      [`${each.name} ${scoreText(each)}`, listed(each.cells)].filter(Boolean).join(": "),
+      [`${each.name} ${each.scoreText}`, listed(each.cells)].filter(Boolean).join(": "),
     ),
     linesOf(sheet).map((line) => line.join(": ")),
     sheet.notes,
@@ -53,7 +47,7 @@ export function asMarkdown(game: GameSystem, character: Character) {
   const sheet = summarise(game, character);
   const { attribution } = game.credit;
   const rows = sheet.attributes.map(
-    (each) => `| ${[each.name, scoreText(each), listed(each.cells)].map(escaped).join(" | ")} |`,
+    (each) => `| ${[each.name, each.scoreText, listed(each.cells)].map(escaped).join(" | ")} |`,
   );
   return paragraphs(
     [`# ${escaped(sheet.title)}`],

@@ -4,7 +4,7 @@ import type { Character, GameSystem } from "@rollwright/client";
 import { characterName, nameOf } from "../names";
 import { decimal, percent, signed } from "../ui/numbers";
 
-const MOST_UNDER_TITLE = 3;
+const MAX_UNDER_TITLE = 3;
 
 type Line = [name: string, text: string];
 
@@ -21,17 +21,22 @@ export const caveatsOf = ({ houseRule, departures }: Character) => [
   ...new Set([...(houseRule ? [houseRule] : []), ...departures]),
 ];
 
+export const listed = (values: { name: string; text: string }[]) =>
+  values.map(({ name, text }) => `${name} ${text}`).join(", ");
+
 export const missingOf = (game: GameSystem, { missing }: Character) =>
   missing.map((key) => nameOf(game.parts, key));
 
 function attributesOf(game: GameSystem, { sheet }: Character) {
   return sheet.attributes.map(({ attribute, score, rank, modifiers }, index) => {
     const { base } = sheet.scores[index];
+    const remark = [rank, base !== score && `base ${base}`].filter(Boolean).join(", ");
     return {
       key: attribute,
       name: nameOf(game.attributes, attribute),
       score,
-      remark: [rank, base !== score && `base ${base}`].filter(Boolean).join(", "),
+      remark,
+      scoreText: remark ? `${score} (${remark})` : String(score),
       cells: modifiers.map(({ key, name, text, note }) => ({
         key: `${attribute}.${key}`,
         name,
@@ -63,7 +68,7 @@ function groupsOf(game: GameSystem, { sheet }: Character) {
 /** The first choices say who the character is, and stand under its name. */
 function writtenOf({ choices, lists, details, sheet }: Character) {
   const picked = choices.filter(({ list }) => !list);
-  const first = picked.filter(({ names }) => names.length === 1).slice(0, MOST_UNDER_TITLE);
+  const first = picked.filter(({ names }) => names.length === 1).slice(0, MAX_UNDER_TITLE);
   const named = [...picked.filter((choice) => !first.includes(choice)), ...lists];
   const identity = first.map(({ name, names }): Line => [name, names[0]]);
   const written = [

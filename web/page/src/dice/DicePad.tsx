@@ -1,22 +1,22 @@
 // One tap rolls a die. The Dice view and a room both use it.
 
 import { RollwrightError } from "@rollwright/client";
-import { keptForm } from "../store/storage";
+import { storedForm } from "../store/storage";
 import { Form, useAction } from "../ui/actions";
 import { TextField } from "../ui/fields";
-import { type Parent, Problems } from "../ui/layout";
+import { Errors, type WithChildren } from "../ui/layout";
 import { isCount, signed } from "../ui/numbers";
 import { Body, Numeral } from "./Tray";
 
 const SIDES = ["4", "6", "8", "10", "12", "20", "100", "F"];
 
-interface Props extends Parent {
+interface Props extends WithChildren {
   /** `isTyped` is false for a tap on a die. */
   onRoll: (formula: string, isTyped: boolean) => Promise<unknown>;
 }
 
 export function DicePad({ onRoll, children }: Props) {
-  const [form, change] = keptForm("dice", { count: "", bonus: "", formula: "" });
+  const [form, setForm] = storedForm("dice", { count: "", bonus: "", formula: "" });
   const { run, isBusy, problems } = useAction();
   const bonus = Number(form.bonus) ? signed(Number(form.bonus)) : "";
   const roll = (sides: string) =>
@@ -40,7 +40,7 @@ export function DicePad({ onRoll, children }: Props) {
           </button>
         ))}
       </div>
-      <Problems texts={problems} />
+      <Errors texts={problems} />
       <div class="grid">
         <TextField
           kind="number"
@@ -48,17 +48,17 @@ export function DicePad({ onRoll, children }: Props) {
           placeholder={1}
           min={1}
           value={form.count}
-          onChange={(count) => change({ count })}
+          onChange={(count) => setForm({ count })}
         />
         <TextField
           kind="number"
           label="Add"
           placeholder={0}
           value={form.bonus}
-          onChange={(text) => change({ bonus: text })}
+          onChange={(text) => setForm({ bonus: text })}
         />
       </div>
-      <Form verb="Roll formula" kind="quiet" onSubmit={() => onRoll(form.formula, true)}>
+      <Form submitLabel="Roll formula" kind="quiet" onSubmit={() => onRoll(form.formula, true)}>
         <div class="grid">
           <TextField
             kind="code"
@@ -66,7 +66,7 @@ export function DicePad({ onRoll, children }: Props) {
             placeholder="2d20kh1+5"
             isRequired
             value={form.formula}
-            onChange={(formula) => change({ formula })}
+            onChange={(formula) => setForm({ formula })}
           />
           {children}
         </div>

@@ -1,12 +1,12 @@
 import { roll as rollHere } from "@rollwright/client";
 import { client } from "../store/service";
-import { CACHE, keptForm, read, write } from "../store/storage";
+import { CACHE, read, storedForm, write } from "../store/storage";
 import { TextField } from "../ui/fields";
 import { Card, Note } from "../ui/layout";
 import { DicePad } from "./DicePad";
 import { type Rolled, Tray } from "./Tray";
 
-const MOST_ROLLS = 10;
+const MAX_ROLLS = 10;
 const ROLLS = `${CACHE}rolls`;
 
 type Logged = Rolled & { formula: string; caption?: string | null; seed: string; number: number };
@@ -26,13 +26,13 @@ async function rolled(formula: string, seed: string | undefined, isTyped: boolea
 }
 
 export function DiceView() {
-  const [form, change] = keptForm("dice-seed", { seed: "" });
+  const [form, setForm] = storedForm("dice-seed", { seed: "" });
   const [latest, ...earlier] = read<Logged[]>(ROLLS) ?? [];
   async function roll(formula: string, isTyped: boolean) {
     const result = await rolled(formula, form.seed.trim() || undefined, isTyped);
     const before = read<Logged[]>(ROLLS) ?? [];
     const number = (before[0]?.number ?? 0) + 1;
-    write(ROLLS, [{ ...result, number }, ...before].slice(0, MOST_ROLLS));
+    write(ROLLS, [{ ...result, number }, ...before].slice(0, MAX_ROLLS));
   }
   return (
     <div class="desk">
@@ -55,7 +55,7 @@ export function DiceView() {
               label="Seed"
               placeholder="Random"
               value={form.seed}
-              onChange={(seed) => change({ seed })}
+              onChange={(seed) => setForm({ seed })}
             />
           </DicePad>
         </section>

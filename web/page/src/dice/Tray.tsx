@@ -2,7 +2,7 @@
 
 import type { Die } from "@rollwright/client";
 
-const MOST_SHOWN = 200;
+const MAX_SHOWN = 200;
 const CORNERS = [
   [12, 12],
   [28, 28],
@@ -85,15 +85,15 @@ function Dice({ formula, dice, terms }: Rolled) {
     );
   return (
     <span class="dice">
-      {dice.slice(0, MOST_SHOWN).map((die, index) => (
+      {dice.slice(0, MAX_SHOWN).map((die, index) => (
         <DieFace isFate={fate[index]} {...die} />
       ))}
-      {dice.length > MOST_SHOWN && ` and ${dice.length - MOST_SHOWN} more`}
+      {dice.length > MAX_SHOWN && ` and ${dice.length - MAX_SHOWN} more`}
     </span>
   );
 }
 
-/** Rolls on a cloth, each with its total and, if given, a caption. */
+/** Rolls, each with its total and, if given, a caption. */
 export const Tray = ({ rolls, captions = [] }: { rolls: Rolled[]; captions?: string[] }) =>
   rolls.length ? (
     <ol class="tray" aria-label="Dice, in the order rolled">

@@ -5,7 +5,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { percent, range } from "../ui/numbers";
 
 const MARGIN = { left: 60, right: 14, top: 14, bottom: 28 };
-const MOST_DOTS = 60;
+const MAX_DOTS = 60;
 
 export interface Series {
   formula: string;
@@ -27,12 +27,12 @@ function Drawing({ series, width }: { series: Series[]; width: number }) {
   const most = Math.max(least + 1, ...series.map(lastOf));
   const peak = series.flatMap(({ points }) => points).reduce((top, [, at]) => Math.max(top, at), 0);
   const yStep = roundStep(peak / 5);
-  const rungs = Math.ceil(peak / yStep - 1e-9);
+  const gridLines = Math.ceil(peak / yStep - 1e-9);
   const xStep = roundStep(Math.max(1, ((most - least) * (20 + 9 * String(most).length)) / width));
   const x = (total: number) =>
     MARGIN.left + ((total - least) / (most - least)) * (width - MARGIN.left - MARGIN.right);
   const y = (share: number) =>
-    height - MARGIN.bottom - (share / (rungs * yStep)) * (height - MARGIN.top - MARGIN.bottom);
+    height - MARGIN.bottom - (share / (gridLines * yStep)) * (height - MARGIN.top - MARGIN.bottom);
 
   function line(each: Series) {
     const { formula, slot, points } = each;
@@ -42,7 +42,7 @@ function Drawing({ series, width }: { series: Series[]; width: number }) {
       <g class={`series series-${slot}`}>
         <polygon points={[floor(points[0][0]), ...corners, floor(lastOf(each))].join(" ")} />
         <polyline points={corners.join(" ")} />
-        {points.length <= MOST_DOTS &&
+        {points.length <= MAX_DOTS &&
           points.map(([total, share]) => (
             <circle cx={x(total)} cy={y(share)} r={3.5}>
               <title>{`${formula}, ${total}: ${percent(share)}`}</title>
@@ -58,11 +58,11 @@ function Drawing({ series, width }: { series: Series[]; width: number }) {
       role="img"
       aria-label="Chart of the odds. The tables below give its figures."
     >
-      {range(0, rungs).map((rung) => (
+      {range(0, gridLines).map((gridLine) => (
         <>
-          <path class="rung" d={`M${MARGIN.left - 8} ${y(rung * yStep)}H${width}`} />
-          <text x={MARGIN.left - 16} y={y(rung * yStep) + 4} text-anchor="end">
-            {percent(rung * yStep)}
+          <path class="grid-line" d={`M${MARGIN.left - 8} ${y(gridLine * yStep)}H${width}`} />
+          <text x={MARGIN.left - 16} y={y(gridLine * yStep) + 4} text-anchor="end">
+            {percent(gridLine * yStep)}
           </text>
         </>
       ))}

@@ -1,11 +1,11 @@
 import type { Odds } from "@rollwright/client";
-import { Fold, Note, Table } from "../ui/layout";
+import { Disclosure, Note, Table } from "../ui/layout";
 import { decimal, percent, range, sum } from "../ui/numbers";
 import { Chart, type Series } from "./Chart";
 
-const MOST_ROWS = 300;
+const MAX_ROWS = 300;
 /** An exploding die's long tail would squash the rest of the chart. */
-const LEAST_CHARTED_TAIL = 0.0005;
+const MIN_CHARTED_TAIL = 0.0005;
 
 export type Measure = "probability" | "atLeast";
 export type Compared = Odds & { slot: number };
@@ -24,8 +24,8 @@ function seriesOf(odds: Compared, measure: Measure): Series {
   const { formula, slot, outcomes, highest, lowerBound, upperBound } = odds;
   const charted = outcomes.filter(
     (each) =>
-      (upperBound === highest || each.atLeast >= LEAST_CHARTED_TAIL) &&
-      (lowerBound !== null || 1 - each.atLeast + each.probability >= LEAST_CHARTED_TAIL),
+      (upperBound === highest || each.atLeast >= MIN_CHARTED_TAIL) &&
+      (lowerBound !== null || 1 - each.atLeast + each.probability >= MIN_CHARTED_TAIL),
   );
   return { formula, slot, points: charted.map((each) => [each.total, each[measure]]) };
 }
@@ -34,7 +34,7 @@ function Totals({ all, series, measure }: { all: Odds[]; series: Series[]; measu
   const totals = [...new Set(series.flatMap(({ points }) => points.map(([total]) => total)))].sort(
     (one, other) => one - other,
   );
-  const size = Math.ceil(totals.length / MOST_ROWS);
+  const size = Math.ceil(totals.length / MAX_ROWS);
   function row(index: number) {
     const [first, last] = [
       totals[index * size],
@@ -52,7 +52,7 @@ function Totals({ all, series, measure }: { all: Odds[]; series: Series[]; measu
     ];
   }
   return (
-    <Fold title="Every total">
+    <Disclosure title="Every total">
       <Note>
         {size > 1 && `There are ${totals.length} totals, so each row stands for ${size}.`}
       </Note>
@@ -61,7 +61,7 @@ function Totals({ all, series, measure }: { all: Odds[]; series: Series[]; measu
         heads={["Total", ...all.map(({ formula }) => formula)]}
         rows={range(0, Math.ceil(totals.length / size) - 1).map(row)}
       />
-    </Fold>
+    </Disclosure>
   );
 }
 

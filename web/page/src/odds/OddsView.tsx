@@ -2,10 +2,10 @@
 
 import type { GameSystem } from "@rollwright/client";
 import { type Address, address, linkTo, replaceAddress } from "../store/address";
-import { client, useAnswer } from "../store/service";
+import { client, useQuery } from "../store/service";
 import { Button, copy } from "../ui/actions";
 import { Select, TextField } from "../ui/fields";
-import { Card, Loading, Note, Refusal } from "../ui/layout";
+import { Card, ErrorMessage, Loading, Note } from "../ui/layout";
 import { numberIn } from "../ui/numbers";
 import { Comparison } from "./Comparison";
 
@@ -17,16 +17,16 @@ const MEASURES = [
 ];
 
 const useOdds = (formula: string) =>
-  useAnswer(formula, async () => (formula.trim() ? client.odds({ formula }) : null), TYPING_PAUSE);
+  useQuery(formula, async () => (formula.trim() ? client.odds({ formula }) : null), TYPING_PAUSE);
 
 export function OddsView({ game }: { game: GameSystem }) {
   const at = address.value;
-  const usual = [
+  const defaults = [
     ...new Set([...game.methods.flatMap((each) => each.formula ?? []), "3d6", "4d6kh3"]),
   ];
   // `measure` marks a form that was emptied, which the usual formulas must not fill again.
   const hasOwn = [...FIELDS, "measure"].some((name) => at[name]);
-  const formulas = FIELDS.map((name, slot) => (hasOwn ? at[name] : usual[slot]) ?? "");
+  const formulas = FIELDS.map((name, slot) => (hasOwn ? at[name] : defaults[slot]) ?? "");
   const measure = at.measure === "atLeast" ? "atLeast" : "probability";
   const whole: Address = {
     view: "odds",
@@ -35,7 +35,7 @@ export function OddsView({ game }: { game: GameSystem }) {
     measure,
     least: at.least,
   };
-  const change = (some: Address) => replaceAddress({ ...whole, ...some });
+  const setAddress = (some: Address) => replaceAddress({ ...whole, ...some });
 
   const answers = formulas.map(useOdds);
   const all = answers.flatMap(({ value }, slot) => (value ? { ...value, slot } : []));
@@ -51,12 +51,12 @@ export function OddsView({ game }: { game: GameSystem }) {
                 kind="code"
                 label={`Formula ${slot + 1}`}
                 value={formulas[slot]}
-                onChange={(text) => change({ [name]: text })}
+                onChange={(text) => setAddress({ [name]: text })}
               />
             ))}
           </div>
           {answers.map(({ error }) => (
-            <Refusal error={error} />
+            <ErrorMessage error={error} />
           ))}
           <Note>
             kh3 keeps the highest three, rr1 re-rolls ones, x explodes, and cs&gt;=5 counts
@@ -74,13 +74,13 @@ export function OddsView({ game }: { game: GameSystem }) {
               label="Chance of at least"
               placeholder="A total"
               value={at.least ?? ""}
-              onChange={(text) => change({ least: text })}
+              onChange={(text) => setAddress({ least: text })}
             />
             <Select
               label="Chart and table"
               items={MEASURES}
               value={measure}
-              onChange={(key) => change({ measure: key })}
+              onChange={(key) => setAddress({ measure: key })}
             />
           </div>
           <div class="stack" aria-busy={isLoading}>

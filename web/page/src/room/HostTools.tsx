@@ -3,31 +3,31 @@
 import type { Seat } from "@rollwright/client";
 import { linkTo } from "../store/address";
 import { hostKeys, keepHostKeys, keepIssuedTicket } from "../store/rooms";
-import { keptForm } from "../store/storage";
+import { storedForm } from "../store/storage";
 import { Button, ConfirmButton, copy, Form } from "../ui/actions";
 import { TextField } from "../ui/fields";
-import { Fold, Note } from "../ui/layout";
+import { Disclosure, Note } from "../ui/layout";
 import { SharedLink } from "./Invitation";
-import { isFirstFormat, type Table } from "./table";
+import { isFormat1, type Table } from "./table";
 
 interface NameProps {
   /** What the typed name is kept under. */
   form: string;
   label: string;
-  verb: string;
+  submitLabel: string;
   onName: (name: string) => Promise<unknown>;
 }
 
-function NameForm({ form, label, verb, onName }: NameProps) {
-  const [{ name }, change] = keptForm(form, { name: "" });
-  const submit = () => onName(name).then(() => change({ name: "" }));
+function NameForm({ form, label, submitLabel, onName }: NameProps) {
+  const [{ name }, setForm] = storedForm(form, { name: "" });
+  const submit = () => onName(name).then(() => setForm({ name: "" }));
   return (
-    <Form verb={verb} kind="quiet" onSubmit={submit}>
+    <Form submitLabel={submitLabel} kind="quiet" onSubmit={submit}>
       <TextField
         label={label}
         isRequired
         value={name}
-        onChange={(text) => change({ name: text })}
+        onChange={(text) => setForm({ name: text })}
       />
     </Form>
   );
@@ -36,7 +36,7 @@ function NameForm({ form, label, verb, onName }: NameProps) {
 export function HostTools(table: Table) {
   const { room, view } = table;
   const { id } = room;
-  const isOpen = !isFirstFormat(table) && !view.isClosed;
+  const isOpen = !isFormat1(table) && !view.isClosed;
   const { host, invite, tickets } = hostKeys(id) ?? { host: room.keys.hostKey ?? "" };
   async function addSeat(name: string) {
     const { seat, ticket } = await room.host.addSeat(name);
@@ -45,21 +45,21 @@ export function HostTools(table: Table) {
   return (
     <>
       {isOpen && !view.seat && (
-        <Fold title="Take a seat yourself">
+        <Disclosure title="Take a seat yourself">
           <NameForm
             form="own-seat"
             label="Your name"
-            verb="Take a seat"
+            submitLabel="Take a seat"
             onName={(name) => room.host.takeSeat(name)}
           />
-        </Fold>
+        </Disclosure>
       )}
       {isOpen && (
-        <Fold title="Seat a player">
-          <NameForm form="new-seat" label="Player's name" verb="Add seat" onName={addSeat} />
-        </Fold>
+        <Disclosure title="Seat a player">
+          <NameForm form="new-seat" label="Player's name" submitLabel="Add seat" onName={addSeat} />
+        </Disclosure>
       )}
-      <Fold title="Host's tools">
+      <Disclosure title="Host's tools">
         {/* The key comes last, so that a link which is cut off anywhere is refused. */}
         <Button onPress={() => copy(linkTo({ room: id, invite, tickets, host }))}>
           Copy host link
@@ -81,7 +81,7 @@ export function HostTools(table: Table) {
             End rolling and reveal
           </ConfirmButton>
         )}
-      </Fold>
+      </Disclosure>
     </>
   );
 }
@@ -90,7 +90,7 @@ export function SeatTools({ seat, ...table }: Table & { seat: Seat }) {
   const { room, view, rules } = table;
   const { number, name, attempts, rerollAllowed } = seat;
   const ticket = hostKeys(room.id)?.tickets?.split(",")[number - 1];
-  const isOld = isFirstFormat(table);
+  const isOld = isFormat1(table);
   const mayReroll =
     attempts.length === 1 && !rerollAllowed && !view.isClosed && (rules.hasReroll || !isOld);
   async function replaceTicket() {
@@ -103,7 +103,7 @@ export function SeatTools({ seat, ...table }: Table & { seat: Seat }) {
         <SharedLink label={`Link for ${name} alone`} link={linkTo({ room: room.id, ticket })} />
       )}
       {(mayReroll || !isOld) && (
-        <Fold title={`Manage ${name}`}>
+        <Disclosure title={`Manage ${name}`}>
           <div class="row">
             {mayReroll && (
               <Button onPress={() => room.host.allowReroll(number)}>
@@ -134,11 +134,11 @@ export function SeatTools({ seat, ...table }: Table & { seat: Seat }) {
             <NameForm
               form={`rename:${room.id}:${number}`}
               label="New name"
-              verb="Rename"
+              submitLabel="Rename"
               onName={(text) => room.host.renameSeat(number, text)}
             />
           )}
-        </Fold>
+        </Disclosure>
       )}
     </>
   );

@@ -2,13 +2,14 @@
 
 import type { GameSystem } from "@rollwright/client";
 import { HouseRules, houseRules, type TypedRules } from "../character/HouseRules";
-import { fragment, go } from "../store/address";
+import { go } from "../store/address";
 import { hostKeys, keepHostKeys, visits } from "../store/rooms";
 import { client } from "../store/service";
-import { isLasting, keptForm } from "../store/storage";
+import { isPersistent, storedForm } from "../store/storage";
 import { Form } from "../ui/actions";
-import { TextField, Ticks } from "../ui/fields";
-import { Card, Fold } from "../ui/layout";
+import { CheckboxGroup, TextField } from "../ui/fields";
+import { Card, Disclosure } from "../ui/layout";
+import { Link } from "../ui/navigation";
 import { numberIn } from "../ui/numbers";
 
 const OUTLINE = [
@@ -26,7 +27,7 @@ export function OpeningForm({
   onOpened: (id: string) => void;
 }) {
   const rolled = game.methods.find(({ kind }) => kind === "ROLL");
-  const [form, change] = keptForm(`hosting:${game.id}`, {
+  const [form, setForm] = storedForm(`hosting:${game.id}`, {
     methods: [(rolled ?? game.methods[0]).key],
     options: [] as string[],
     rules: {} as TypedRules,
@@ -51,26 +52,26 @@ export function OpeningForm({
   }
 
   return (
-    <Form verb="Open room" onSubmit={open}>
-      <Ticks
+    <Form submitLabel="Open room" onSubmit={open}>
+      <CheckboxGroup
         label="Allowed methods"
         items={game.methods}
         value={form.methods}
-        onChange={(methods) => change({ methods })}
+        onChange={(methods) => setForm({ methods })}
       />
-      <Ticks
+      <CheckboxGroup
         label="Options"
         items={game.options}
         value={form.options}
-        onChange={(options) => change({ options })}
+        onChange={(options) => setForm({ options })}
       />
       {(roll || bought) && (
-        <Fold title={hasRules ? "House rules (in force)" : "House rules"}>
+        <Disclosure title={hasRules ? "House rules (in force)" : "House rules"}>
           {roll && (
             <HouseRules
               method={roll}
               typed={form.rules}
-              onChange={(some) => change({ rules: { ...form.rules, ...some } })}
+              onChange={(some) => setForm({ rules: { ...form.rules, ...some } })}
             />
           )}
           {bought && (
@@ -80,17 +81,17 @@ export function OpeningForm({
               min={0}
               placeholder={bought.budget}
               value={form.budget}
-              onChange={(budget) => change({ budget })}
+              onChange={(budget) => setForm({ budget })}
             />
           )}
-        </Fold>
+        </Disclosure>
       )}
     </Form>
   );
 }
 
 /** Where the browser keeps nothing, the address has to hold the keys. */
-const enter = (room: string) => go({ room, ...(!isLasting.value && hostKeys(room)) });
+const enter = (room: string) => go({ room, ...(!isPersistent.value && hostKeys(room)) });
 
 export const HostingView = ({ game }: { game: GameSystem }) => (
   <div class="desk">
@@ -110,7 +111,7 @@ export const HostingView = ({ game }: { game: GameSystem }) => (
             {visits().map(([key, { at, name, detail }]) => (
               <li key={key}>
                 <div>
-                  <a href={fragment(at)}>{name}</a>
+                  <Link to={at}>{name}</Link>
                   <small>{detail}</small>
                 </div>
               </li>

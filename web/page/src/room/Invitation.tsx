@@ -3,11 +3,11 @@
 import { encode } from "uqr";
 import { linkTo } from "../store/address";
 import { hostKeys, refuseLink } from "../store/rooms";
-import { keptForm } from "../store/storage";
+import { storedForm } from "../store/storage";
 import { Button, copy, Form } from "../ui/actions";
 import { TextField } from "../ui/fields";
 import { Card, Note } from "../ui/layout";
-import { isFirstFormat, type Table } from "./table";
+import { isFormat1, type Table } from "./table";
 
 function QrCode({ text }: { text: string }) {
   const { data, size } = encode(text, { border: 4 });
@@ -39,7 +39,7 @@ export function Invitation(table: Table) {
   const { room, view } = table;
   const invite = hostKeys(room.id)?.invite;
   const link = linkTo({ room: room.id, invite });
-  if (isFirstFormat(table) || !invite || view.isClosed)
+  if (isFormat1(table) || !invite || view.isClosed)
     return (
       <Card title="Invite onlookers">
         <SharedLink label="Link to watch" link={linkTo({ room: room.id })} />
@@ -72,13 +72,13 @@ export function Joining({
   invite,
   name = "",
 }: Table & { invite: string; name?: string }) {
-  const [form, change] = keptForm("player", { name });
+  const [form, setForm] = storedForm("player", { name });
   return (
     <div class="narrow">
       <Card title="Join this table">
         {view.isDoorOpen ? (
           <Form
-            verb="Join"
+            submitLabel="Join"
             onSubmit={() =>
               room.join({ name: form.name, invite }).catch(refuseLink("invitation", ["FORBIDDEN"]))
             }
@@ -87,7 +87,7 @@ export function Joining({
               label="Your name"
               isRequired
               value={form.name}
-              onChange={(text) => change({ name: text })}
+              onChange={(text) => setForm({ name: text })}
             />
           </Form>
         ) : (

@@ -3,15 +3,15 @@
 import { useLayoutEffect } from "preact/hooks";
 import { address, replaceAddress } from "../store/address";
 import { acceptHostKeys, acceptTicket } from "../store/rooms";
-import { useAnswer } from "../store/service";
-import { isLasting, write } from "../store/storage";
-import { Awaiting } from "../ui/layout";
+import { useQuery } from "../store/service";
+import { isPersistent, write } from "../store/storage";
+import { QueryFallback } from "../ui/layout";
 import { Room } from "./Room";
 
 export function LinkedRoom({ id }: { id: string }) {
   const at = address.value;
   const { host, tickets, invite, ticket, receipt } = at;
-  const accepted = useAnswer([host, tickets, ticket], async () => {
+  const accepted = useQuery([host, tickets, ticket], async () => {
     if (host) await acceptHostKeys(id, { host, invite, tickets });
     if (!ticket) return undefined;
     // The first release's page kept a seat's unfinished character in its link.
@@ -22,13 +22,13 @@ export function LinkedRoom({ id }: { id: string }) {
   const hasKeys = Boolean(host || ticket);
   const isAccepted = !accepted.isLoading && accepted.error === undefined;
   useLayoutEffect(() => {
-    if (hasKeys && isAccepted && isLasting.value)
+    if (hasKeys && isAccepted && isPersistent.value)
       replaceAddress({ room: id, seat: accepted.value });
   }, [hasKeys, isAccepted]);
-  if (hasKeys && !isAccepted) return <Awaiting answer={accepted} />;
+  if (hasKeys && !isAccepted) return <QueryFallback query={accepted} />;
   const seat = ticket ? accepted.value : at.seat;
   // Where the browser keeps nothing, the address has to hold the ticket.
-  const onSeated = (own: string) => isLasting.value || replaceAddress({ ...at, ticket: own });
+  const onSeated = (own: string) => isPersistent.value || replaceAddress({ ...at, ticket: own });
   return (
     <Room key={seat} id={id} seat={seat} invite={host ? undefined : invite} onSeated={onSeated} />
   );

@@ -7,13 +7,13 @@ import { linkTo } from "../store/address";
 import { sheetOf } from "../store/characters";
 import { editsOf, save } from "../store/edits";
 import { announce } from "../store/notices";
-import { useAnswer } from "../store/service";
+import { useQuery } from "../store/service";
 import { Button, ConfirmButton, copy } from "../ui/actions";
-import { Awaiting, Card, Fold, Note } from "../ui/layout";
+import { Card, Disclosure, Note, QueryFallback } from "../ui/layout";
 import { canRoll, roomCheckRoller } from "./Rolling";
 import { methodsOpenTo, Starter } from "./Starter";
-import { characterId, followSeat } from "./seatCharacter";
-import { isFirstFormat, type Seated } from "./table";
+import { characterId, syncSeat } from "./seatCharacter";
+import { isFormat1, type Seated } from "./table";
 
 const isHandedIn = ({ seat }: Seated, { id, character }: Draft) =>
   seat.isSubmitted && seat.character?.receipt === character.receipt && !editsOf(id).length;
@@ -22,8 +22,8 @@ function HandIn({ table, draft }: { table: Seated; draft: Draft }) {
   const missing = missingOf(draft.game, draft.character);
   async function handIn() {
     const { receipt } = await whenSaved(draft);
-    await table.room.submit(isFirstFormat(table) ? { receipt } : {});
-    await followSeat(table);
+    await table.room.submit(isFormat1(table) ? { receipt } : {});
+    await syncSeat(table);
     announce("Handed in.");
   }
   if (isHandedIn(table, draft))
@@ -52,15 +52,15 @@ export function OwnSeat(table: Seated) {
   const { room, view, game, seat } = table;
   const id = characterId(table);
   const lastEvent = view.events.findLast((event) => event.seat === seat.number)?.number;
-  const followed = useAnswer(
+  const followed = useQuery(
     [id, lastEvent, seat.character?.receipt, room.keys.ticket],
     async () => {
-      await followSeat(table);
+      await syncSeat(table);
       return true;
     },
   );
   const character = sheetOf(id);
-  if (!character && (!followed.value || seat.character)) return <Awaiting answer={followed} />;
+  if (!character && (!followed.value || seat.character)) return <QueryFallback query={followed} />;
   if (!character)
     return (
       <div class="narrow">
@@ -72,9 +72,9 @@ export function OwnSeat(table: Seated) {
 
   async function inRoom(roll: () => Promise<unknown>) {
     await save(id);
-    await roll().finally(() => followSeat(table));
+    await roll().finally(() => syncSeat(table));
   }
-  const dice = isFirstFormat(table)
+  const dice = isFormat1(table)
     ? undefined
     : {
         rollFor: (key: string) => inRoom(() => room.rollValues([key])),
@@ -109,19 +109,19 @@ export function OwnSeat(table: Seated) {
         {...draft}
         onCheck={canRoll(table) && seat.character ? roomCheckRoller(table) : undefined}
         actions={<HandIn table={table} draft={draft} />}
-        hasScoreChanges={!isFirstFormat(table) && Boolean(seat.character)}
+        hasScoreChanges={!isFormat1(table) && Boolean(seat.character)}
       >
         {methodsOpenTo(table).length > 0 && (
-          <Fold title="Correct your scores">
+          <Disclosure title="Correct your scores">
             <Starter {...table} />
-          </Fold>
+          </Disclosure>
         )}
-        <Fold title="Use another device">
+        <Disclosure title="Use another device">
           <Note>Whoever holds this link can play your seat. Keep it to yourself.</Note>
           <Button onPress={() => copy(linkTo({ room: room.id, ticket: room.keys.ticket ?? "" }))}>
             Copy my seat's link
           </Button>
-        </Fold>
+        </Disclosure>
       </Workbench>
     </>
   );

@@ -5,7 +5,7 @@ import { nameOf } from "../names";
 import { linkTo } from "../store/address";
 import { client } from "../store/service";
 import { Button, ConfirmButton, copy } from "../ui/actions";
-import { Card, Fold, Note, Pairs, Warnings } from "../ui/layout";
+import { Card, Disclosure, Note, Pairs, Warnings } from "../ui/layout";
 import type { Table } from "./table";
 
 const VERDICTS = {
@@ -16,7 +16,7 @@ const VERDICTS = {
 };
 
 /** Out of sight while all is well. */
-export function Alarm({ room, view: { verdict } }: Table) {
+export function VerificationAlert({ room, view: { verdict } }: Table) {
   const { status, faults } = verdict;
   if (status !== "failed" && status !== "newer") return null;
   return (
@@ -68,7 +68,7 @@ export function Proof(table: Table) {
   const { status, head } = view.verdict;
   const secret = view.events.findLast(({ kind }) => kind === "REVEALED")?.secret;
   return (
-    <Fold title="Proof">
+    <Disclosure title="Proof">
       <p class={`finding ${status}`}>{VERDICTS[status]}</p>
       <Note>
         The server is bound to each roll's secret before it sees the player's random text, so
@@ -87,6 +87,6 @@ export function Proof(table: Table) {
         <Button onPress={() => download(table)}>Save transcript</Button>
         <Button onPress={() => copy(linkTo({ room: room.id }))}>Copy link for onlookers</Button>
       </div>
-    </Fold>
+    </Disclosure>
   );
 }

@@ -6,15 +6,15 @@ import { checkRoller, Outcome, rollInPopup } from "../character/CheckResult";
 import { DicePad } from "../dice/DicePad";
 import { hasPendingRoll } from "../store/rooms";
 import { isRetryable } from "../store/service";
-import { keptForm } from "../store/storage";
+import { storedForm } from "../store/storage";
 import { TextField } from "../ui/fields";
-import { Card, Fold, Note } from "../ui/layout";
+import { Card, Disclosure, Note } from "../ui/layout";
 import { Rules } from "./Proof";
 import { Mark, RollResult } from "./RollLog";
-import { isFirstFormat, type Seated } from "./table";
+import { isFormat1, type Seated } from "./table";
 
 export const canRoll = (table: Seated) =>
-  !isFirstFormat(table) && !table.view.isClosed && !table.seat.isRetired;
+  !isFormat1(table) && !table.view.isClosed && !table.seat.isRetired;
 
 const Sending = () => (
   <p>
@@ -51,7 +51,7 @@ export const roomCheckRoller = ({ room, game }: Seated) =>
 
 export function Rolling(table: Seated) {
   const { room, game, seat } = table;
-  const [{ label }, change] = keptForm(`label:${room.id}`, { label: "" });
+  const [{ label }, setForm] = storedForm(`label:${room.id}`, { label: "" });
   if (!canRoll(table)) return <Rules {...table} />;
   const rollDice = (formula: string) =>
     rollInPopup(label || formula, () =>
@@ -68,16 +68,16 @@ export function Rolling(table: Seated) {
   return (
     <Card title="Roll for all to see">
       <DicePad onRoll={rollDice}>
-        <TextField label="What for" value={label} onChange={(text) => change({ label: text })} />
+        <TextField label="What for" value={label} onChange={(text) => setForm({ label: text })} />
       </DicePad>
       <Note>
         {game.attributes[0] &&
           `A formula may name your scores, as in 1d20 + @${game.attributes[0].key}.`}
       </Note>
       {seat.character && game.checks.length > 0 && (
-        <Fold title="Make a check">
+        <Disclosure title="Make a check">
           <CheckForm game={game} character={seat.character} onCheck={roomCheckRoller(table)} />
-        </Fold>
+        </Disclosure>
       )}
     </Card>
   );

@@ -9,12 +9,13 @@ import { useGame } from "../store/games";
 import { closePopup } from "../store/notices";
 import { keepTicket, noteVisit, useRoom } from "../store/rooms";
 import { isRetryable } from "../store/service";
-import { keptView } from "../store/storage";
-import { Awaiting, Note, Problems, Refusal, Warnings } from "../ui/layout";
+import { storedView } from "../store/storage";
+import { ErrorMessage, Errors, Note, QueryFallback, Warnings } from "../ui/layout";
+import { Tabs } from "../ui/navigation";
 import { HostTools } from "./HostTools";
 import { Invitation, Joining } from "./Invitation";
 import { OwnSeat } from "./OwnSeat";
-import { Alarm, Proof, Rules } from "./Proof";
+import { Proof, Rules, VerificationAlert } from "./Proof";
 import { Rolling } from "./Rolling";
 import { RollLog } from "./RollLog";
 import { Seats } from "./Seats";
@@ -26,8 +27,8 @@ const CONNECTIONS: Record<string, string> = {
   polling: "Live, by polling",
   offline: "Offline, trying again",
 };
-const TABS = { character: "Character", rolls: "Rolls", seats: "Seats" };
-type Tab = keyof typeof TABS;
+const TABS = { rolls: "Rolls", seats: "Seats" };
+const PLAYER_TABS = { character: "Character", ...TABS };
 
 interface Props {
   id: string;
@@ -69,15 +70,14 @@ function OpenRoom({
   const { room, view, rules, game } = table;
   const seat = view.seat ? view.seats[view.seat - 1] : undefined;
   const isHost = Boolean(room.keys.hostKey);
-  const [kept, change] = keptView<{ tab?: Tab }>(`room:${room.id}:${view.seat}`, {});
+  const [kept, setView] = storedView<{ tab?: string }>(`room:${room.id}:${view.seat}`, {});
   const tab = kept.tab ?? (seat ? "character" : isHost ? "seats" : "rolls");
-  const tabs = (Object.keys(TABS) as Tab[]).filter((each) => seat || each !== "character");
+
   useVisit(table, onSeated);
 
-  function show(chosen: Tab) {
+  function show(chosen: string) {
     closePopup();
-    change({ tab: chosen });
-    scrollTo(0, 0);
+    setView({ tab: chosen });
   }
 
   return (
@@ -90,15 +90,9 @@ function OpenRoom({
           <h1>{seat ? `${seat.name}'s seat` : "The table"}</h1>
         </div>
         <span class="connection">{status}</span>
-        <div class="tabs">
-          {tabs.map((each) => (
-            <button type="button" aria-pressed={each === tab} onClick={() => show(each)}>
-              {TABS[each]}
-            </button>
-          ))}
-        </div>
+        <Tabs items={seat ? PLAYER_TABS : TABS} value={tab} onChange={show} />
       </header>
-      <Alarm {...table} />
+      <VerificationAlert {...table} />
       <Warnings
         texts={[
           view.isTicketRefused && "The host has replaced this seat's link. Ask for the new one.",
@@ -151,13 +145,13 @@ export function Room({ id, seat, ...more }: Props) {
         {kept && game.value && <Sheet game={game.value} character={kept} />}
       </div>
     );
-  if (!view) return <Awaiting answer={{ error }} />;
-  if (!view.rules) return <Problems texts={view.verdict.faults} />;
-  if (!game.value) return <Awaiting answer={game} />;
+  if (!view) return <QueryFallback query={{ error }} />;
+  if (!view.rules) return <Errors texts={view.verdict.faults} />;
+  if (!game.value) return <QueryFallback query={game} />;
   const status = error ? "Stopped" : (CONNECTIONS[connection ?? ""] ?? "Connecting");
   return (
     <>
-      <Refusal error={error} />
+      <ErrorMessage error={error} />
       <OpenRoom
         {...more}
         room={room}

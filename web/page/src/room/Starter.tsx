@@ -3,15 +3,15 @@
 import { type Build, Builder } from "../character/Builder";
 import { startAtSteps } from "../character/Workbench";
 import { nameOf } from "../names";
+import { workbenchForm } from "../store/characters";
 import { save } from "../store/edits";
 import { showPopup } from "../store/notices";
 import { client } from "../store/service";
-import { keptForm } from "../store/storage";
 import { Button } from "../ui/actions";
 import { Select } from "../ui/fields";
-import { Note, Refusal, Warnings } from "../ui/layout";
-import { characterId, followSeat, restart } from "./seatCharacter";
-import { isFirstFormat, type Seated } from "./table";
+import { ErrorMessage, Note, Warnings } from "../ui/layout";
+import { characterId, restart, syncSeat } from "./seatCharacter";
+import { isFormat1, type Seated } from "./table";
 
 export function methodsOpenTo({ rules, view, seat, game }: Seated) {
   if (seat.attempts.length || seat.isRetired) return [];
@@ -24,7 +24,7 @@ export function Starter(table: Seated) {
   const { room, rules, game } = table;
   const id = characterId(table);
   const methods = methodsOpenTo(table);
-  const [form, change] = keptForm(`bench:${id}`, { method: "" });
+  const [form, setForm] = workbenchForm(id, { method: "" });
   const method = methods.find(({ key }) => key === form.method) ?? methods[0];
   if (!method) return <Note>Rolling has ended.</Note>;
   const { key } = method;
@@ -32,11 +32,11 @@ export function Starter(table: Seated) {
 
   async function build(values: Build) {
     await save(id);
-    if (isFirstFormat(table))
+    if (isFormat1(table))
       restart(id, (await client.buildCharacter(values)).session.character.receipt);
     else await room.buildScores({ scores: values.scores, method: key });
     startAtSteps(id);
-    await followSeat(table);
+    await syncSeat(table);
   }
 
   /** Hands it in, and then asks for whatever only the player can write. */
@@ -46,7 +46,7 @@ export function Starter(table: Seated) {
       if (character?.missing.length) startAtSteps(id, ":details");
     } catch (error) {
       // The first dice have put a sheet in this button's place.
-      showPopup("The character is not finished", <Refusal error={error} />);
+      showPopup("The character is not finished", <ErrorMessage error={error} />);
     }
   }
 
@@ -62,7 +62,7 @@ export function Starter(table: Seated) {
           label="Method"
           items={methods.map((each) => ({ key: each.key, name: nameOf(game.methods, each.key) }))}
           value={key}
-          onChange={(chosen) => change({ method: chosen })}
+          onChange={(chosen) => setForm({ method: chosen })}
         />
       )}
       <Warnings texts={[method.houseRule]} />
@@ -79,9 +79,7 @@ export function Starter(table: Seated) {
           <Button kind="primary" onPress={rollScores}>
             Roll scores, then choose
           </Button>
-          {!isFirstFormat(table) && (
-            <Button onPress={rollFinished}>Roll a finished character</Button>
-          )}
+          {!isFormat1(table) && <Button onPress={rollFinished}>Roll a finished character</Button>}
           <Note>You roll once, with {method.formula}, and the whole table sees it.</Note>
         </>
       )}

@@ -1,8 +1,8 @@
 // Keeps a seat's unfinished character among the saved ones, so that the usual tools work on it.
 
 import { readReceipt } from "@rollwright/client";
-import { add, refresh, type Saved, saved, sheetOf, update } from "../store/characters";
-import { change, save } from "../store/edits";
+import { add, refresh, type SavedCharacter, saved, sheetOf, update } from "../store/characters";
+import { queueChange, save } from "../store/edits";
 import { hasCode } from "../store/service";
 import { read, readAll, write } from "../store/storage";
 import type { Seated } from "./table";
@@ -11,7 +11,7 @@ export const characterId = ({ room, seat }: Seated) => `seat-${room.id}-${seat.n
 
 /** This browser's copy of its seat's sheet, for when the room cannot say which seat that is. */
 export function keptSheet(room: string, seat = "") {
-  const [found] = readAll<Saved>(`character:seat-${room}-${seat}`);
+  const [found] = readAll<SavedCharacter>(`character:seat-${room}-${seat}`);
   return found && sheetOf(found[1].id);
 }
 
@@ -29,7 +29,7 @@ export function restart(id: string, receipt: string) {
   const details = sheetOf(id)?.details ?? [];
   add({ id, receipt, isSeat: true });
   for (const { key, values } of details)
-    change(id, {
+    queueChange(id, {
       subject: `detail.${key}`,
       call: "writeDetails",
       values: { details: [{ key, values }] },
@@ -40,7 +40,7 @@ export function restart(id: string, receipt: string) {
  * A room of format 1 has no session: work is in the browser, in a link, or handed in. Of those
  * from the seat's latest roll, one that is new here wins if it has more steps.
  */
-function followFirstFormat(table: Seated) {
+function syncFormat1(table: Seated) {
   const { room, seat } = table;
   const id = characterId(table);
   const seed = seat.attempts.at(-1)?.seed ?? null;
@@ -62,7 +62,7 @@ function followFirstFormat(table: Seated) {
 }
 
 /** Brings the saved character up to date with its seat. A seat with no scores has no sheet. */
-export async function followSeat(table: Seated) {
+export async function syncSeat(table: Seated) {
   const { room, seat } = table;
   const id = characterId(table);
   const mayBeBuilt = table.rules.methods.some(({ formula }) => !formula);
@@ -73,7 +73,7 @@ export async function followSeat(table: Seated) {
     if (saved(id)) update(id, { session });
     else add({ id, receipt: "", isSeat: true, isRoomSession: true, session });
   } else {
-    followFirstFormat(table);
+    syncFormat1(table);
   }
   await save(id);
   await refresh(id).catch((error) => {

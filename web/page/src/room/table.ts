@@ -14,7 +14,7 @@ export interface Seated extends Table {
 }
 
 /** Rooms of format 1 have no door, and no rolls but the characters' own. */
-export const isFirstFormat = ({ view }: Table) => view.format === 1;
+export const isFormat1 = ({ view }: Table) => view.format === 1;
 
 export const seatName = ({ view }: Table, number: number | null) =>
   view.verdict.seats.find((seat) => seat.number === number)?.name ?? `Seat ${number}`;

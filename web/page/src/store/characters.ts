@@ -1,18 +1,18 @@
-// The characters that this browser keeps. A receipt is all of one; its session is only borrowed.
+// The characters that this browser keeps. The receipt is the record; a lost session is opened anew.
 
 import { type Character, randomKey, type Session } from "@rollwright/client";
 import { characterName } from "../names";
 import type { Change } from "./changes";
 import { announce } from "./notices";
 import { client, hasCode } from "./service";
-import { CACHE, read, readAll, remove, write } from "./storage";
+import { CACHE, read, readAll, remove, storedForm, storedView, write } from "./storage";
 
-const MOST_THROWAWAYS = 12;
+const MAX_THROWAWAYS = 12;
 
-export interface Saved {
+export interface SavedCharacter {
   id: string;
   receipt: string;
-  /** From which tabs derive one request key, so that they open one session between them. */
+  /** Tabs derive one request key from it, so that they all open the same session. */
   secret: string;
   session?: { id: string; editKey: string; version: number };
   /** The id of the last session that the server has lost. */
@@ -33,18 +33,18 @@ export interface Saved {
   usedAt: number;
 }
 
-export const saved = (id: string) => read<Saved>(`character:${id}`);
+export const saved = (id: string) => read<SavedCharacter>(`character:${id}`);
 
 export const allSaved = () =>
-  readAll<Saved>("character:")
+  readAll<SavedCharacter>("character:")
     .map(([, each]) => each)
     .filter((each) => !each.isSeat)
     .sort((one, other) => other.usedAt - one.usedAt);
 
-/** The server's last word on the character. */
+/** The character as the server last gave it. */
 export const sheetOf = (id: string) => read<Character>(`${CACHE}sheet:${id}`);
 
-export function update(id: string, some: Partial<Saved>, character?: Character) {
+export function update(id: string, some: Partial<SavedCharacter>, character?: Character) {
   const before = saved(id);
   if (!before) return;
   const shown = character && {
@@ -57,22 +57,33 @@ export function update(id: string, some: Partial<Saved>, character?: Character) 
   if (character) write(`${CACHE}sheet:${id}`, character);
 }
 
+const workbenchKey = (id: string) => `bench:${id}`;
+
+/** What is typed or chosen in a character's tools. */
+export const workbenchForm = <T extends object>(id: string, defaults: T) =>
+  storedForm(workbenchKey(id), defaults);
+
+/** Which of a character's tabs and steps is open. */
+export const workbenchView = (id: string) =>
+  storedView(workbenchKey(id), { tab: "sheet", step: "" });
+
 export const keep = (id: string) => update(id, { isKept: true, usedAt: Date.now() });
 
 export function forget(id: string) {
   for (const [key] of readAll(`edit:${id}:`)) remove(key);
-  for (const start of ["character:", `${CACHE}sheet:`, "form:bench:", "view:bench:"])
-    remove(start + id);
+  for (const prefix of ["form:", "view:"]) remove(prefix + workbenchKey(id));
+  remove(`character:${id}`);
+  remove(`${CACHE}sheet:${id}`);
 }
 
 /** Gives the new character's id. */
-export function add(some: Partial<Saved> & { receipt: string }, character?: Character) {
+export function add(some: Partial<SavedCharacter> & { receipt: string }, character?: Character) {
   const id = some.id ?? randomKey().slice(0, 10);
-  const usual = { secret: randomKey(), undos: [], isKept: true, name: "", scores: "" };
-  write(`character:${id}`, { id, ...usual, usedAt: Date.now(), ...some });
+  const defaults = { secret: randomKey(), undos: [], isKept: true, name: "", scores: "" };
+  write(`character:${id}`, { id, ...defaults, usedAt: Date.now(), ...some });
   update(id, {}, character);
   const throwaways = allSaved().filter(({ isKept }) => !isKept);
-  for (const each of throwaways.slice(MOST_THROWAWAYS)) forget(each.id);
+  for (const each of throwaways.slice(MAX_THROWAWAYS)) forget(each.id);
   return id;
 }
 
@@ -92,7 +103,7 @@ export async function addLinked(receipt: string) {
   return add({ receipt }, character);
 }
 
-/** Takes a session's state, unless a later one is known.  */
+/** Takes a session's state, unless a later one is known. */
 export function adopt(id: string, { id: sessionId, version, character }: Session) {
   const known = saved(id)?.session;
   if (known?.id !== sessionId || version < known.version) return;

@@ -6,9 +6,9 @@ import { effect, signal } from "@preact/signals";
 import { type Character, RollwrightError, randomKey, type Session } from "@rollwright/client";
 import { type Change, type Edit, type EditCall, isText, type ValuesOf } from "./changes";
 import { adopt, dropSession, keep, saved, sheetOf, update } from "./characters";
-import { client, hasCode, isRetryable, reasonsOf, returns } from "./service";
+import { client, hasCode, isRetryable, reasonsOf, refetches } from "./service";
 import { read, readAll, remove, write } from "./storage";
-import { noteUndo, opposite, takeUndo, undosOf } from "./undos";
+import { inverseOf, noteUndo, takeUndo, undosOf } from "./undos";
 
 const TYPING_PAUSE = 400;
 const RETRY_PAUSE = 2000;
@@ -37,29 +37,29 @@ export function unsaved<Name extends EditCall>(id: string, subject: string, call
   return edit?.values as ValuesOf<Name> | undefined;
 }
 
-export function problemsOf(id: string, subject: string) {
+export function errorsOf(id: string, subject: string) {
   const refused = refusal.value;
   if (refused?.id === id && refused.subject === subject) return refused.reasons;
   return editsOf(id).find((edit) => edit.subject === subject)?.problems ?? [];
 }
 
-export function change(
+export function queueChange(
   id: string,
-  made: Change,
+  change: Change,
   { problems, isUndo }: { problems?: string[]; isUndo?: boolean } = {},
 ) {
   const madeAt = Math.max(Date.now(), ...editsOf(id).map((edit) => edit.madeAt + 1));
   const character = sheetOf(id);
-  const replaced = editsOf(id).find((edit) => isText(made) && edit.subject === made.subject);
+  const replaced = editsOf(id).find((edit) => isText(change) && edit.subject === change.subject);
   const before = replaced?.before ?? {
     receipt: character?.receipt,
-    undos: character && !isUndo ? opposite(made, character) : [],
+    undos: character && !isUndo ? inverseOf(change, character) : [],
   };
-  const edit = { ...made, problems, before, requestKey: randomKey(), madeAt };
+  const edit = { ...change, problems, before, requestKey: randomKey(), madeAt };
   refusal.value = null;
   write(keyOf(id, edit), edit);
   keep(id);
-  saveAfter(id, isText(made) && !isUndo ? TYPING_PAUSE : 0);
+  saveAfter(id, isText(change) && !isUndo ? TYPING_PAUSE : 0);
 }
 
 function saveAfter(id: string, pause: number) {
@@ -102,7 +102,7 @@ async function sendAll(id: string) {
   }
 }
 
-async function borrowSession(id: string) {
+async function ensureSession(id: string) {
   const character = saved(id);
   if (!character || character.session) return character?.session;
   const { receipt, secret, lostSession = "" } = character;
@@ -118,7 +118,7 @@ async function send(
   edit: Edit,
   mayRestore = !saved(id)?.isRoomSession,
 ): Promise<Character | undefined> {
-  const session = await borrowSession(id);
+  const session = await ensureSession(id);
   if (!session) return undefined;
   const call = client[edit.call] as (values: object) => Promise<Session>;
   const { requestKey, values } = edit;
@@ -147,14 +147,14 @@ export async function undo(id: string) {
   // An unanswered change may have been stored, so it cannot simply be dropped.
   if (last) throw new RollwrightError("NETWORK", "A change can be undone once the server has it.");
   const next = takeUndo(id);
-  if (next) change(id, next, { isUndo: true });
+  if (next) queueChange(id, next, { isUndo: true });
   await save(id);
 }
 
 /** Sends what earlier visits left, now and on each return to the tab or the network. */
 export function resumeSaving() {
   effect(() => {
-    returns.value;
+    refetches.value;
     queueMicrotask(() => {
       for (const [key] of readAll("edit:")) save(key.split(":")[1]);
     });

@@ -1,13 +1,13 @@
 import { signal } from "@preact/signals";
 import type { GameSystem } from "@rollwright/client";
 import { useLayoutEffect } from "preact/hooks";
-import { type Answer, freshClient, hasCode, useCached } from "./service";
+import { freshClient, hasCode, type Query, useCachedQuery } from "./service";
 import { CACHE, read, write } from "./storage";
 
 /** The game on screen, for the page's frame. */
 export const shownGame = signal<GameSystem | undefined>(undefined);
 
-export const useGames = () => useCached("games", () => freshClient.systems());
+export const useGames = () => useCachedQuery("games", () => freshClient.systems());
 
 /** Characters and rooms outlive their game's pack. */
 const withoutPack = (id: string): GameSystem => ({
@@ -36,8 +36,8 @@ const withoutPack = (id: string): GameSystem => ({
   skills: null,
 });
 
-export function useGame(id: string | undefined, needsPack = true): Answer<GameSystem> {
-  const answer = useCached(id && `game:${id}`, () => freshClient.system({ id: id ?? "" }));
+export function useGame(id: string | undefined, needsPack = true): Query<GameSystem> {
+  const answer = useCachedQuery(id && `game:${id}`, () => freshClient.system({ id: id ?? "" }));
   const game = answer.value;
   useLayoutEffect(() => {
     shownGame.value = game;

@@ -1,4 +1,4 @@
-// What the page says in passing.
+// Toasts and the popup.
 
 import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";

@@ -4,7 +4,7 @@ import { type Signal, signal, useSignal } from "@preact/signals";
 import { RollwrightError, type RoomClient, type RoomView } from "@rollwright/client";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Address } from "./address";
-import { client, hasCode, returns } from "./service";
+import { client, hasCode, refetches } from "./service";
 import { read, readAll, remove, write } from "./storage";
 
 /** In the names of a host's link. `tickets` are those of the first seats, with commas between. */
@@ -101,26 +101,26 @@ export function useRoom(id: string, seat?: string): Watched {
     () => client.connectRoom(id, { hostKey, ticket, resume: true }),
     [id, hostKey, ticket],
   );
-  const news: Signal<Omit<Watched, "room">> = useSignal({});
-  const tell = (some: Omit<Watched, "room">) => {
-    news.value = { ...news.peek(), ...some };
-    hasPendingRoll.value = Boolean(news.peek().view?.pending);
+  const state: Signal<Omit<Watched, "room">> = useSignal({});
+  const report = (some: Omit<Watched, "room">) => {
+    state.value = { ...state.peek(), ...some };
+    hasPendingRoll.value = Boolean(state.peek().view?.pending);
   };
   const failures = useSignal(0);
   useLayoutEffect(() => {
-    if (news.value.error) failures.value++;
-  }, [returns.value]);
+    if (state.value.error) failures.value++;
+  }, [refetches.value]);
   useLayoutEffect(() => {
     const leaving = new AbortController();
 
-    tell({ error: undefined });
+    report({ error: undefined });
     room
-      .watch((view) => tell({ view }), {
+      .watch((view) => report({ view }), {
         signal: leaving.signal,
-        onState: (connection) => tell({ connection }),
+        onState: (connection) => report({ connection }),
       })
-      .catch((error) => leaving.signal.aborted || tell({ error }));
+      .catch((error) => leaving.signal.aborted || report({ error }));
     return () => leaving.abort();
   }, [room, failures.value]);
-  return { room, ...news.value };
+  return { room, ...state.value };
 }

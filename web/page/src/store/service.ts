@@ -15,11 +15,11 @@ export const freshClient = createClient({
   headers: { "cache-control": "max-age=0" },
 });
 
-/** Counts returns to the tab or to the network, after which answers may be out of date. */
-export const returns = signal(0);
+/** Raised to run every query again, as on a return to the tab or to the network. */
+export const refetches = signal(0);
 for (const name of ["online", "visibilitychange"])
   addEventListener(name, () => {
-    if (!document.hidden) returns.value++;
+    if (!document.hidden) refetches.value++;
   });
 
 export const isRetryable = (error: unknown) => error instanceof RollwrightError && error.isPassing;
@@ -33,17 +33,17 @@ export function reasonsOf(error: unknown): string[] {
   return (error.details.violations as string[] | undefined) ?? [error.message];
 }
 
-export interface Answer<T> {
-  /** While loading, the answer to the question before. */
+export interface Query<T> {
+  /** While loading, the value for the previous input. */
   value?: T;
   error?: unknown;
   isLoading: boolean;
 }
 
-/** Asks whenever `question` changes, after `delay` ms for all but the first. */
-export function useAnswer<T>(question: unknown, ask: () => Promise<T>, delay = 0): Answer<T> {
+/** Fetches whenever `input` changes, after `delay` ms for all but the first. */
+export function useQuery<T>(input: unknown, fetchValue: () => Promise<T>, delay = 0): Query<T> {
   const last = useSignal<{ key?: string; value?: T; error?: unknown }>({});
-  const key = JSON.stringify(question);
+  const key = JSON.stringify(input);
   useLayoutEffect(() => {
     let isWanted = true;
     const settle = (result: object) => {
@@ -51,7 +51,7 @@ export function useAnswer<T>(question: unknown, ask: () => Promise<T>, delay = 0
     };
     const timer = setTimeout(
       () =>
-        ask().then(
+        fetchValue().then(
           (value) => settle({ value }),
           (error) => settle({ error }),
         ),
@@ -61,15 +61,18 @@ export function useAnswer<T>(question: unknown, ask: () => Promise<T>, delay = 0
       isWanted = false;
       clearTimeout(timer);
     };
-  }, [key, returns.value]);
+  }, [key, refetches.value]);
   const isLoading = last.value.key !== key;
   return { value: last.value.value, error: isLoading ? undefined : last.value.error, isLoading };
 }
 
 /** Gives the browser's copy at once, offline too, and replaces it with the server's answer. */
-export function useCached<T>(name: string | undefined, ask: () => Promise<T>): Answer<T> {
-  const { error, isLoading } = useAnswer([name], async () => {
-    if (name) write(CACHE + name, await ask());
+export function useCachedQuery<T>(
+  name: string | undefined,
+  fetchValue: () => Promise<T>,
+): Query<T> {
+  const { error, isLoading } = useQuery([name], async () => {
+    if (name) write(CACHE + name, await fetchValue());
   });
   const isRefused = error !== undefined && !isRetryable(error);
   return { value: name && !isRefused ? read<T>(CACHE + name) : undefined, error, isLoading };

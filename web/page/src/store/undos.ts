@@ -6,21 +6,21 @@ import { saved, sheetOf, update } from "./characters";
 
 /** Typing that goes on within this time is undone as one change. */
 const TYPING_RUN = 3000;
-const MOST_UNDOS = 100;
+const MAX_UNDOS = 100;
 const UNDO_STEP: Change = { subject: "undo", call: "undoStep", values: {} };
 
 /** The server takes back decisions, but not text: that is written again as it was. */
-export function opposite(made: Change, { details, skills }: Character): Change[] {
-  if (made.call === "writeDetails") {
-    const former = made.values.details.map(({ key }) => ({
+export function inverseOf(change: Change, { details, skills }: Character): Change[] {
+  if (change.call === "writeDetails") {
+    const former = change.values.details.map(({ key }) => ({
       key,
       values: details.find((each) => each.key === key)?.values ?? [],
     }));
-    return [{ subject: made.subject, call: made.call, values: { details: former } }];
+    return [{ subject: change.subject, call: change.call, values: { details: former } }];
   }
-  if (made.call !== "chooseSkills") return made.call === "rerollScores" ? [] : [UNDO_STEP];
+  if (change.call !== "chooseSkills") return change.call === "rerollScores" ? [] : [UNDO_STEP];
   const values = { skills: skills.map(({ name, level }) => ({ name, level })) };
-  return skills.length ? [{ subject: made.subject, call: made.call, values }] : [];
+  return skills.length ? [{ subject: change.subject, call: change.call, values }] : [];
 }
 
 export function noteUndo(id: string, edit: Edit, { receipt }: Character) {
@@ -29,9 +29,10 @@ export function noteUndo(id: string, edit: Edit, { receipt }: Character) {
   const isSameTyping =
     isText(edit) && undos.at(-1)?.subject === edit.subject && edit.madeAt - changedAt < TYPING_RUN;
   const added = isSameTyping ? [] : edit.before.undos;
-  update(id, { undos: [...undos, ...added].slice(-MOST_UNDOS), changedAt: edit.madeAt });
+  update(id, { undos: [...undos, ...added].slice(-MAX_UNDOS), changedAt: edit.madeAt });
 }
 
+/** If the character has decisions from before this browser had it, the first undo is for those. */
 export function undosOf(id: string) {
   const undos = saved(id)?.undos ?? [];
   return sheetOf(id)?.canUndo ? [UNDO_STEP, ...undos] : undos.filter(isText);
@@ -40,7 +41,6 @@ export function undosOf(id: string) {
 export function takeUndo(id: string) {
   const undos = undosOf(id);
   const next = undos.pop();
-  // The first of `undosOf` stands for decisions made before this browser had the character.
   update(id, { undos: undos.slice(sheetOf(id)?.canUndo ? 1 : 0) });
   return next;
 }

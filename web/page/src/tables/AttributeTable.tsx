@@ -3,7 +3,7 @@
 import type { Attribute, AttributeScore, GameSystem } from "@rollwright/client";
 import { address, replaceAddress } from "../store/address";
 import { Select } from "../ui/fields";
-import { Card, Fold, Marked, Note, Notes, type Pair, Pairs, Table } from "../ui/layout";
+import { Card, Disclosure, Note, NotedText, Notes, type Pair, Pairs, Table } from "../ui/layout";
 
 /** Neighbouring scores that give the same become one band. */
 function bandsOf(rows: AttributeScore[]) {
@@ -19,7 +19,7 @@ function bandsOf(rows: AttributeScore[]) {
 
 const cellsOf = ({ rank, modifiers }: AttributeScore): Pair[] => [
   ...(rank ? [["Rank", rank] as Pair] : []),
-  ...modifiers.map((cell): Pair => [cell.name, <Marked {...cell} />]),
+  ...modifiers.map((cell): Pair => [cell.name, <NotedText {...cell} />]),
 ];
 
 function Rows({ title, rows }: { title: string; rows: AttributeScore[] }) {
@@ -109,7 +109,7 @@ export function AttributeTable({ game, attribute }: { game: GameSystem; attribut
       <Note>{description}</Note>
       <div class="stack on-narrow">
         <OneRow attribute={attribute} option={option} />
-        <Fold title="The whole table">{whole}</Fold>
+        <Disclosure title="The whole table">{whole}</Disclosure>
       </div>
       <div class="stack on-wide">{whole}</div>
       <Pairs

@@ -2,7 +2,7 @@ import type { ChoiceRule, GameSystem, LookupTable } from "@rollwright/client";
 import { givenBy } from "../character/ChoiceStep";
 import { nameOf } from "../names";
 import { address, fragment } from "../store/address";
-import { Card, Fold, Note, type Pair, Pairs, Table } from "../ui/layout";
+import { Card, Disclosure, Note, type Pair, Pairs, Table } from "../ui/layout";
 import { AttributeTable } from "./AttributeTable";
 
 const explained = (text: string, note: string | null) => (
@@ -16,7 +16,7 @@ function Choice({ game, choice }: { game: GameSystem; choice: ChoiceRule }) {
   const { name, note, roll, options } = choice;
   const isPlain = options.every((option) => !option.note && !givenBy(game, option));
   return (
-    <Fold title={roll ? `${name} (${roll})` : name}>
+    <Disclosure title={roll ? `${name} (${roll})` : name}>
       <Note>{note}</Note>
       {isPlain ? (
         <p>{options.map((option) => option.name).join(", ")}</p>
@@ -28,7 +28,7 @@ function Choice({ game, choice }: { game: GameSystem; choice: ChoiceRule }) {
           )}
         />
       )}
-    </Fold>
+    </Disclosure>
   );
 }
 
@@ -53,13 +53,13 @@ function Lookup({
   const textOf = (cell: string) =>
     cell.replace(/^=@(\w+)\.\w+$/, (_, other) => `See ${titleOf(other)}`);
   return (
-    <Fold title={title}>
+    <Disclosure title={title}>
       <Table
         title={title}
         heads={[heading, ...columns.map(({ name }) => name)]}
         rows={rows.map(({ label, cells }) => [labelOf(label), ...cells.map(textOf)])}
       />
-    </Fold>
+    </Disclosure>
   );
 }
 

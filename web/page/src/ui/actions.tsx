@@ -3,7 +3,7 @@
 import { useSignal } from "@preact/signals";
 import { announce } from "../store/notices";
 import { reasonsOf } from "../store/service";
-import { Note, type Parent, Problems } from "./layout";
+import { Errors, Note, type WithChildren } from "./layout";
 
 /** Ignores a second start while the first is under way. A refusal lasts until the next action. */
 export function useAction() {
@@ -36,7 +36,7 @@ export function useAction() {
   return { run, isBusy: isBusy.value, problems: problems.value };
 }
 
-interface ButtonProps extends Parent {
+interface ButtonProps extends WithChildren {
   onPress: () => unknown;
   kind?: "primary" | "quiet" | "plain";
   /** Its full name, where its text alone is not enough. */
@@ -58,7 +58,7 @@ export function Button({ onPress, kind = "quiet", label, isDisabled, children }:
       >
         {children}
       </button>
-      <Problems texts={problems} />
+      <Errors texts={problems} />
     </>
   );
 }
@@ -89,13 +89,13 @@ export function ConfirmButton({ question, ...button }: ButtonProps & { question:
   );
 }
 
-interface FormProps extends Parent {
-  verb: string;
+interface FormProps extends WithChildren {
+  submitLabel: string;
   onSubmit: () => unknown;
   kind?: "primary" | "quiet";
 }
 
-export function Form({ verb, onSubmit, kind = "primary", children }: FormProps) {
+export function Form({ submitLabel, onSubmit, kind = "primary", children }: FormProps) {
   const { run, isBusy, problems } = useAction();
   function submit(event: Event) {
     event.preventDefault();
@@ -105,9 +105,9 @@ export function Form({ verb, onSubmit, kind = "primary", children }: FormProps) 
     <form class="stack" onSubmit={submit}>
       {children}
       <button type="submit" class={kind} aria-busy={isBusy}>
-        {verb}
+        {submitLabel}
       </button>
-      <Problems texts={problems} />
+      <Errors texts={problems} />
     </form>
   );
 }

@@ -71,7 +71,7 @@ export function Select({ label, value, onChange, items }: FieldProps<string> & {
   );
 }
 
-export const Tick = ({ label, value, onChange, hint }: FieldProps<boolean>) => (
+export const Checkbox = ({ label, value, onChange, hint }: FieldProps<boolean>) => (
   <label class="tick">
     <input
       type="checkbox"
@@ -85,7 +85,12 @@ export const Tick = ({ label, value, onChange, hint }: FieldProps<boolean>) => (
   </label>
 );
 
-export function Ticks({ label, value, onChange, items }: FieldProps<string[]> & { items: Item[] }) {
+export function CheckboxGroup({
+  label,
+  value,
+  onChange,
+  items,
+}: FieldProps<string[]> & { items: Item[] }) {
   if (!items.length) return null;
   const toggle = (key: string, isOn: boolean) =>
     onChange(
@@ -95,7 +100,7 @@ export function Ticks({ label, value, onChange, items }: FieldProps<string[]> & 
     <fieldset>
       <legend>{label}</legend>
       {items.map(({ key, name, description }) => (
-        <Tick
+        <Checkbox
           label={name}
           hint={description}
           value={value.includes(key)}

@@ -2,27 +2,32 @@
 
 import type { ComponentChildren } from "preact";
 import { showPopup } from "../store/notices";
-import { type Answer, isRetryable, reasonsOf, returns } from "../store/service";
+import { isRetryable, type Query, reasonsOf, refetches } from "../store/service";
 
-export interface Parent {
+export interface WithChildren {
   children?: ComponentChildren;
 }
 
-export const Card = ({ title, children }: Parent & { title: string }) => (
+export const Card = ({ title, children }: WithChildren & { title: string }) => (
   <section class="card">
     <h2>{title}</h2>
     {children}
   </section>
 );
 
-export const Fold = ({ title, isOpen, children }: Parent & { title: string; isOpen?: boolean }) => (
+export const Disclosure = ({
+  title,
+  isOpen,
+  children,
+}: WithChildren & { title: string; isOpen?: boolean }) => (
   <details class="fold" open={isOpen}>
     <summary>{title}</summary>
     <div class="stack">{children}</div>
   </details>
 );
 
-export const Note = ({ children }: Parent) => (children ? <p class="note">{children}</p> : null);
+export const Note = ({ children }: WithChildren) =>
+  children ? <p class="note">{children}</p> : null;
 
 export const Warnings = ({ texts }: { texts: (string | null | undefined | false)[] }) => (
   <>{texts.map((text) => text && <p class="warning">{text}</p>)}</>
@@ -37,7 +42,7 @@ export const Notes = ({ texts }: { texts: string[] }) =>
     </ul>
   ) : null;
 
-export const Problems = ({ texts }: { texts: string[] }) =>
+export const Errors = ({ texts }: { texts: string[] }) =>
   texts.length ? (
     <div class="problem" role="alert">
       {texts.map((text) => (
@@ -46,8 +51,8 @@ export const Problems = ({ texts }: { texts: string[] }) =>
     </div>
   ) : null;
 
-export const Refusal = ({ error }: { error: unknown }) => (
-  <Problems texts={error === undefined ? [] : reasonsOf(error)} />
+export const ErrorMessage = ({ error }: { error: unknown }) => (
+  <Errors texts={error === undefined ? [] : reasonsOf(error)} />
 );
 
 export const Loading = () => (
@@ -56,14 +61,14 @@ export const Loading = () => (
   </p>
 );
 
-/** Stands in for a view whose answer has not come. */
-export function Awaiting({ answer: { error } }: { answer: Pick<Answer<unknown>, "error"> }) {
+/** Stands in for a view while its query is loading, or has failed. */
+export function QueryFallback({ query: { error } }: { query: Pick<Query<unknown>, "error"> }) {
   if (error === undefined) return <Loading />;
   return (
     <Card title="This could not be opened">
-      <Refusal error={error} />
+      <ErrorMessage error={error} />
       {isRetryable(error) && (
-        <button type="button" class="quiet" onClick={() => returns.value++}>
+        <button type="button" class="quiet" onClick={() => refetches.value++}>
           Try again
         </button>
       )}
@@ -86,7 +91,15 @@ export const Pairs = ({ kind, pairs }: { kind: string; pairs: Pair[] }) =>
   ) : null;
 
 /** A table cell's text. If a note governs it, a tap gives the note. */
-export function Marked({ name, text, note }: { name: string; text: string; note: string | null }) {
+export function NotedText({
+  name,
+  text,
+  note,
+}: {
+  name: string;
+  text: string;
+  note: string | null;
+}) {
   if (!note) return <>{text || "—"}</>;
   const show = () => showPopup(`${name}: ${text || "—"}`, <p>{note}</p>);
   return (
