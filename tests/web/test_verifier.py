@@ -305,12 +305,38 @@ def test_a_verdict_holds_its_own_scores(plugin):
     ]
 
 
-@pytest.mark.parametrize("formula", ["3d6zz1", "1d1x", "99999999d6", "floor(1 / 0)", "(" * 1999])
-def test_a_formula_that_no_server_could_roll_is_a_fault(plugin, formula):
-    events = with_formula(formula)
-    (verdict,) = verified(plugin, [forged(events[:3] + events[6:])])
-    assert verdict["status"] == verdict["seats"][0]["status"] == "failed"
-    assert "cannot be rolled" in verdict["faults"][0]
+UNROLLABLE = {
+    "3d6zz1": "is unknown",
+    "floor(1 / 0)": "divides by zero",
+    "(" * 999: "nested too deeply",
+    "1+" * 500 + "1": "too long",
+    "1000d6 + 1d6": "1001 dice",
+    "3d6" + "kh3" * 12: "too many modifiers",
+    "1d1x": "draws too many dice",
+}
+
+
+def test_a_formula_that_no_server_could_roll_is_a_fault(plugin):
+    stories = map(with_formula, UNROLLABLE)
+    transcripts = [forged(events[:3] + events[6:]) for events in stories]
+    for verdict, reason in zip(verified(plugin, transcripts), UNROLLABLE.values(), strict=True):
+        assert verdict["status"] == verdict["seats"][0]["status"] == "failed"
+        assert reason in verdict["faults"][0]
+
+
+def test_the_formulas_of_one_event_share_one_limit_on_dice(plugin, server):
+    opened = server.rest.openRoom(system="gist", seats=["North"])
+    room, (seat,) = opened["room"]["id"], opened["room"]["seats"]
+    keys = {"ticket": opened["tickets"][0], "commitment": seat["commitment"]}
+    server.rest.rollInRoom(room=room, **keys, entropy="lucky", formula="d6")
+    first, rolled = server.rest.roomTranscript(room=room)["events"]
+    draws = [{"key": f"v{n}", "kind": "VALUE", "formula": "1000d10rr>1"} for n in range(5000)]
+    transcript = forged(
+        [first, {**rolled, "kind": "VALUES_ROLLED", "formula": None, "draws": draws}], 2
+    )
+    (verdict,) = verified(plugin, [transcript])
+    assert "draws too many dice" in verdict["faults"][0]
+    assert_agrees(transcript, verdict)
 
 
 def test_what_is_no_transcript_fails(plugin):

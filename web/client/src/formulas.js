@@ -1,13 +1,16 @@
 // Rolls a formula without names, so that the verifier needs no total from the server.
 
-import { applyToGroup, MODIFIERS, rollPool } from "./pools.js";
+import { applyToGroup, MODIFIERS, readModifiers, rollPool } from "./pools.js";
 import { Overrun } from "./stream.js";
 
 /** @import { Die } from "./types.js" */
 /** @typedef {[numerator: bigint, positiveDenominator: bigint]} Exact */
-/** @typedef {() => Exact} Part Draws the part's dice, and gives its value. */
+/** @typedef {(sides: number) => number} DrawFace */
+/** @typedef {{drawFace: DrawFace, dice: Die[], count: number}} Rolling The dice so far. `count` leaves out re-rolls and explosions. */
+/** @typedef {(rolling: Rolling) => Exact} Part Draws the part's dice, and gives its value. */
 
-const MAX_FORMULA_LENGTH = 2_000;
+const MAX_FORMULA_LENGTH = 1_000;
+const MAX_DICE = 1_000;
 const MAX_LEVELS = 21;
 const MAX_TOTAL = 2 ** 31 - 1;
 
@@ -31,8 +34,8 @@ const negated = ([a, b]) => [-a, b];
 const floor = ([a, b]) => [a / b - (a % b < 0n ? 1n : 0n), 1n];
 /** @type {(left: Exact, right: Exact) => boolean} */
 const isLess = ([a, b], [c, d]) => a * d < c * b;
-/** @type {(part: Part) => boolean} */
-const holds = (part) => part()[0] !== 0n;
+/** @type {(value: Exact) => boolean} */
+const isTrue = ([a]) => a !== 0n;
 
 /** @param {Exact} value */
 function whole([numerator, denominator]) {
@@ -53,20 +56,20 @@ const FUNCTIONS = {
 /** Each comparison as the outcomes that satisfy it. @type {Record<string, string>} */
 const COMPARISONS = { "!=": "<>", "≠": "<>", "≤": "<=", "≥": ">=" };
 
+/** @param {string} formula @param {DrawFace} drawFace */
+export const rollFormula = (formula, drawFace) => parseFormula(formula)(drawFace);
+
 /**
- * Throws a RangeError for text that is no formula.
+ * Gives a function that rolls it. Both throw a RangeError for what the service would refuse.
  * @param {string} formula
- * @param {(sides: number) => number} drawFace
  */
-export function rollFormula(formula, drawFace) {
+export function parseFormula(formula) {
   if (formula.length > MAX_FORMULA_LENGTH) throw new RangeError("it is too long");
   const text = formula
     .toLowerCase()
     .replace(/[−–—\u2010\u2011]/g, "-")
     .replaceAll("×", "*")
     .replaceAll("÷", "/");
-  /** @type {Die[]} */
-  const dice = [];
   let index = 0;
   let depth = 0;
 
@@ -99,7 +102,8 @@ export function rollFormula(formula, drawFace) {
     const links = [];
     for (let match = take(operator); match; match = take(operator))
       links.push([match[1], operand()]);
-    return () => links.reduce((value, [sign, next]) => OPERATORS[sign](value, next()), first());
+    return (rolling) =>
+      links.reduce((value, [sign, next]) => OPERATORS[sign](value, next(rolling)), first(rolling));
   }
 
   const sum = () => chain(/\s*([-+])/y, () => chain(/\s*([*/x])/y, signed));
@@ -110,21 +114,22 @@ export function rollFormula(formula, drawFace) {
   /** @param {RegExp} word @param {"some" | "every"} test @param {() => Part} operand @returns {Part} */
   function logic(word, test, operand) {
     const operands = list(word, operand);
-    return operands.length > 1 ? () => exact(operands[test](holds)) : operands[0];
+    if (operands.length === 1) return operands[0];
+    return (rolling) => exact(operands[test]((part) => isTrue(part(rolling))));
   }
 
   /** @returns {Part} */
   function comparison() {
     if (take(/\s*not\b/y)) {
       const operand = comparison();
-      return () => exact(!holds(operand));
+      return (rolling) => exact(!isTrue(operand(rolling)));
     }
     const left = sum();
     const sign = take(/\s*([<>=!]=|[<>=≤≥≠])/y)?.[1];
     if (!sign) return left;
     const right = sum();
-    return () => {
-      const [one, other] = [left(), right()];
+    return (rolling) => {
+      const [one, other] = [left(rolling), right(rolling)];
       const outcome = isLess(one, other) ? "<" : isLess(other, one) ? ">" : "=";
       return exact((COMPARISONS[sign] ?? sign).includes(outcome));
     };
@@ -135,7 +140,7 @@ export function rollFormula(formula, drawFace) {
     const isNegative = expect(/[-+\s]*/y)[0].split("-").length % 2 === 0;
     const part = atom();
     take(/\s*\[[^[\]]*\]/y);
-    return isNegative ? () => negated(part()) : part;
+    return isNegative ? (rolling) => negated(part(rolling)) : part;
   }
 
   /** What follows an opening bracket. @param {RegExp} closing @param {number} [count] */
@@ -154,11 +159,11 @@ export function rollFormula(formula, drawFace) {
     const name = take(/(floor|ceil|round|abs|min|max|if)\s*\(/y)?.[1];
     if (name === "if") {
       const [test, then, otherwise] = contents(/\s*\)/y, 3);
-      return () => (holds(test) ? then : otherwise)();
+      return (rolling) => (isTrue(test(rolling)) ? then : otherwise)(rolling);
     }
     if (name) {
       const parts = contents(/\s*\)/y, name.startsWith("m") ? undefined : 1);
-      return () => FUNCTIONS[name](parts.map((part) => part()));
+      return (rolling) => FUNCTIONS[name](parts.map((part) => part(rolling)));
     }
     if (take(/d/y)) return pool(() => exact(1));
     const start = numberOrParentheses();
@@ -175,10 +180,14 @@ export function rollFormula(formula, drawFace) {
   /** After the `d`. @param {Part} count @returns {Part} */
   function pool(count) {
     const sides = take(/f/y) ? null : take(/%/y) ? () => exact(100) : numberOrParentheses();
-    const [modifiers] = expect(MODIFIERS);
-    return () => {
-      const rolled = rollPool(whole(count()), sides && whole(sides()), modifiers, drawFace);
-      for (const die of rolled.dice) dice.push(die);
+    const modifiers = readModifiers(expect(MODIFIERS)[0]);
+    return (rolling) => {
+      const number = whole(count(rolling));
+      rolling.count += number;
+      if (number < 0 || rolling.count > MAX_DICE)
+        throw new RangeError(`it has ${number < 0 ? number : rolling.count} dice`);
+      const rolled = rollPool(number, sides && whole(sides(rolling)), modifiers, rolling.drawFace);
+      for (const die of rolled.dice) rolling.dice.push(die);
       return exact(rolled.total);
     };
   }
@@ -186,11 +195,12 @@ export function rollFormula(formula, drawFace) {
   /** @returns {Part} */
   function group() {
     const members = contents(/\s*\}/y);
-    const [modifiers] = expect(/(?:(?:[kd][hl]?|c[sf])(?:[<>=]+-?)?\d*)*/y);
-    return () => {
+    const [written] = expect(/(?:(?:[kd][hl]?|c[sf])(?:[<>=]+-?)?\d*)*/y);
+    const modifiers = readModifiers(written);
+    return (rolling) => {
       const rolled = members.map((member) => {
-        const start = dice.length;
-        return { total: whole(member()), dice: dice.slice(start) };
+        const start = rolling.dice.length;
+        return { total: whole(member(rolling)), dice: rolling.dice.slice(start) };
       });
       return exact(applyToGroup(rolled, modifiers));
     };
@@ -198,7 +208,11 @@ export function rollFormula(formula, drawFace) {
 
   const root = sum();
   expect(/\s*(?:#|$)/y);
-  const total = whole(root());
-  if (Math.abs(total) > MAX_TOTAL) throw new Overrun("its total is too large");
-  return { formula, total, dice };
+  return (/** @type {DrawFace} */ drawFace) => {
+    /** @type {Die[]} */
+    const dice = [];
+    const total = whole(root({ drawFace, dice, count: 0 }));
+    if (Math.abs(total) > MAX_TOTAL) throw new Overrun("its total is too large");
+    return { formula, total, dice };
+  };
 }

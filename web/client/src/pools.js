@@ -5,9 +5,9 @@
 /**
  * @typedef {object} Modifier
  * @property {string} word
- * @property {number} number
+ * @property {number} number For an explosion with no target, NaN: it takes the die's top face.
+ * @property {string} comparison
  * @property {number} cap
- * @property {(value: number) => boolean} matches
  */
 
 // After a keep, a drop or a clamp, a comparison belongs to a condition.
@@ -15,14 +15,17 @@ const MODIFIER =
   /(r[ro]|c[sf]|df|!!)(?:(<=|>=|<|>|=)(-?\d+)|(\d+))?|(xo?|!)(\d+)?(?:(<=|>=|<|>|=)(-?\d+))?|([kd][hl]?|min|max)(\d+)?/g;
 /** @type {Record<string, string>} */
 const SPELLINGS = { k: "kh", d: "dl", "!": "x" };
-const MAX_DICE = 1_000;
+/** The service allows ten, and counts `cs` and its `df` as one. */
+const MAX_MODIFIERS = 11;
 const MAX_SIDES = 1_000_000;
 
 export const MODIFIERS = new RegExp(`(?:${MODIFIER.source})*`, "y");
 
-/** @param {string} text @param {number} top The default target. @returns {Modifier[]} */
-function readModifiers(text, top) {
-  return [...text.matchAll(MODIFIER)].map((match) => {
+/** @param {string} text @returns {Modifier[]} */
+export function readModifiers(text) {
+  const found = [...text.matchAll(MODIFIER)];
+  if (found.length > MAX_MODIFIERS) throw new RangeError("a term has too many modifiers");
+  return found.map((match) => {
     const [, targeted, sign, compared, plain, explosion, first, xSign, xCompared, other, amount] =
       match;
     const spelled = targeted ?? explosion ?? other;
@@ -30,27 +33,29 @@ function readModifiers(text, top) {
     const written = compared ?? plain ?? xCompared ?? first ?? amount;
     if (written === undefined && /^(r|c|df|m)/.test(word))
       throw new RangeError(`${word} lacks its number`);
-    const number = Number(written ?? (other ? 1 : top));
-    const comparison = sign ?? xSign ?? "=";
     return {
       word,
-      number,
+      number: Number(written ?? (other ? 1 : Number.NaN)),
+      comparison: sign ?? xSign ?? "=",
       cap: first && xSign ? Number(first) : Infinity,
-      matches: (value) => comparison.includes(value < number ? "<" : value > number ? ">" : "="),
     };
   });
 }
 
+/** @param {Modifier} modifier @param {number} value */
+const matches = ({ comparison, number }, value) =>
+  comparison.includes(value < number ? "<" : value > number ? ">" : "=");
+
 /**
  * @param {number} count
  * @param {number | null} size The sides, or null for Fate dice.
- * @param {string} modifiers
+ * @param {Modifier[]} modifiers
  * @param {(sides: number) => number} drawFace
  */
 export function rollPool(count, size, modifiers, drawFace) {
   const [sides, shift] = size === null ? [3, -2] : [size, 0];
   if (sides < 1 || sides > MAX_SIDES) throw new RangeError(`no die has ${sides} sides`);
-  if (count < 0 || count > MAX_DICE) throw new RangeError(`no term has ${count} dice`);
+
   /** @type {Die[]} */
   const dice = [];
   const draw = () => {
@@ -59,7 +64,10 @@ export function rollPool(count, size, modifiers, drawFace) {
     return dice[dice.length - 1];
   };
   while (dice.length < count) draw();
-  const total = applyAll(dice, readModifiers(modifiers, sides + shift), (modifier) =>
+  const fitted = modifiers.map((each) =>
+    Number.isNaN(each.number) ? { ...each, number: sides + shift } : each,
+  );
+  const total = applyAll(dice, fitted, (modifier) =>
     (modifier.word === "!!" ? compound : addDice)(dice, modifier, draw),
   );
   return { dice, total };
@@ -68,12 +76,12 @@ export function rollPool(count, size, modifiers, drawFace) {
 /**
  * Gives the group's total, and marks the dice of the members that it drops.
  * @param {{total: number, dice: Die[]}[]} members
- * @param {string} modifiers
+ * @param {Modifier[]} modifiers
  */
 export function applyToGroup(members, modifiers) {
   /** @type {Item[]} */
   const items = members.map(({ total }) => ({ value: total, status: "KEPT" }));
-  const total = applyAll(items, readModifiers(modifiers, 0), () => {});
+  const total = applyAll(items, modifiers, () => {});
   for (const { dice } of members.filter((_, index) => items[index].status === "DROPPED"))
     for (const die of kept(dice)) die.status = "DROPPED";
   return total;
@@ -88,15 +96,15 @@ function applyAll(items, modifiers, addTo) {
   /** @type {Map<Item, number>} */
   const counts = new Map();
   for (const modifier of modifiers) {
-    const { word, number, matches } = modifier;
+    const { word, number } = modifier;
     if (/^[kd][hl]/.test(word)) keep(kept(items), word, number);
     else if (/^[rx!]/.test(word)) addTo(modifier);
     else
       for (const item of kept(items)) {
         if (word === "min") item.value = Math.max(item.value, number);
         else if (word === "max") item.value = Math.min(item.value, number);
-        else if (word !== "df") counts.set(item, Number(matches(item.value)));
-        else if (matches(item.value)) counts.set(item, -1);
+        else if (word !== "df") counts.set(item, Number(matches(modifier, item.value)));
+        else if (matches(modifier, item.value)) counts.set(item, -1);
       }
   }
   for (const [item, count] of counts) item.value = count;
@@ -113,11 +121,12 @@ function keep(items, word, number) {
 }
 
 /** @param {Die[]} dice @param {Modifier} modifier @param {() => Die} draw */
-function addDice(dice, { word, matches, cap }, draw) {
+function addDice(dice, modifier, draw) {
+  const { word, cap } = modifier;
   const most = dice.length + cap;
   // Unless it acts once, the scan runs on into the dice that it adds.
   for (const die of word.endsWith("o") ? [...dice] : dice) {
-    if (die.status !== "KEPT" || !matches(die.value) || dice.length >= most) continue;
+    if (die.status !== "KEPT" || !matches(modifier, die.value) || dice.length >= most) continue;
     if (word[0] === "x") die.exploded = true;
     else die.status = "REROLLED";
     draw();
@@ -125,9 +134,9 @@ function addDice(dice, { word, matches, cap }, draw) {
 }
 
 /** @param {Die[]} dice @param {Modifier} modifier @param {() => Die} draw */
-function compound(dice, { matches }, draw) {
+function compound(dice, modifier, draw) {
   for (const die of kept(dice)) {
-    for (let last = die; matches(last.value); die.value += last.value) {
+    for (let last = die; matches(modifier, last.value); die.value += last.value) {
       last.exploded = true;
       last = draw();
       last.status = "COMPOUNDED";

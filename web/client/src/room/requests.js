@@ -63,6 +63,7 @@ function rollsAlike(typed, { formula, seed }) {
     if (start !== whole) return same(asked.dice, made.dice.slice(0, asked.dice.length));
     return same([asked.total, asked.dice], [made.total, made.dice]);
   } catch (error) {
+    // It has a name elsewhere, so it is taken as previewed.
     if (error instanceof RangeError) return true;
     throw error;
   }

@@ -2,7 +2,7 @@
 
 import { rollFormula } from "../formulas.js";
 import { hashOf } from "../hashes.js";
-import { Overrun, openStream } from "../stream.js";
+import { newBudget, Overrun, openStream } from "../stream.js";
 import { commitmentTo, rollSeed, same } from "./chain.js";
 import { rollCheck } from "./checks.js";
 import { rollSet, setRulesOf } from "./sets.js";
@@ -66,10 +66,11 @@ export function valuesRolled(room, event) {
       !seat.fixed.has(key) && !seat.draws.has(drawKey(key, formula)),
       `the seat has already rolled its ${key}`,
     );
+  const budget = newBudget();
   const results = checkRoll(room, seat, event, () => ({
     results: draws.map(({ key, kind, formula }) => ({
       name: key,
-      ...rollFormula(formula, openStream(seed, `${kind.toLowerCase()}/${key}`)),
+      ...rollFormula(formula, openStream(seed, `${kind.toLowerCase()}/${key}`, budget)),
     })),
   }));
   if (!results) return;

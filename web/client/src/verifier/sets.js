@@ -1,7 +1,7 @@
 // Rolls a set of scores by its rules.
 
-import { rollFormula } from "../formulas.js";
-import { Overrun, openStream } from "../stream.js";
+import { parseFormula } from "../formulas.js";
+import { DRAWS_PER_VALUE, newBudget, Overrun, openStream } from "../stream.js";
 
 /** @import { RoomMethod, SetRules } from "../types.js" */
 
@@ -21,10 +21,12 @@ export function rollSet({ formula, formulas, rolls, minTotal, maxTotal }, attrib
   const dice = Array.from(
     { length: count },
     (_, at) => formulas?.find((each) => each.attribute === attributes[at])?.formula ?? formula,
-  );
-  const drawFace = openStream(seed, "scores/0");
+  ).map(parseFormula);
+  const budget = newBudget();
+  const drawFace = openStream(seed, "scores/0", budget);
   for (let set = 0; set < MAX_SETS; set++) {
-    const rolled = dice.map((each) => rollFormula(each, drawFace));
+    budget.draws += count * DRAWS_PER_VALUE;
+    const rolled = dice.map((roll) => roll(drawFace));
     // The sort is stable, so of equal totals the later is dropped.
     const dropped = [...rolled]
       .sort((one, other) => other.total - one.total)

@@ -1,9 +1,9 @@
 // Checks a character that a seat hands in. With no pack, it leaves out a game's rules for steps.
 
 import { hasCode } from "../errors.js";
-import { rollFormula } from "../formulas.js";
+import { parseFormula } from "../formulas.js";
 import { readReceipt } from "../receipts.js";
-import { openStream } from "../stream.js";
+import { DRAWS_PER_VALUE, newBudget, openStream } from "../stream.js";
 import { isClean } from "../text.js";
 import { same } from "./chain.js";
 import { fewestSwaps, isRearranged, setRulesOf } from "./sets.js";
@@ -167,11 +167,14 @@ function checkDraws(seat, origin, steps) {
       .filter(([, { formula }]) => formula != null)
       .map(([key, { formula, totals }]) => ({ key, formula, totals, label: `choice/${key}` })),
   ];
+  const budget = newBudget();
   for (const { key, formula, totals, label } of rolled) {
-    const drawFace = openStream(String(seedOf(key, formula)), label);
+    budget.draws += totals.length * DRAWS_PER_VALUE;
+    const roll = parseFormula(formula);
+    const drawFace = openStream(String(seedOf(key, formula)), label, budget);
     for (const total of totals)
       ensure(
-        rollFormula(formula, drawFace).total === total,
+        roll(drawFace).total === total,
         `its character's ${key} does not follow from its seed`,
       );
     ensure(
