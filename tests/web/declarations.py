@@ -1,7 +1,6 @@
 """The client's routes and types, from the API. Write them: python -m tests.web.declarations"""
 
 import json
-import textwrap
 
 from graphql import (
     GraphQLEnumType,
@@ -9,6 +8,7 @@ from graphql import (
     GraphQLList,
     GraphQLNonNull,
     GraphQLObjectType,
+    get_named_type,
     get_nullable_type,
 )
 
@@ -89,8 +89,18 @@ def route_line(field, binding):
     return f"  {field}: {{ {', '.join(f'{k}: {json.dumps(v)}' for k, v in route.items())} }},"
 
 
+def field_types(type_):
+    """Each object type under this one, with its fields' own object types, or null for a leaf."""
+    inner = {name: get_named_type(field.type) for name, field in type_.fields.items()}
+    objects = {name: each for name, each in inner.items() if isinstance(each, GraphQLObjectType)}
+    types = {type_.name: dict.fromkeys(inner) | {name: each.name for name, each in objects.items()}}
+    for each in objects.values():
+        types |= field_types(each)
+    return types
+
+
 def routes_file():
-    subscription = BINDINGS["roomEvents"].operation.replace("query", "subscription", 1)
+    update = field_types(get_named_type(BINDINGS["roomEvents"].field.type))
     return "\n".join(
         [
             HEADER,
@@ -98,7 +108,10 @@ def routes_file():
             "export const ROUTES = {",
             *(route_line(field, binding) for field, binding in BINDINGS.items()),
             "};\n",
-            f"export const FEED = `\n{textwrap.fill(' '.join(subscription.split()), 100)}`;\n",
+            "/** @type {Record<string, Record<string, string | null>>} */",
+            "export const FEED_TYPES = {",
+            *(f"  {name}: {json.dumps(fields)}," for name, fields in update.items()),
+            "};\n",
         ]
     )
 

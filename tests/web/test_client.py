@@ -125,7 +125,7 @@ def test_a_poll_reports_its_state_once_and_gets_past_a_page_that_is_too_costly(
     visit.expect_errors("Failed to load resource")
     room, tickets = open_room(server)
     costly = {"status": 422, "json": {"code": "LIMIT_EXCEEDED", "detail": "Too much."}}
-    plugin.route("**/events?after=1", lambda route: route.fulfill(headers=CORS, **costly))
+    plugin.route("**/events?*seat*&after=1", lambda route: route.fulfill(headers=CORS, **costly))
     plugin.evaluate("window.WebSocket = undefined")
     plugin.evaluate(FOLLOW, [server.url, room])
     for count, ticket in enumerate(tickets, 2):
@@ -176,6 +176,32 @@ def test_a_call_chooses_its_fields(plugin):
     call = "client.rollDice({ formula: '3d1000', seed: 42 }, { fields: ['seed', 'roll.total'] })"
     assert plugin.evaluate(call) == {"seed": "42", "roll": {"total": 818}}
     assert plugin.evaluate("client.system({ id: 'gist' }, { fields: 'id' })") == {"id": "gist"}
+
+
+@pytest.mark.parametrize("transport", ["live", "polling"])
+def test_a_feed_and_a_watch_choose_their_seats_fields(plugin, server, visit, transport):
+    visit.expect_errors("400")
+    room, tickets = open_room(server)
+    server.rest.rollSeat(room=room, ticket=tickets[0])
+    first_seat = """async ([room, seatFields]) => {
+        const ending = new AbortController();
+        const first = (start) => new Promise((found, failed) =>
+            start((seat) => seat && found(seat), { seatFields, signal: ending.signal }).catch(failed));
+        return Promise.all([
+            first((give, options) => client.followRoom(room, ({ seat }) => give(seat), options)),
+            first((give, options) => client.watchRoom(room, (_, { seats }) => give(seats[0]), options)),
+        ]).catch(({ code }) => [code, code]).finally(() => ending.abort());
+    }"""
+    if transport == "polling":
+        plugin.evaluate("window.WebSocket = undefined")
+    seat = server.rest.room(id=room)["seats"][0]
+    rolls = [{"total": roll["total"]} for roll in seat["character"]["rolls"]]
+    for fields, expected in [
+        ("name, character.rolls.total", {"number": 1, "name": "North", "character": {"rolls": rolls}}),
+        (["-attempts", "-number"], {key: seat[key] for key in seat if key != "attempts"}),
+        ("nam", "INVALID_INPUT"),
+    ]:
+        assert plugin.evaluate(first_seat, [room, fields]) == [expected] * 2
 
 
 def test_a_roll_in_foundrys_format(plugin, server):

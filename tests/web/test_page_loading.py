@@ -32,7 +32,7 @@ def test_a_slow_answer_shows_that_it_is_awaited(visit, server):
     held = []
     page = visit()
     page.route("**/v1/systems/gist", lambda route: held.append(route))
-    page.route("**/v1/sessions", lambda route: held.append(route))
+    page.route("**/v1/sessions?*", lambda route: held.append(route))
     page.goto(f"{server.url}/#game=gist")
     expect(page.locator("main").get_by_role("status")).to_have_text("Loading…")
     while not held:

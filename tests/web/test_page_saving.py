@@ -115,7 +115,7 @@ def test_text_that_cannot_be_saved_stays_in_its_field(visit, server):
 def test_work_goes_on_after_the_server_has_lost_the_session(visit, server):
     visit.expect_errors("404")
     page = visit(f"{server.url}/#game=gist")
-    with page.expect_response("**/v1/sessions") as answered:
+    with page.expect_response("**/v1/sessions?*") as answered:
         press(page, "Roll scores, then choose")
     name_character(page, "Zephyr")
     server.rest.edit("deleteSession", answered.value.json())

@@ -264,7 +264,7 @@ def test_a_seat_out_of_reach_shows_its_sheet_and_keeps_its_typing(visit, server)
     expect(page.locator(".warning")).to_contain_text("out of reach")
     expect_name(page, "Early")
     ticket = server.rest.replaceTicket(room=room, hostKey=host_key, seat=1)["ticket"]
-    with page.expect_response("**/details"):
+    with page.expect_response("**/details?*"):
         page.unroute_all(behavior="ignoreErrors")
     page.goto(f"{server.url}/#room={room}&ticket={ticket}")
     expect_name(page, "Later")

@@ -1,10 +1,10 @@
 // A room's live feed: a WebSocket while one can be had, and polling while it cannot.
 
 import { fromGraphQL, hasCode, isRetryable } from "./errors.js";
+import { feedQuery, seatPaths } from "./fields.js";
 import { backoff, pause } from "./retries.js";
-import { FEED } from "./routes.js";
 
-/** @import { Calls, RoomUpdate } from "./types.js" */
+/** @import { Calls, Room, RoomUpdate } from "./types.js" */
 
 const REPLY_TIMEOUT = 5_000;
 const PING_INTERVAL = 15_000;
@@ -17,6 +17,7 @@ const PING_INTERVAL = 15_000;
  * @property {AbortSignal} [signal] Ends the feed.
  * @property {(state: FeedState) => void} [onState] Called on each change.
  * @property {number} [pollInterval] In milliseconds; 2,000 by default.
+ * @property {string | readonly string[]} [seatFields] Which fields of each seat to send, as in a call's `fields`.
  */
 
 /**
@@ -29,7 +30,9 @@ const PING_INTERVAL = 15_000;
  * @param {FeedOptions} [options]
  */
 export async function followRoom(base, calls, room, onUpdate, options = {}) {
-  const { signal, pollInterval = 2_000 } = options;
+  const { signal, pollInterval = 2_000, seatFields } = options;
+  const fields = ["cursor", "event", ...seatPaths("seat", seatFields)];
+  const query = feedQuery(fields);
   let after = options.after ?? 0;
   let failures = 0;
   let nextSocket = 0;
@@ -53,11 +56,13 @@ export async function followRoom(base, calls, room, onUpdate, options = {}) {
   /** A page of very long characters can pass a request's budget, and would then stall the feed. */
   async function poll() {
     try {
-      return await calls.roomEvents({ room, after }, { signal });
+      return /** @type {RoomUpdate[]} */ (
+        await calls.roomEvents({ room, after }, { signal, fields })
+      );
     } catch (error) {
       if (!hasCode(error, "LIMIT_EXCEEDED")) throw error;
       const bare = await calls.roomEvents({ room, after }, { signal, fields: "cursor,event" });
-      const { seats } = await calls.room({ id: room }, { signal });
+      const { seats } = await readSeats(calls, room, seatFields, signal);
       return /** @type {RoomUpdate[]} */ (bare).map((update) => ({
         ...update,
         seat: seats[(update.event.seat ?? 0) - 1] ?? null,
@@ -78,7 +83,13 @@ export async function followRoom(base, calls, room, onUpdate, options = {}) {
     try {
       if (globalThis.WebSocket && Date.now() >= nextSocket) {
         const started = Date.now();
-        await listen(base, { room, after }, deliver, () => setState("live"), signal);
+        await listen(
+          base,
+          { query, variables: { room, after } },
+          deliver,
+          () => setState("live"),
+          signal,
+        );
         failures = Date.now() - started > PING_INTERVAL ? 0 : failures + 1;
         nextSocket = Date.now() + backoff(failures);
       }
@@ -94,15 +105,29 @@ export async function followRoom(base, calls, room, onUpdate, options = {}) {
 }
 
 /**
+ * A room's seats, and the cursor at which they stand.
+ * @param {Calls} calls
+ * @param {string} id
+ * @param {FeedOptions["seatFields"]} seatFields
+ * @param {AbortSignal} [signal]
+ */
+export async function readSeats(calls, id, seatFields, signal) {
+  const fields = ["cursor", ...seatPaths("seats", seatFields)];
+  return /** @type {Pick<Room, "cursor" | "seats">} */ (
+    await calls.room({ id }, { signal, fields })
+  );
+}
+
+/**
  * Speaks graphql-transport-ws until the socket closes or falls silent.
  * @param {URL} base
- * @param {{room: string, after: number}} variables
+ * @param {{query: string, variables: object}} subscription
  * @param {(update: RoomUpdate) => void} deliver
  * @param {() => void} onLive
  * @param {AbortSignal} [signal]
  * @returns {Promise<void>}
  */
-function listen(base, variables, deliver, onLive, signal) {
+function listen(base, subscription, deliver, onLive, signal) {
   return new Promise((resolve, reject) => {
     const address = new URL("graphql", base).href.replace(/^http/, "ws");
     const socket = new WebSocket(address, "graphql-transport-ws");
@@ -131,7 +156,7 @@ function listen(base, variables, deliver, onLive, signal) {
       if (type === "ping") send({ type: "pong" });
       if (type === "complete") end();
       if (type !== "connection_ack") return;
-      send({ type: "subscribe", id: "feed", payload: { query: FEED, variables } });
+      send({ type: "subscribe", id: "feed", payload: subscription });
       onLive();
     }
 

@@ -56,48 +56,37 @@ export const ROUTES = {
   deleteRoom: { method: "POST", path: "v1/rooms/{room}/deletion" },
 };
 
-export const FEED = `
-subscription($room: ID! $after: Int) { roomEvents(room: $room after: $after) { cursor event { number
-kind hash rules { room commitment system revision attributes methods { key kind formula budget
-houseRule costs { score points } scores setRules { formula formulas { attribute formula } rolls
-minTotal maxTotal swaps } inOrder swaps } options hasReroll seats format } commitments seat name
-roll attempt method formula check { key name stages { name roll add { name formula note } succeedsOn
-failsOn outcomes { key name success when } minimum atLeast atMost mark note }} draws { key kind
-formula } label entropy secret seed isVoid faces scores totals success outcome nextCommitment change
-{ kind attribute amount score } receipt } seat { id number name commitment rollCount formerNames
-isRetired replacedTickets rerollAllowed changesAllowed isSubmitted session entropy character {
-system seed rolls { formula total dice { sides face value status exploded } caption terms { kind
-depth text operator function number sides modifiers label total dice { sides face value status
-exploded }}} receipt sheet { attributes { attribute score rank modifiers { key name kind text number
-dice chance note }} derived { key name value note } texts { key name text } scores { attribute
-assigned base current }} departures method options setRules { formula formulas { attribute formula }
-rolls minTotal maxTotal swaps } discardedRolls { formula total dice { sides face value status
-exploded } caption terms { kind depth text operator function number sides modifiers label total dice
-{ sides face value status exploded }}} houseRule seat { room seat attempt } unspentPoints total
-percentile percentileFraction canReroll rerollRefusal rerollSuggested canArrange swaps canUndo
-choices { key name values list names rolls { formula total dice { sides face value status exploded }
-caption terms { kind depth text operator function number sides modifiers label total dice { sides
-face value status exploded }}}} lists { key name values names } rolledValues { key name total roll {
-formula total dice { sides face value status exploded } caption terms { kind depth text operator
-function number sides modifiers label total dice { sides face value status exploded }}}} details {
-key name values } skills { name level levelName } missing notes history { number kind summary scores
-rolls { formula total dice { sides face value status exploded } caption terms { kind depth text
-operator function number sides modifiers label total dice { sides face value status exploded }}}}}
-attempts { system seed rolls { formula total dice { sides face value status exploded } caption terms
-{ kind depth text operator function number sides modifiers label total dice { sides face value
-status exploded }}} receipt sheet { attributes { attribute score rank modifiers { key name kind text
-number dice chance note }} derived { key name value note } texts { key name text } scores {
-attribute assigned base current }} departures method options setRules { formula formulas { attribute
-formula } rolls minTotal maxTotal swaps } discardedRolls { formula total dice { sides face value
-status exploded } caption terms { kind depth text operator function number sides modifiers label
-total dice { sides face value status exploded }}} houseRule seat { room seat attempt } unspentPoints
-total percentile percentileFraction canReroll rerollRefusal rerollSuggested canArrange swaps canUndo
-choices { key name values list names rolls { formula total dice { sides face value status exploded }
-caption terms { kind depth text operator function number sides modifiers label total dice { sides
-face value status exploded }}}} lists { key name values names } rolledValues { key name total roll {
-formula total dice { sides face value status exploded } caption terms { kind depth text operator
-function number sides modifiers label total dice { sides face value status exploded }}}} details {
-key name values } skills { name level levelName } missing notes history { number kind summary scores
-rolls { formula total dice { sides face value status exploded } caption terms { kind depth text
-operator function number sides modifiers label total dice { sides face value status exploded }}}}}
-rerollSuggested needsGrant }} }`;
+/** @type {Record<string, Record<string, string | null>>} */
+export const FEED_TYPES = {
+  RoomUpdate: {"cursor": null, "event": "RoomEvent", "seat": "Seat"},
+  RoomEvent: {"number": null, "kind": null, "hash": null, "rules": "RoomRules", "commitments": null, "seat": null, "name": null, "roll": null, "attempt": null, "method": null, "formula": null, "check": "CheckPlan", "draws": "Draw", "label": null, "entropy": null, "secret": null, "seed": null, "isVoid": null, "faces": null, "scores": null, "totals": null, "success": null, "outcome": null, "nextCommitment": null, "change": "Change", "receipt": null},
+  RoomRules: {"room": null, "commitment": null, "system": null, "revision": null, "attributes": null, "methods": "RoomMethod", "options": null, "hasReroll": null, "seats": null, "format": null},
+  RoomMethod: {"key": null, "kind": null, "formula": null, "budget": null, "houseRule": null, "costs": "ScoreCost", "scores": null, "setRules": "SetRules", "inOrder": null, "swaps": null},
+  ScoreCost: {"score": null, "points": null},
+  SetRules: {"formula": null, "formulas": "AttributeDice", "rolls": null, "minTotal": null, "maxTotal": null, "swaps": null},
+  AttributeDice: {"attribute": null, "formula": null},
+  CheckPlan: {"key": null, "name": null, "stages": "StagePlan"},
+  StagePlan: {"name": null, "roll": null, "add": "AdditionPlan", "succeedsOn": null, "failsOn": null, "outcomes": "OutcomePlan", "minimum": null, "atLeast": null, "atMost": null, "mark": null, "note": null},
+  AdditionPlan: {"name": null, "formula": null, "note": null},
+  OutcomePlan: {"key": null, "name": null, "success": null, "when": null},
+  Draw: {"key": null, "kind": null, "formula": null},
+  Change: {"kind": null, "attribute": null, "amount": null, "score": null},
+  Seat: {"id": null, "number": null, "name": null, "commitment": null, "rollCount": null, "formerNames": null, "isRetired": null, "replacedTickets": null, "rerollAllowed": null, "changesAllowed": null, "isSubmitted": null, "session": null, "entropy": null, "character": "Character", "attempts": "Character", "rerollSuggested": null, "needsGrant": null},
+  Character: {"system": null, "seed": null, "rolls": "Roll", "receipt": null, "sheet": "Sheet", "departures": null, "method": null, "options": null, "setRules": "SetRules", "discardedRolls": "Roll", "houseRule": null, "seat": "SeatClaim", "unspentPoints": null, "total": null, "percentile": null, "percentileFraction": null, "canReroll": null, "rerollRefusal": null, "rerollSuggested": null, "canArrange": null, "swaps": null, "canUndo": null, "choices": "Choice", "lists": "HeldList", "rolledValues": "RolledValue", "details": "Detail", "skills": "Skill", "missing": null, "notes": null, "history": "HistoryEntry"},
+  Roll: {"formula": null, "total": null, "dice": "Die", "caption": null, "terms": "Term"},
+  Die: {"sides": null, "face": null, "value": null, "status": null, "exploded": null},
+  Term: {"kind": null, "depth": null, "text": null, "operator": null, "function": null, "number": null, "sides": null, "modifiers": null, "label": null, "total": null, "dice": "Die"},
+  Sheet: {"attributes": "AttributeScore", "derived": "DerivedValue", "texts": "TextValue", "scores": "SheetScore"},
+  AttributeScore: {"attribute": null, "score": null, "rank": null, "modifiers": "ModifierValue"},
+  ModifierValue: {"key": null, "name": null, "kind": null, "text": null, "number": null, "dice": null, "chance": null, "note": null},
+  DerivedValue: {"key": null, "name": null, "value": null, "note": null},
+  TextValue: {"key": null, "name": null, "text": null},
+  SheetScore: {"attribute": null, "assigned": null, "base": null, "current": null},
+  SeatClaim: {"room": null, "seat": null, "attempt": null},
+  Choice: {"key": null, "name": null, "values": null, "list": null, "names": null, "rolls": "Roll"},
+  HeldList: {"key": null, "name": null, "values": null, "names": null},
+  RolledValue: {"key": null, "name": null, "total": null, "roll": "Roll"},
+  Detail: {"key": null, "name": null, "values": null},
+  Skill: {"name": null, "level": null, "levelName": null},
+  HistoryEntry: {"number": null, "kind": null, "summary": null, "scores": null, "rolls": "Roll"},
+};

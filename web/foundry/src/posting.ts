@@ -29,6 +29,12 @@ function stageRoll({ name, total, dice }: Result) {
   return { total, terms, caption: name };
 }
 
+/** The verifier's dice have no terms. The same seed gives the same dice with them. */
+async function withTerms(formula: string, seed: string | null) {
+  const { roll } = await service().rollDice({ formula, seed }, { fields: "roll.total,roll.terms" });
+  return roll as { total: number; terms: Term[] };
+}
+
 export function flavorOf({ view }: Table, roll: RollVerdict) {
   const event = view.events[roll.event - 1];
   return asHtml([titleOf(roll, event), outcomeOf(roll, event)].filter(Boolean).join(" · "));
@@ -36,10 +42,8 @@ export function flavorOf({ view }: Table, roll: RollVerdict) {
 
 export async function rollsOf({ view }: Table, roll: RollVerdict) {
   const { formula, seed } = view.events[roll.event - 1];
-  // The verifier's dice have no terms. The same seed gives the same dice with them.
-  const rolls = formula
-    ? [{ ...(await service().rollDice({ formula, seed })).roll, caption: null }]
-    : roll.results.map(stageRoll);
+
+  const rolls = formula ? [await withTerms(formula, seed)] : roll.results.map(stageRoll);
   return rolls.map((each) => Roll.fromJSON(JSON.stringify(toFoundryRoll(each))));
 }
 

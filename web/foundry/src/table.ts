@@ -44,6 +44,13 @@ export function leaveTable() {
 
 const howToOpen = () => (game.user.isGM ? "Type /rw new to open one." : "The GM can open one.");
 
+/** Only the GM's browser makes actors, and their sheets show no dice. */
+function seatFields() {
+  const dice = ["rolls", "discardedRolls", "rolledValues", "choices.rolls", "history.rolls"];
+  const sheet = ["isSubmitted", "character", ...dice.map((path) => `-character.${path}`)];
+  return ["name", "isRetired", ...(game.user.isGM ? sheet : [])];
+}
+
 function follow() {
   const shared = sharedRoom();
   if (!shared) throw refusal(`This world has no room. ${howToOpen()}`);
@@ -85,7 +92,7 @@ function follow() {
   }
 
   room
-    .watch(onChange, { signal: stop.signal, onState })
+    .watch(onChange, { signal: stop.signal, onState, seatFields: seatFields() })
     .then(() => reject(refusal("The world's room has changed. Try again.")), fail);
   return { table: promise, stop };
 }

@@ -43,7 +43,7 @@ async function watch(id: string) {
   try {
     await client
       .connectRoom(id, { resume: true })
-      .watch(announcer(), { signal: watched.stop.signal });
+      .watch(announcer(), { signal: watched.stop.signal, seatFields: "number" });
   } catch (error) {
     // The popover says why a room cannot be opened.
     if (!(error instanceof RollwrightError)) throw error;

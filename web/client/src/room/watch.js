@@ -1,6 +1,7 @@
 // Follows a room, and reports a verified view of it after each change.
 
 import { isRetryable } from "../errors.js";
+import { readSeats } from "../feed.js";
 import { backoff, pause } from "../retries.js";
 
 /** @import { FeedOptions, FeedState } from "../feed.js" */
@@ -21,7 +22,7 @@ import { backoff, pause } from "../retries.js";
  * @property {boolean} isDoorOpen
  * @property {boolean} isClosed
  * @property {boolean} isRevealed
- * @property {Seat[]} seats The server's own account, with sheets. It is not verified.
+ * @property {Seat[]} seats The server's own account, with sheets, or as `seatFields` chooses. It is not verified.
  * @property {number | null} seat This device's.
  * @property {boolean} isTicketRefused
  * @property {RollRequest | null} pending A roll that was sent and is not yet answered.
@@ -104,7 +105,7 @@ export async function watch(connection, sender, follow, onChange, options) {
   try {
     const [room] = await untilAnswered(() =>
       Promise.all([
-        connection.calls.room({ id: connection.id }, { signal }),
+        readSeats(connection.calls, connection.id, options.seatFields, signal),
         connection.sync(signal),
         connection.findSeat(signal),
       ]),

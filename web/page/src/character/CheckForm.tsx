@@ -9,7 +9,7 @@ import type { RollCheck } from "./checks";
 
 interface Props {
   game: GameSystem;
-  character: Character;
+  character: Pick<Character, "skills" | "details">;
   onCheck: RollCheck;
 }
 
@@ -18,7 +18,7 @@ function itemsOf(game: GameSystem, { kind, choices }: CheckInput) {
   return kind === "DERIVED" ? game.derived.filter(({ key }) => choices.includes(key)) : [];
 }
 
-function skillNames(game: GameSystem, { skills, details }: Character) {
+function skillNames(game: GameSystem, { skills, details }: Props["character"]) {
   const counted = details.filter(({ key }) =>
     game.details.some((rule) => rule.key === key && rule.skillLevel !== null),
   );

@@ -4,7 +4,7 @@ import { type GameSystem, randomKey } from "@rollwright/client";
 import { type Address, go } from "../store/address";
 import { addStarted } from "../store/characters";
 import { announce } from "../store/notices";
-import { client } from "../store/service";
+import { client, withoutTerms } from "../store/service";
 import { storedForm } from "../store/storage";
 import { Button, Form } from "../ui/actions";
 import { CheckboxGroup, Select, TextField } from "../ui/fields";
@@ -43,14 +43,17 @@ function open(started: Started, { isKept = false, isFinished = false }) {
 async function roll(game: GameSystem, complete: boolean, seed: string) {
   const { method, options, rules, setForm } = makerForm(game);
   setForm({ complete });
-  const started = await client.rollCharacter({
-    system: game.id,
-    method: method.kind === "ROLL" ? method.key : null,
-    seed: seed.trim() || null,
-    options,
-    complete,
-    ...houseRules(rules),
-  });
+  const started = await client.rollCharacter(
+    {
+      system: game.id,
+      method: method.kind === "ROLL" ? method.key : null,
+      seed: seed.trim() || null,
+      options,
+      complete,
+      ...houseRules(rules),
+    },
+    withoutTerms("session.character."),
+  );
   open(started, { isFinished: complete });
 }
 
@@ -58,7 +61,7 @@ async function roll(game: GameSystem, complete: boolean, seed: string) {
 export const rollAnother = (game: GameSystem) => roll(game, makerForm(game).complete, "");
 
 async function build(values: Build) {
-  open(await client.buildCharacter(values), { isKept: true });
+  open(await client.buildCharacter(values, withoutTerms("session.character.")), { isKept: true });
 }
 
 function partyAddress(game: GameSystem): Address {

@@ -2,7 +2,7 @@
 
 import type { GameSystem } from "@rollwright/client";
 import { address, linkTo } from "../store/address";
-import { client, useQuery } from "../store/service";
+import { client, useQuery, withoutTerms } from "../store/service";
 import { Button, copy } from "../ui/actions";
 import { QueryFallback } from "../ui/layout";
 import { Link } from "../ui/navigation";
@@ -13,15 +13,18 @@ import { Sheet } from "./Sheet";
 export function PartyView({ game }: { game: GameSystem }) {
   const at = address.value;
   const answer = useQuery(at, () =>
-    client.rollParty({
-      system: game.id,
-      size: Number(at.size ?? 4),
-      seed: at.seed,
-      method: at.method,
-      options: at.options?.split(","),
-      complete: true,
-      ...houseRules(at),
-    }),
+    client.rollParty(
+      {
+        system: game.id,
+        size: Number(at.size ?? 4),
+        seed: at.seed,
+        method: at.method,
+        options: at.options?.split(","),
+        complete: true,
+        ...houseRules(at),
+      },
+      withoutTerms(),
+    ),
   );
   const party = answer.value;
   if (!party || answer.isLoading) return <QueryFallback query={answer} />;

@@ -2,6 +2,7 @@
 
 import type { CharacterPart } from "@rollwright/client";
 import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
 import { Tray } from "../dice/Tray";
 import { characterName } from "../names";
 import { workbenchView } from "../store/characters";
@@ -47,11 +48,14 @@ function choiceStep(draft: Draft, part: CharacterPart, menu: ComponentChildren):
   return summary || isLeft ? [{ key, name, summary, isLeft, content: menu }] : [];
 }
 
-function useSteps(draft: Draft): Step[] {
+function useSteps(draft: Draft, open: string): Step[] {
   const { game, character } = draft;
   const { receipt, missing } = character;
-  const menus = useQuery(receipt, async () =>
-    game.choices.length ? client.choiceMenus({ receipt }) : [],
+  // Menus are large, so they are fetched ahead once, and again only while one is open.
+  const fetched = useRef(missing.length ? receipt : "");
+  if (game.choices.some(({ key }) => key === open)) fetched.current = receipt;
+  const menus = useQuery(fetched.current, async () =>
+    fetched.current && game.choices.length ? client.choiceMenus({ receipt: fetched.current }) : [],
   );
   function menuOf({ key }: CharacterPart) {
     const menu = menus.value?.find((each) => each.key === key);
@@ -94,8 +98,9 @@ function useSteps(draft: Draft): Step[] {
 
 export function Steps(draft: Draft) {
   const { id } = draft;
-  const steps = useSteps(draft);
+
   const [{ step: open }, setView] = workbenchView(id);
+  const steps = useSteps(draft, open);
   const at = steps.findIndex(({ key }) => key === open);
   const next = [...steps.slice(at + 1), ...steps.slice(0, at)].find(({ isLeft }) => isLeft);
 

@@ -17,14 +17,17 @@ export interface Value {
 }
 
 /** A house rule is among the departures too, and is said once. */
-export const caveatsOf = ({ houseRule, departures }: Character) => [
+export const caveatsOf = ({
+  houseRule,
+  departures,
+}: Pick<Character, "houseRule" | "departures">) => [
   ...new Set([...(houseRule ? [houseRule] : []), ...departures]),
 ];
 
 export const listed = (values: { name: string; text: string }[]) =>
   values.map(({ name, text }) => `${name} ${text}`).join(", ");
 
-export const missingOf = (game: GameSystem, { missing }: Character) =>
+export const missingOf = (game: GameSystem, { missing }: Pick<Character, "missing">) =>
   missing.map((key) => nameOf(game.parts, key));
 
 function attributesOf(game: GameSystem, { sheet }: Character) {

@@ -25,7 +25,7 @@ const REMARKS = {
   COMPOUNDED: "added to an earlier die",
 };
 
-/** Only the server's rolls have terms. */
+/** Where a roll has no terms, its formula tells which dice are Fate dice. */
 export interface Rolled {
   formula?: string;
   total?: number;
@@ -77,12 +77,14 @@ function DieFace({ sides, face, value, status, exploded, isFate }: Die & { isFat
   );
 }
 
-function Dice({ formula, dice, terms }: Rolled) {
+/** Beside a d3, a Fate die is known only by its value. */
+const looksFate = (formula: string, { sides, face, value }: Die) =>
+  sides === 3 && formula.includes("dF") && (value === face - 2 || !/d3(?!\d)/.test(formula));
+
+function Dice({ formula = "", dice, terms }: Rolled) {
   const fate =
     terms?.flatMap((term) => term.dice.map(() => term.kind === "FATE_DICE")) ??
-    dice.map(
-      ({ sides, face, value }) => !!formula?.includes("dF") && sides === 3 && value === face - 2,
-    );
+    dice.map((die) => looksFate(formula, die));
   return (
     <span class="dice">
       {dice.slice(0, MAX_SHOWN).map((die, index) => (

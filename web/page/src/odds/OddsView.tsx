@@ -1,6 +1,6 @@
 // Compares formulas' exact odds. All that is asked stands in the address, so a link shows the same.
 
-import type { GameSystem } from "@rollwright/client";
+import type { CallOptions, GameSystem } from "@rollwright/client";
 import { type Address, address, linkTo, replaceAddress } from "../store/address";
 import { client, useQuery } from "../store/service";
 import { Button, copy } from "../ui/actions";
@@ -16,8 +16,15 @@ const MEASURES = [
   { key: "atLeast", name: "At least" },
 ];
 
+/** The exact fractions can have thousands of digits each. */
+const DRAWN_FIELDS = { fields: "-outcomes.fraction,-percentiles" } as CallOptions;
+
 const useOdds = (formula: string) =>
-  useQuery(formula, async () => (formula.trim() ? client.odds({ formula }) : null), TYPING_PAUSE);
+  useQuery(
+    formula,
+    async () => (formula.trim() ? client.odds({ formula }, DRAWN_FIELDS) : null),
+    TYPING_PAUSE,
+  );
 
 export function OddsView({ game }: { game: GameSystem }) {
   const at = address.value;

@@ -1,8 +1,8 @@
 // The host's care of the room, and of one seat.
 
-import type { Seat } from "@rollwright/client";
 import { linkTo } from "../store/address";
 import { hostKeys, keepHostKeys, keepIssuedTicket } from "../store/rooms";
+import type { ShownSeat } from "../store/seats";
 import { storedForm } from "../store/storage";
 import { Button, ConfirmButton, copy, Form } from "../ui/actions";
 import { TextField } from "../ui/fields";
@@ -86,7 +86,7 @@ export function HostTools(table: Table) {
   );
 }
 
-export function SeatTools({ seat, ...table }: Table & { seat: Seat }) {
+export function SeatTools({ seat, ...table }: Table & { seat: ShownSeat }) {
   const { room, view, rules } = table;
   const { number, name, attempts, rerollAllowed } = seat;
   const ticket = hostKeys(room.id)?.tickets?.split(",")[number - 1];

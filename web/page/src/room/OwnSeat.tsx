@@ -11,6 +11,7 @@ import { useQuery } from "../store/service";
 import { Button, ConfirmButton, copy } from "../ui/actions";
 import { Card, Disclosure, Note, QueryFallback } from "../ui/layout";
 import { canRoll, roomCheckRoller } from "./Rolling";
+import { isPlayKind } from "./rollWords";
 import { methodsOpenTo, Starter } from "./Starter";
 import { characterId, syncSeat } from "./seatCharacter";
 import { isFormat1, type Seated } from "./table";
@@ -51,7 +52,10 @@ function HandIn({ table, draft }: { table: Seated; draft: Draft }) {
 export function OwnSeat(table: Seated) {
   const { room, view, game, seat } = table;
   const id = characterId(table);
-  const lastEvent = view.events.findLast((event) => event.seat === seat.number)?.number;
+  // Dice and checks leave the character as it is.
+  const lastEvent = view.events.findLast(
+    (event) => event.seat === seat.number && !isPlayKind(event),
+  )?.number;
   const followed = useQuery(
     [id, lastEvent, seat.character?.receipt, room.keys.ticket],
     async () => {

@@ -1,10 +1,11 @@
 // A room's seats. Names and scores are the verifier's; the rest is the server's word.
 
-import type { RoomView, Seat } from "@rollwright/client";
+import type { RoomView } from "@rollwright/client";
 import { caveatsOf, missingOf } from "../character/summary";
 import { characterName, nameOf } from "../names";
 import { linkTo } from "../store/address";
 import { showPopup } from "../store/notices";
+import type { ShownSeat } from "../store/seats";
 import { client, hasCode } from "../store/service";
 import { Button } from "../ui/actions";
 import { Card, Note, Pairs, Warnings } from "../ui/layout";
@@ -17,7 +18,7 @@ interface Props extends Table {
 
 type Checked = RoomView["verdict"]["seats"][number];
 
-function stateOf({ status, isRetired }: Checked, seat?: Seat): [kind: string, text: string] {
+function stateOf({ status, isRetired }: Checked, seat?: ShownSeat): [kind: string, text: string] {
   if (status === "failed") return ["failed", "Failed"];
   if (isRetired) return ["", "Retired"];
   if (!seat?.character) return ["", "No character yet"];
@@ -25,11 +26,13 @@ function stateOf({ status, isRetired }: Checked, seat?: Seat): [kind: string, te
   return seat.character.missing.length ? ["newer", "Unfinished"] : ["verified", "Handed in"];
 }
 
-async function showProgress({ game }: Table, { name, session }: Seat) {
-  const found = await client.session({ id: session ?? "" }).catch((error) => {
-    if (!hasCode(error, "NOT_FOUND")) throw error;
-  });
-  const missing = found ? missingOf(game, found.character) : ["Scores"];
+async function showProgress({ game }: Table, { name, session }: ShownSeat) {
+  const found = await client
+    .session({ id: session ?? "" }, { fields: "character.missing" })
+    .catch((error) => {
+      if (!hasCode(error, "NOT_FOUND")) throw error;
+    });
+  const missing = found?.character?.missing?.map((key) => nameOf(game.parts, key)) ?? ["Scores"];
   const text = missing.length
     ? `Still to do: ${missing.join(", ")}.`
     : "Finished, and not handed in yet.";
@@ -39,7 +42,7 @@ async function showProgress({ game }: Table, { name, session }: Seat) {
 function SeatItem({ checked, onOpenOwn, ...table }: Props & { checked: Checked }) {
   const { room, view, rules, game } = table;
   const { number, name, scores, formerNames, replacedTickets } = checked;
-  const seat: Seat | undefined = view.seats[number - 1];
+  const seat: ShownSeat | undefined = view.seats[number - 1];
   const character = seat?.character;
   const [kind, state] = stateOf(checked, seat);
   const isMisreported = character?.sheet.scores.some(

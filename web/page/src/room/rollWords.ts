@@ -3,8 +3,10 @@
 import type { RollVerdict, RoomEvent, RoomView } from "@rollwright/client";
 
 /** Dice or a check, as opposed to a roll that makes a character. */
-export const isPlayRoll = ({ kind, results }: RollVerdict) =>
-  (kind === "DICE_ROLLED" || kind === "CHECK_ROLLED") && results.length > 0;
+export const isPlayKind = ({ kind }: Pick<RoomEvent, "kind">) =>
+  kind === "DICE_ROLLED" || kind === "CHECK_ROLLED";
+
+export const isPlayRoll = (roll: RollVerdict) => isPlayKind(roll) && roll.results.length > 0;
 
 export function titleOf({ kind, label }: RollVerdict, { attempt, check }: RoomEvent) {
   if (kind === "ROLLED") return attempt ? "Re-rolled scores" : "Scores";

@@ -1,16 +1,17 @@
-import type { GameSystem, RoomClient, RoomRules, RoomView, Seat } from "@rollwright/client";
+import type { GameSystem, RoomClient, RoomRules } from "@rollwright/client";
+import type { ShownSeat, ShownView } from "../store/seats";
 
 /** What every part of a room's view is given. */
 export interface Table {
   room: RoomClient;
-  view: RoomView;
+  view: ShownView;
   rules: RoomRules;
   game: GameSystem;
 }
 
 /** For the parts that only a player sees. */
 export interface Seated extends Table {
-  seat: Seat;
+  seat: ShownSeat;
 }
 
 /** Rooms of format 1 have no door, and no rolls but the characters' own. */

@@ -4,7 +4,7 @@ import { type Character, randomKey, type Session } from "@rollwright/client";
 import { characterName } from "../names";
 import type { Change } from "./changes";
 import { announce } from "./notices";
-import { client, hasCode } from "./service";
+import { client, hasCode, withoutTerms } from "./service";
 import { CACHE, read, readAll, remove, storedForm, storedView, write } from "./storage";
 
 const MAX_THROWAWAYS = 12;
@@ -97,7 +97,7 @@ export function addStarted(started: { session: Session; editKey: string }, isKep
 export async function addLinked(receipt: string) {
   const known = () => allSaved().find((each) => each.receipt === receipt)?.id;
   if (known()) return known() as string;
-  const character = await client.replay({ receipt });
+  const character = await client.replay({ receipt }, withoutTerms());
   if (known()) return known() as string;
   announce("This is your own copy of the character, as it was when the link was made.");
   return add({ receipt }, character);
@@ -119,9 +119,11 @@ export function dropSession(id: string, sessionId: string) {
 export async function refresh(id: string) {
   const { session, receipt, isRoomSession } = saved(id) ?? {};
   if (session) {
-    const now = await client.session({ id: session.id }).catch((error) => {
-      if (isRoomSession || !hasCode(error, "NOT_FOUND")) throw error;
-    });
+    const now = await client
+      .session({ id: session.id }, withoutTerms("character."))
+      .catch((error) => {
+        if (isRoomSession || !hasCode(error, "NOT_FOUND")) throw error;
+      });
     if (now && now.version >= session.version) return adopt(id, now);
     // The store has lost the session, or its last edits. The receipt has them, but a room decides.
     if (now && isRoomSession)
@@ -129,7 +131,7 @@ export async function refresh(id: string) {
     dropSession(id, session.id);
   }
   if (!receipt) return;
-  const character = await client.replay({ receipt });
+  const character = await client.replay({ receipt }, withoutTerms());
   if (saved(id)?.receipt === receipt) update(id, {}, character);
 }
 

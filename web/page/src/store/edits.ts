@@ -3,10 +3,16 @@
 // none counts twice.
 
 import { effect, signal } from "@preact/signals";
-import { type Character, RollwrightError, randomKey, type Session } from "@rollwright/client";
+import {
+  type CallOptions,
+  type Character,
+  RollwrightError,
+  randomKey,
+  type Session,
+} from "@rollwright/client";
 import { type Change, type Edit, type EditCall, isText, type ValuesOf } from "./changes";
 import { adopt, dropSession, keep, saved, sheetOf, update } from "./characters";
-import { client, hasCode, isRetryable, reasonsOf, refetches } from "./service";
+import { client, hasCode, isRetryable, reasonsOf, refetches, withoutTerms } from "./service";
 import { read, readAll, remove, write } from "./storage";
 import { inverseOf, noteUndo, takeUndo, undosOf } from "./undos";
 
@@ -107,7 +113,9 @@ async function ensureSession(id: string) {
   if (!character || character.session) return character?.session;
   const { receipt, secret, lostSession = "" } = character;
   const requestKey = secret + lostSession;
-  const { session, editKey } = await client.restoreSession({ receipt, requestKey });
+  const { session, editKey } = await client.restoreSession({ receipt, requestKey }, {
+    fields: "-session.character",
+  } as CallOptions);
   if (!saved(id)?.session)
     update(id, { session: { id: session.id, version: session.version, editKey } });
   return saved(id)?.session;
@@ -120,15 +128,18 @@ async function send(
 ): Promise<Character | undefined> {
   const session = await ensureSession(id);
   if (!session) return undefined;
-  const call = client[edit.call] as (values: object) => Promise<Session>;
+  const call = client[edit.call] as (values: object, options: CallOptions) => Promise<Session>;
   const { requestKey, values } = edit;
   try {
-    const answer = await call({
-      ...values,
-      session: session.id,
-      editKey: session.editKey,
-      requestKey,
-    });
+    const answer = await call(
+      {
+        ...values,
+        session: session.id,
+        editKey: session.editKey,
+        requestKey,
+      },
+      withoutTerms("character."),
+    );
     adopt(id, answer);
     return answer.character;
   } catch (error) {

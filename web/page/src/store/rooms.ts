@@ -1,9 +1,10 @@
 // What this browser keeps of rooms. The client keeps what it has verified, and unanswered rolls.
 
 import { type Signal, signal, useSignal } from "@preact/signals";
-import { RollwrightError, type RoomClient, type RoomView } from "@rollwright/client";
+import { RollwrightError, type RoomClient } from "@rollwright/client";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Address } from "./address";
+import { SEAT_FIELDS, type ShownView } from "./seats";
 import { client, hasCode, refetches } from "./service";
 import { read, readAll, remove, write } from "./storage";
 
@@ -89,7 +90,7 @@ export const hasPendingRoll = signal(false);
 
 export interface Watched {
   room: RoomClient;
-  view?: RoomView;
+  view?: ShownView;
   connection?: string;
   error?: unknown;
 }
@@ -117,6 +118,7 @@ export function useRoom(id: string, seat?: string): Watched {
     room
       .watch((view) => report({ view }), {
         signal: leaving.signal,
+        seatFields: SEAT_FIELDS,
         onState: (connection) => report({ connection }),
       })
       .catch((error) => leaving.signal.aborted || report({ error }));

@@ -1,7 +1,7 @@
 // Calls to the service, as components use them.
 
 import { signal, useSignal } from "@preact/signals";
-import { createClient, RollwrightError } from "@rollwright/client";
+import { type CallOptions, createClient, RollwrightError } from "@rollwright/client";
 import { useLayoutEffect } from "preact/hooks";
 import { SERVICE } from "./address";
 import { CACHE, read, write } from "./storage";
@@ -14,6 +14,15 @@ export const freshClient = createClient({
   retries: 1,
   headers: { "cache-control": "max-age=0" },
 });
+
+const ROLLS = ["rolls", "discardedRolls", "history.rolls", "choices.rolls", "rolledValues.roll"];
+
+/**
+ * Leaves out the `terms` of a character's rolls, which repeat its dice and are never drawn.
+ * `path` leads to the character in the answer, whose type stays whole.
+ */
+export const withoutTerms = (path = "") =>
+  ({ fields: ROLLS.map((each) => `-${path}${each}.terms`) }) as CallOptions;
 
 /** Raised to run every query again, as on a return to the tab or to the network. */
 export const refetches = signal(0);
