@@ -36,12 +36,23 @@ def other_origin(tmp_path_factory):
         site.shutdown()
 
 
-@pytest.fixture
-def plugin(visit, other_origin, server):
-    """A page of another origin, with the module as `rw` and a client as `client`."""
-    page = visit(other_origin)
+def with_client(page, server):
     page.evaluate(
         "async (url) => { window.rw = await import(url); window.client = rw.createClient(); }",
         f"{server.url}/client.js",
     )
     return page
+
+
+@pytest.fixture
+def plugin(visit, other_origin, server):
+    """A page of another origin, with the module as `rw` and a client as `client`."""
+    return with_client(visit(other_origin), server)
+
+
+@pytest.fixture(scope="module")
+def shared_page(browser, other_origin, server):
+    """Like `plugin`, for tests that only call pure functions."""
+    visitors = Visitors(browser)
+    yield with_client(visitors(other_origin), server)
+    visitors.close()

@@ -5,8 +5,8 @@ import pytest
 from rollwright import limits
 from tests.support.server import Server
 from tests.web.declarations import FILES
+from tests.web.support import CORS, shorten_pauses
 
-CORS = {"access-control-allow-origin": "*"}
 FAILURE = "(call) => eval(call).then(() => null, ({ code, details }) => ({ code, details }))"
 FOLLOW = """([url, room]) => {
     Object.assign(window, { seen: [], states: [], ending: new AbortController() });
@@ -63,6 +63,7 @@ def test_calls_from_another_origin_on_plain_http(plugin, server, visit):
 )
 def test_a_retry_gives_the_first_answer(plugin, visit, call, fault):
     visit.expect_errors("Failed to load resource")
+    shorten_pauses(plugin)
     answers = spoil_answers(plugin, fault and {"headers": CORS, **fault})
     assert [plugin.evaluate(f"client.{call}")] * 2 == answers
 
@@ -70,6 +71,7 @@ def test_a_retry_gives_the_first_answer(plugin, visit, call, fault):
 def test_retries_end_and_spare_a_bare_mutation(plugin, visit):
     visit.expect_errors("Failed to load resource")
     busy = {"json": {"errors": [{"message": "Busy.", "extensions": {"code": "OVERLOADED"}}]}}
+    shorten_pauses(plugin)
     answers = spoil_answers(plugin, None, None, *[{"headers": CORS, **busy}] * 2)
     assert (
         plugin.evaluate(FAILURE, "rw.createClient({ retries: 1 }).systems()")["code"] == "NETWORK"
@@ -185,19 +187,23 @@ def test_a_feed_and_a_watch_choose_their_seats_fields(plugin, server, visit, tra
     server.rest.rollSeat(room=room, ticket=tickets[0])
     first_seat = """async ([room, seatFields]) => {
         const ending = new AbortController();
-        const first = (start) => new Promise((found, failed) =>
-            start((seat) => seat && found(seat), { seatFields, signal: ending.signal }).catch(failed));
-        return Promise.all([
-            first((give, options) => client.followRoom(room, ({ seat }) => give(seat), options)),
-            first((give, options) => client.watchRoom(room, (_, { seats }) => give(seats[0]), options)),
-        ]).catch(({ code }) => [code, code]).finally(() => ending.abort());
+        const options = { seatFields, signal: ending.signal };
+        const fed = new Promise((found, failed) =>
+            client.followRoom(room, ({ seat }) => seat && found(seat), options).catch(failed));
+        const watched = new Promise((found, failed) =>
+            client.watchRoom(room, (_, { seats }) => found(seats[0]), options).catch(failed));
+        const seats = [fed, watched].map((each) => each.catch(({ code }) => code));
+        return Promise.all(seats).finally(() => ending.abort());
     }"""
     if transport == "polling":
         plugin.evaluate("window.WebSocket = undefined")
     seat = server.rest.room(id=room)["seats"][0]
     rolls = [{"total": roll["total"]} for roll in seat["character"]["rolls"]]
     for fields, expected in [
-        ("name, character.rolls.total", {"number": 1, "name": "North", "character": {"rolls": rolls}}),
+        (
+            " character.rolls.total,",
+            {"number": 1, "character": {"rolls": rolls}},
+        ),
         (["-attempts", "-number"], {key: seat[key] for key in seat if key != "attempts"}),
         ("nam", "INVALID_INPUT"),
     ]:

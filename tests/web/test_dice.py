@@ -34,7 +34,7 @@ def random_formula(chance):
     return random_expression(chance, pool, chance.randrange(4))
 
 
-def test_dice_agree_with_the_server(plugin):
+def test_dice_agree_with_the_server(shared_page):
     chance, cases, expected = random.Random(1), [], []
     while len(cases) < 3000:
         # Of every length, to cross the hash's padding and HMAC's key size.
@@ -59,15 +59,15 @@ def test_dice_agree_with_the_server(plugin):
                     "dice": rolled["dice"],
                 }
             )
-    assert json.loads(plugin.evaluate(ROLL_ALL, json.dumps(cases))) == expected
+    assert json.loads(shared_page.evaluate(ROLL_ALL, json.dumps(cases))) == expected
 
 
-def test_the_roller_reads_a_seed_as_the_server_does(plugin, server):
+def test_the_roller_reads_a_seed_as_the_server_does(shared_page, server):
     for seed in (42, " tavern\u3000", "E\u0301owyn", "\ufeffmark", "🎲" * 256):
-        mine = plugin.evaluate("(seed) => rw.roll('4d20', { seed })", seed)
+        mine = shared_page.evaluate("(seed) => rw.roll('4d20', { seed })", seed)
         served = server.rest.rollDice(formula="4d20", seed=seed)
         assert (mine["seed"], mine["dice"]) == (served["seed"], served["roll"]["dice"])
-    drawn = plugin.evaluate("rw.roll('20d20')")
+    drawn = shared_page.evaluate("rw.roll('20d20')")
     assert (
         server.rest.rollDice(formula="20d20", seed=drawn["seed"])["roll"]["dice"] == drawn["dice"]
     )
@@ -75,16 +75,16 @@ def test_the_roller_reads_a_seed_as_the_server_does(plugin, server):
         "([formula, seed]) => { try { rw.roll(formula, { seed }) } catch (e) { return e.code } }"
     )
     for seed in (" ", "a\x00b", "s" * 257, 1.5):
-        assert plugin.evaluate(refusal, ["d6", seed]) == "INVALID_INPUT"
+        assert shared_page.evaluate(refusal, ["d6", seed]) == "INVALID_INPUT"
     for formula in ("2d6 +", "d20 + @str", "1d1x", "not " * 400):
-        assert plugin.evaluate(refusal, [formula, "tavern"]) == "INVALID_FORMULA"
+        assert shared_page.evaluate(refusal, [formula, "tavern"]) == "INVALID_FORMULA"
 
 
-def test_foundry_gets_the_value_of_what_it_cannot_say(plugin):
+def test_foundry_gets_the_value_of_what_it_cannot_say(shared_page):
     text = "2d6!![a] * -{1d4ro1, 1d(66)}kh + abs(if(1d2 > 2, 1d8, -2))"
     text += " + 4dFro=-1 + 9d2x3=2cs2df=1 # hit"
     rolled = plain(roll(parse(text), Stream("foundry", "dice/0")))
-    converted = plugin.evaluate("(roll) => rw.toFoundryRoll(roll)", rolled)
+    converted = shared_page.evaluate("(roll) => rw.toFoundryRoll(roll)", rolled)
     compounded, _, _, fate, counted = (
         int(term["total"]) for term in rolled["terms"] if not term["depth"] and not term["operator"]
     )
@@ -115,7 +115,7 @@ def test_the_odds_view_tells_no_highest_total_from_a_list_cut_short(visit, serve
     expect(ranges).to_have_text(["3 to 18", "1 to 10", "2 or more", "9 or less"])
 
 
-def test_the_roller_refuses_what_the_service_finds_ambiguous(plugin):
+def test_the_roller_refuses_what_the_service_finds_ambiguous(shared_page):
     code_of = "(formula) => { try { rw.roll(formula) } catch (error) { return error.code } }"
     for typed in ("3d6x10", "3d6x5", "2d6d8", "8d6xd4", "6#4d6kh3", "{4d6}kh3", "d66", None):
-        assert plugin.evaluate(code_of, typed) == "INVALID_FORMULA", typed
+        assert shared_page.evaluate(code_of, typed) == "INVALID_FORMULA", typed

@@ -45,7 +45,7 @@ def test_a_strict_typescript_project_uses_the_packed_file(server, tmp_path):
     (tmp_path / "package.json").write_text('{"type": "module"}')
     (tmp_path / "main.ts").write_text(PROGRAM.replace("URL", server.url))
     run(npm, "install", "--prefer-offline", "--no-audit", "--no-fund", packed)
-    options = ["--strict", "--module", "nodenext", "--target", "es2022"]
+    options = ["--strict", "--module", "nodenext", "--target", "es2022", "--skipDefaultLibCheck"]
     run(ROOT / "web/node_modules/.bin/tsc", *options, "main.ts")
     assert run("node", "main.js").splitlines() == ["6 5 9 12", "818", "0", "true", "true"]
 

@@ -22,6 +22,7 @@ from tests.support.browser import (
     unfold,
 )
 from tests.support.server import scores_of
+from tests.web.support import shorten_pauses
 
 EDITS = "**/v1/sessions/*/*"
 TAVERN = [9, 11, 15, 13, 10, 15, 13, 12]
@@ -33,7 +34,7 @@ def section(page, name):
 
 def test_a_double_click_and_a_lost_reply_raise_a_score_once(visit, server):
     visit.expect_errors("ERR_FAILED")
-    page = rolled(visit, server.url, "gaianar")
+    page = shorten_pauses(rolled(visit, server.url, "gaianar"))
     name_character(page, "Ash")
     unfold(page, "Change a score")
     # Slow enough for the first click to be answered before the second.
@@ -114,7 +115,7 @@ def test_text_that_cannot_be_saved_stays_in_its_field(visit, server):
 
 def test_work_goes_on_after_the_server_has_lost_the_session(visit, server):
     visit.expect_errors("404")
-    page = visit(f"{server.url}/#game=gist")
+    page = shorten_pauses(visit(f"{server.url}/#game=gist"))
     with page.expect_response("**/v1/sessions?*") as answered:
         press(page, "Roll scores, then choose")
     name_character(page, "Zephyr")
@@ -125,7 +126,7 @@ def test_work_goes_on_after_the_server_has_lost_the_session(visit, server):
 
 
 def test_throwaway_rolls_push_out_only_each_other(visit, server):
-    page = rolled(visit, server.url, "gist")
+    page = shorten_pauses(rolled(visit, server.url, "gist"))
     name_character(page, "Zephyr")
     page.get_by_role("link", name="New").click()
     press(page, "Roll a finished character")
@@ -165,7 +166,7 @@ def test_a_full_storage_gives_up_copies_and_not_work(visit, server):
 def test_random_edits_reloads_tabs_and_lost_replies(visit, server):
     visit.expect_errors("ERR_FAILED")
     chance, network = random.Random(1), random.Random(2)
-    first = rolled(visit, server.url, "gaianar")
+    first = shorten_pauses(rolled(visit, server.url, "gaianar"))
     open_step(first, "Details")
     tabs = [first, second_tab(first)]
     fates = []
@@ -178,6 +179,8 @@ def test_random_edits_reloads_tabs_and_lost_replies(visit, server):
     name, scores = "", list(TAVERN)
     for turn in range(30):
         page = chance.choice(tabs)
+        # A click waits for frames, which a tab behind another gets once a second.
+        page.bring_to_front()
         action = chance.choice(["type", "type", "raise", "raise", "reload", "leave"])
         if action == "type":
             type_in(page, Name=(name := f"Name {turn}"))

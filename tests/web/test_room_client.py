@@ -7,9 +7,9 @@ import pytest
 
 import rollwright
 from rollwright.rooms.commitments import commitment_to, seat_seed
-from tests.web.forgery import chained
+from tests.support.browser import lose_reply
+from tests.web.support import CORS, chained
 
-CORS = {"access-control-allow-origin": "*"}
 CONNECT = """async ([url, id]) => {
     window.rw = await import(url);
     window.room = rw.createClient({ retries: 0 }).connectRoom(id);
@@ -72,11 +72,6 @@ def record_rolls(page, *faults):
 
 
 def lose_request(route):
-    route.abort()
-
-
-def lose_reply(route):
-    route.fetch()
     route.abort()
 
 

@@ -21,7 +21,7 @@ from rollwright.rooms.verification import verify_transcript
 from tests.support.characters import newer_receipts
 from tests.support.server import ROOT
 from tests.support.transcripts import cases, without_nulls
-from tests.web.forgery import chained
+from tests.web.support import CORS, chained
 
 TRANSCRIPT = json.loads((ROOT / "tests/fixtures/transcript-1.json").read_text())
 EVENTS = TRANSCRIPT["events"]
@@ -111,20 +111,20 @@ def submissions():
         yield [*EVENTS[:start], *({**EVENTS[5], "receipt": each} for each in receipts)]
 
 
-def test_forgeries_of_format_1_are_judged_as_the_server_judges_them(plugin):
+def test_forgeries_of_format_1_are_judged_as_the_server_judges_them(shared_page):
     stories = [*alterations(), *builds(), *submissions()]
     altered = list({json.dumps(events): events for events in stories}.values())
     transcripts = [*map(forged, altered), *({"format": 1, "events": each} for each in altered)]
-    verdicts = verified(plugin, transcripts)
+    verdicts = verified(shared_page, transcripts)
     for transcript, verdict in zip(transcripts, verdicts, strict=True):
         assert_agrees(transcript, verdict)
     assert {verdict["status"] for verdict in verdicts} == {"failed", "verified", "consistent"}
     assert sum(seat["status"] == "built" for each in verdicts for seat in each["seats"]) == 4
 
 
-def test_generated_and_tampered_transcripts_are_judged_as_the_server_judges_them(plugin):
+def test_generated_and_tampered_transcripts_are_judged_as_the_server_judges_them(shared_page):
     generated = list(cases(1, 400))
-    verdicts = verified(plugin, [case["transcript"] for case in generated])
+    verdicts = verified(shared_page, [case["transcript"] for case in generated])
     for case, verdict in zip(generated, verdicts, strict=True):
         expected = case["verdict"]
         why = case["name"], expected["faults"], verdict["faults"]
@@ -149,7 +149,7 @@ def room_of_the_vectors(server, seats=("North",)):
     return {**opened, "rules": rules, "commitments": [first] * len(seats)}
 
 
-def test_the_vectors_of_a_room(plugin, server):
+def test_the_vectors_of_a_room(shared_page, server):
     secrets = [hmac.new(b"ab" * 32, b"rw1-roll:1:%d" % k, "sha256").hexdigest() for k in range(3)]
     assert secrets[0] == "5fdac395ccf22e7aa4ed51cd68e741b40b60ea131817ebe4d5e5e64424df1313"
     opened = room_of_the_vectors(server)
@@ -165,24 +165,24 @@ def test_the_vectors_of_a_room(plugin, server):
         event |= {"seat": 1, "roll": k, "secret": secrets[k]}
         event["nextCommitment"] = sha256(f"rw1-commit:{secrets[k + 1]}".encode()).hexdigest()
     events = [opened, scores, dice, {"kind": "CLOSED"}, {"kind": "REVEALED", "secret": "ab" * 32}]
-    for verdict in verified(plugin, [forged(events[:3], 2), forged(events, 2)]):
+    for verdict in verified(shared_page, [forged(events[:3], 2), forged(events, 2)]):
         assert verdict["faults"] == []
         assert [roll["status"] for roll in verdict["rolls"]] == ["verified"] * 2
 
 
-def test_the_vectors_of_dice(plugin):
+def test_the_vectors_of_dice(shared_page):
     row = r"^\| `(\S+)` \| `(\S+)` \| \d+ × `(.+?)` \| ([\d ]+)[^|]*\| (\d+)"
     vectors = re.findall(row, (ROOT / "docs/seeds.md").read_text(), re.MULTILINE)
     assert len(vectors) > 10
     for seed, label, formula, faces, total in vectors:
-        rolled = plugin.evaluate(
+        rolled = shared_page.evaluate(
             "([f, o]) => rw.roll(f, o)", [formula, {"seed": seed, "label": label}]
         )
         assert [die["face"] for die in rolled["dice"]] == list(map(int, faces.split()))
         assert rolled["total"] == int(total)
 
 
-def test_both_verifiers_take_the_same_names_for_one(plugin, server):
+def test_both_verifiers_take_the_same_names_for_one(shared_page, server):
     opened = room_of_the_vectors(server, ["", ""])
     same = [
         ("Strauß", "STRAUSS"),
@@ -194,13 +194,13 @@ def test_both_verifiers_take_the_same_names_for_one(plugin, server):
     others = [("Iş\u0131k", "Isik"), ("\u0131l\u0131k", "ilik"), ("Rene", "René"), ("İ", "I")]
     rules = [{**opened["rules"], "seats": seats} for seats in same + others]
     transcripts = [forged([{**opened, "rules": each}], 2) for each in rules]
-    verdicts = verified(plugin, transcripts)
+    verdicts = verified(shared_page, transcripts)
     for transcript, verdict in zip(transcripts, verdicts, strict=True):
         assert_agrees(transcript, verdict)
     assert [each["status"] for each in verdicts] == ["failed"] * 5 + ["verified"] * 4
 
 
-def test_a_roll_is_rearranged_no_more_than_its_method_allows(plugin, server):
+def test_a_roll_is_rearranged_no_more_than_its_method_allows(shared_page, server):
     opened = server.rest.openRoom(system="basic-fantasy", seats=["North"])
     room = {"room": opened["room"]["id"]}
     seat = server.rest.rollSeat(**room, ticket=opened["tickets"][0], entropy="lucky")
@@ -213,14 +213,14 @@ def test_a_roll_is_rearranged_no_more_than_its_method_allows(plugin, server):
         rules = {**first, "rules": {**first["rules"], "methods": [allowed]}}
         handed_in = {"kind": "SUBMITTED", "seat": 1, "receipt": receipt}
         transcripts.append(forged([rules, rolled, handed_in], 2))
-    verdicts = verified(plugin, transcripts)
+    verdicts = verified(shared_page, transcripts)
     for transcript, verdict in zip(transcripts, verdicts, strict=True):
         assert_agrees(transcript, verdict)
     assert "rearranged" in "".join(fault for each in verdicts[:30] for fault in each["faults"])
     assert {each["status"] for each in verdicts[-30:]} == {"verified"}
 
 
-def test_a_bought_characters_own_seed_is_allowed_in_format_1_only(plugin, server):
+def test_a_bought_characters_own_seed_is_allowed_in_format_1_only(shared_page, server):
     room = server.rest.openRoom(system="gaianar", seats=["North"], methods=["point_buy"])["room"]
     (opened,) = server.rest.roomTranscript(room=room["id"])["events"]
     rules = opened["rules"]
@@ -231,7 +231,7 @@ def test_a_bought_characters_own_seed_is_allowed_in_format_1_only(plugin, server
     methods = [{**each, "inOrder": None, "swaps": None} for each in rules["methods"]]
     old = {"kind": "OPENED", "rules": {**rules, "format": None, "methods": methods}}
     transcripts = [forged([old, handed_in]), forged([opened, handed_in], 2)]
-    verdicts = verified(plugin, transcripts)
+    verdicts = verified(shared_page, transcripts)
     assert [each["status"] for each in verdicts] == ["consistent", "failed"]
     for transcript, verdict in zip(transcripts, verdicts, strict=True):
         assert_agrees(transcript, verdict)
@@ -260,7 +260,7 @@ def with_one_change(receipt, chance):
 
 
 @pytest.mark.parametrize("system", ["gaianar", "srd-5.2", "basic-fantasy"])
-def test_altered_receipts_are_judged_as_the_server_judges_them(plugin, server, system):
+def test_altered_receipts_are_judged_as_the_server_judges_them(shared_page, server, system):
     opened = server.rest.openRoom(system=system, seats=["North"])
     room, ticket = opened["room"]["id"], opened["tickets"][0]
     seat = server.rest.rollSeat(room=room, ticket=ticket)
@@ -270,34 +270,34 @@ def test_altered_receipts_are_judged_as_the_server_judges_them(plugin, server, s
     receipts = [receipt, f" {receipt}", *(with_one_change(receipt, chance) for _ in range(100))]
     handed_in = [{"kind": "SUBMITTED", "seat": 1, "receipt": each} for each in receipts]
     transcripts = [forged([*events, each], 2) for each in handed_in]
-    verdicts = verified(plugin, transcripts)
+    verdicts = verified(shared_page, transcripts)
     for transcript, verdict in zip(transcripts, verdicts, strict=True):
         assert_agrees(transcript, verdict)
     assert {each["status"] for each in verdicts} == {"consistent", "failed", "newer"}
 
 
-def test_what_a_later_release_wrote_is_newer_and_never_verified(plugin):
+def test_what_a_later_release_wrote_is_newer_and_never_verified(shared_page):
     method = {**EVENTS[0]["rules"]["methods"][0], "luck": 1}
     stories = [changed(1, luck=1), changed(6, kind="PAUSED"), with_rules(methods=[method])]
     stories += [changed(5, receipt=receipt) for receipt in newer_receipts()]
     transcripts = [*map(forged, stories), {**TRANSCRIPT, "format": 3}]
-    for transcript, verdict in zip(transcripts, verified(plugin, transcripts), strict=True):
+    for transcript, verdict in zip(transcripts, verified(shared_page, transcripts), strict=True):
         assert verdict["status"] == "newer"
         assert_agrees(transcript, verdict)
 
 
-def test_stored_receipts_read_as_the_server_reads_them(plugin):
+def test_stored_receipts_read_as_the_server_reads_them(shared_page):
     texts = [path.read_text() for path in (ROOT / "tests/fixtures").glob("*.json")]
     receipts = sorted(set(re.findall(r'"(r[12][\w-]{40,})"', "".join(texts))))
     assert {receipt[:2] for receipt in receipts} == {"r1", "r2"}
-    read = plugin.evaluate("(receipts) => receipts.map(rw.readReceipt)", receipts)
+    read = shared_page.evaluate("(receipts) => receipts.map(rw.readReceipt)", receipts)
     for receipt, found in zip(receipts, read, strict=True):
         origin, steps = json.loads(msgspec.json.encode(read_receipt(receipt)))
         assert without_nulls(found) == without_nulls({"options": [], **origin, "steps": steps})
 
 
-def test_a_verdict_holds_its_own_scores(plugin):
-    (verdict,) = verified(plugin, [TRANSCRIPT])
+def test_a_verdict_holds_its_own_scores(shared_page):
+    (verdict,) = verified(shared_page, [TRANSCRIPT])
     assert [(seat["status"], seat["scores"]) for seat in verdict["seats"]] == [
         ("verified", EVENTS[4]["scores"]),
         ("verified", EVENTS[2]["scores"]),
@@ -316,15 +316,17 @@ UNROLLABLE = {
 }
 
 
-def test_a_formula_that_no_server_could_roll_is_a_fault(plugin):
+def test_a_formula_that_no_server_could_roll_is_a_fault(shared_page):
     stories = map(with_formula, UNROLLABLE)
     transcripts = [forged(events[:3] + events[6:]) for events in stories]
-    for verdict, reason in zip(verified(plugin, transcripts), UNROLLABLE.values(), strict=True):
+    for verdict, reason in zip(
+        verified(shared_page, transcripts), UNROLLABLE.values(), strict=True
+    ):
         assert verdict["status"] == verdict["seats"][0]["status"] == "failed"
         assert reason in verdict["faults"][0]
 
 
-def test_the_formulas_of_one_event_share_one_limit_on_dice(plugin, server):
+def test_the_formulas_of_one_event_share_one_limit_on_dice(shared_page, server):
     opened = server.rest.openRoom(system="gist", seats=["North"])
     room, (seat,) = opened["room"]["id"], opened["room"]["seats"]
     keys = {"ticket": opened["tickets"][0], "commitment": seat["commitment"]}
@@ -334,24 +336,23 @@ def test_the_formulas_of_one_event_share_one_limit_on_dice(plugin, server):
     transcript = forged(
         [first, {**rolled, "kind": "VALUES_ROLLED", "formula": None, "draws": draws}], 2
     )
-    (verdict,) = verified(plugin, [transcript])
+    (verdict,) = verified(shared_page, [transcript])
     assert "draws too many dice" in verdict["faults"][0]
     assert_agrees(transcript, verdict)
 
 
-def test_what_is_no_transcript_fails(plugin):
+def test_what_is_no_transcript_fails(shared_page):
     odd = [None, {}, {"format": 1}, {"format": 1, "events": [{"kind": "OPENED", "rules": 1}]}]
     odd += [
         {"format": {"toString": 1}},
         {"format": 1, "events": [EVENTS[0], None, {"secret": {"toString": 1}}]},
     ]
-    assert {each["status"] for each in verified(plugin, odd)} == {"failed"}
+    assert {each["status"] for each in verified(shared_page, odd)} == {"failed"}
 
 
 def test_a_remembered_head_exposes_a_rewrite(plugin, server):
     room, served = EVENTS[0]["rules"]["room"], [forged(EVENTS[:3])]
-    cors = {"access-control-allow-origin": "*"}
-    plugin.route("**/transcript?*", lambda route: route.fulfill(json=served[-1], headers=cors))
+    plugin.route("**/transcript?*", lambda route: route.fulfill(json=served[-1], headers=CORS))
     verify = "async ([url, room]) => (await import(url)).createClient().verifyRoom(room)"
 
     def status(of=room):
