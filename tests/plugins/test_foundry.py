@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tests.plugins.world import USERS, World, expect_notice, keys_of, say
 from tests.support.browser import press
 from tests.support.server import Server
+from tests.web.support import shorten_pauses
 
 # Chromium logs each refused request.
 REFUSALS = ("status of 4",)
@@ -106,6 +107,28 @@ def test_a_player_makes_a_character_and_gets_a_dnd5e_actor(world, gm, visit):
     assert actor["system"]["abilities"]["con"]["value"] == score + amount
     assert actor["system"]["attributes"]["hp"] == {"max": 44 + gain, "value": 30 + gain}
     assert (actor["name"], actor["items"]) == ("Renamed", [])
+
+
+def test_the_stand_in_class_follows_the_character_and_gives_way_to_a_real_one(world, gm):
+    rest, keys = world.server.rest, keys_of(gm)
+    seat = {"room": world.room, "ticket": keys["ticket"]}
+    edit = {"session": rest.rollSeat(**seat)["session"], "editKey": keys["ticket"]}
+
+    def classes_after_handing_in(option):
+        rest.choose(**edit, choices=[{"key": "class", "values": [option]}])
+        (actor,) = wait_for_import(gm, rest.submitSeat(**seat))
+        return [(item["name"], item.get("system")) for item in actor["items"]]
+
+    # dnd5e adds a level to the class that has a dropped class's identifier.
+    for option, die in [("wizard", "d6"), ("fighter", "d10")]:
+        system = {"identifier": f"rollwright-{option}", "levels": 1, "hd": {"denomination": die}}
+        assert classes_after_handing_in(option) == [(option.title(), system)]
+    gm.evaluate("""async () => {
+        const [actor] = game.actors.contents;
+        await actor.items.contents[0].delete();
+        await actor.createEmbeddedDocuments("Item", [{ name: "Full fighter", type: "class" }]);
+    }""")
+    assert classes_after_handing_in("wizard") == [("Full fighter", None)]
 
 
 def test_any_other_system_gets_a_sheet_when_the_gm_returns(tabletop, visit, tmp_path):
@@ -333,7 +356,7 @@ def test_a_world_whose_room_is_missing_says_what_to_do(world, visit):
 
 def test_a_service_that_is_out_of_reach_is_named_and_tried_again(world, gm, visit):
     visit.expect_errors("net::ERR_FAILED")
-    ann = world.seated("ann")
+    ann = shorten_pauses(world.seated("ann"))
     ann.route(f"{world.server.url}/**", lambda route: route.abort())
     ann.reload()
     expect_notice(ann, f"The service at {world.server.url}/ does not answer")

@@ -135,7 +135,16 @@ def test_keys_move_to_another_device_by_a_link(enter, tabletop, server):
     with gm.expect_response("**/log"):
         press(popover(gm), "Yes")
     assert shared_room(tabletop)["invite"] != keys["invite"]
+    # A link from before the replacement leaves the table's invitation alone.
+    type_in(popover(gm), Link=f"{link}&{urlencode(keys)}")
+    press(popover(gm), "Use link")
+    expect(popover(gm).get_by_label("Link", exact=True)).to_have_value("")
     join(enter("Cy"), "Cy")
+
+    unfold(popover(gm), "Host's tools")
+    press(popover(gm), "Delete the room")
+    press(popover(gm), "Yes")
+    expect(popover(tablet).get_by_text("No room yet")).to_be_visible()
 
 
 def test_the_gm_replaces_a_room_that_has_expired(enter, tabletop, server):

@@ -24,6 +24,7 @@ from tests.support.browser import (
     unfold,
 )
 from tests.support.server import ROOT, Server, run_command, scores_of
+from tests.web.support import shorten_pauses
 
 EAST = "<b>Éast</b>"
 REFUSE_STORAGE = """Object.defineProperty(window, "localStorage",
@@ -149,15 +150,17 @@ def test_another_device_goes_on_with_the_seat_and_accuses_nobody(visit, server):
     first, _, _ = seated(visit, server, permissions=CLIPBOARD)
     tab = second_tab(first)
     expect(tab.get_by_role("button", name="Roll scores, then choose")).to_be_visible()
+    shorten_pauses(first).bring_to_front()
     press(first, "Roll scores, then choose")
     name_character(first, "Early")
     unfold(first, "Use another device")
-    second = visit(copied(first, "Copy my seat's link"))
+    second = shorten_pauses(visit(copied(first, "Copy my seat's link")))
     expect_name(second, "Early")
     assert "ticket" not in second.url
     name_character(second, "Later")
     first.reload()
-    for page in (first, tab, second):
+    for page in (tab, first, second):
+        page.bring_to_front()
         expect_name(page, "Later")
         press(page, "Rolls")
         expect(page.locator(".log .verified")).to_have_count(1)
@@ -253,9 +256,57 @@ def test_the_host_cares_for_seats(visit, server):
     expect(host.locator(".links")).to_have_text("SouthGIST! · Hosting")
 
 
+def test_no_device_of_the_host_offers_a_key_that_another_has_replaced(visit, server):
+    visit.expect_errors("403")
+    opened = server.rest.openRoom(system="gist")
+    room, key = opened["room"]["id"], opened["hostKey"]
+    ticket = server.rest.addSeat(room=room, hostKey=key, name="North")["ticket"]
+    old_link = f"{server.url}/#room={room}&invite={opened['invite']}&tickets={ticket}&host={key}"
+    laptop, phone = visit(old_link, permissions=CLIPBOARD), visit(old_link)
+
+    def offered(page):
+        return link(page), link(page, "Link for North")
+
+    old = offered(phone)
+    unfold(laptop, "Host's tools")
+    confirm(laptop, "Replace the invitation")
+    expect(laptop.get_by_role("textbox", name="Link to join")).not_to_have_value(old[0])
+    unfold(laptop, "Manage North")
+    confirm(laptop, "Replace a lost link")
+    expect(laptop.get_by_role("textbox", name="Link for North")).not_to_have_value(old[1])
+    expect(phone.locator("main")).to_contain_text("The current invitation is on another device")
+    expect(phone.locator(".invitation")).to_have_count(0)
+
+    new, new_link = offered(laptop), copied(laptop, "Copy host link")
+    for page, opened_link in [(laptop, old_link), (phone, new_link)]:
+        page.goto("about:blank")
+        page.goto(opened_link)
+        assert offered(page) == new
+
+
+def test_the_host_deletes_a_room_and_a_player_keeps_a_copy(visit, server):
+    visit.expect_errors("404", "ERR_FAILED")
+    player, room, key = seated(visit, server)
+    shorten_pauses(player)
+    press(player, "Roll scores, then choose")
+    name_character(player, "Zephyr")
+    host = visit(f"{server.url}/#room={room}&host={key}")
+    host.route("**/deletion", lose_reply, times=1)
+    unfold(host, "Host's tools")
+    confirm(host, "Delete the room")
+    expect(host.get_by_role("button", name="Open room")).to_be_visible()
+    expect(host.locator(".links")).to_have_count(0)
+    expect(player.get_by_role("alert").first).to_contain_text("deleted")
+    player.reload()
+    player.goto(player.get_by_role("link", name="Open a copy").get_attribute("href"))
+    expect_saved(player)
+    expect_name(player, "Zephyr")
+
+
 def test_a_seat_out_of_reach_shows_its_sheet_and_keeps_its_typing(visit, server):
     visit.expect_errors("ERR_FAILED", "403")
     page, room, host_key = seated(visit, server)
+    shorten_pauses(page)
     press(page, "Roll scores, then choose")
     name_character(page, "Early")
     page.route("**/v1/**", lambda route: route.abort())

@@ -42,5 +42,6 @@ export const newerVersion = (what) =>
     `This ${what} was made by a newer version of Rollwright. Upgrade the client to read it.`,
   );
 
-/** @param {unknown} error @param {string} code @returns {error is RollwrightError} */
-export const hasCode = (error, code) => error instanceof RollwrightError && error.code === code;
+/** Whether it is a RollwrightError with one of these codes. @param {unknown} error @param {string[]} codes */
+export const hasCode = (error, ...codes) =>
+  error instanceof RollwrightError && codes.includes(error.code);

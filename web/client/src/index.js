@@ -4,7 +4,7 @@ import { createCalls } from "./calls.js";
 import { followRoom } from "./feed.js";
 import { RoomClient } from "./room/client.js";
 
-export { RollwrightError } from "./errors.js";
+export { hasCode, RollwrightError } from "./errors.js";
 export { toFoundryRoll } from "./foundry.js";
 export { randomKey } from "./random.js";
 export { readReceipt } from "./receipts.js";

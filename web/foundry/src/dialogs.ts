@@ -1,7 +1,13 @@
 // Opening the world's room, and taking keys from a link of the page.
 
+import {
+  type HostKeys,
+  isCurrentInvite,
+  readRoomLink,
+  refuseLink,
+} from "../../page/src/room/links";
 import { currentTable } from "./table";
-import { hasCode, notify, refusal } from "./text";
+import { notify, refusal } from "./text";
 import { service, sharedRoom, shareRoom } from "./world";
 
 let isBusy = false;
@@ -48,27 +54,20 @@ export const useLink = exclusive(async () => {
   const field = '<label>Link <input name="answer" type="password" autocomplete="off"></label>';
   const link = await ask(note, field, "Use link");
   if (link === null) return;
-  const {
-    room: id,
-    ticket,
-    host,
-    invite,
-  } = Object.fromEntries(new URLSearchParams(link.trim().split("#")[1]));
-  if (!id || !(ticket || host)) throw refusal("That is neither a seat's link nor a host link.");
-  try {
-    if (host && game.user.isGM) return await hostRoom(id, host, invite ?? "");
-    if (!ticket) throw refusal("Only a GM can use a host link.");
-    const { room } = await currentTable();
-    if (id !== room.id) throw refusal("That link is of another room than this world's.");
-    notify(`You have the seat of ${(await room.useTicket(ticket)).name}.`);
-  } catch (error) {
-    if (!hasCode(error, "FORBIDDEN", "INVALID_INPUT")) throw error;
-    throw refusal("That link is not valid. It may have been cut off, or replaced.");
-  }
+  const { room: id, ticket, host, invite } = readRoomLink(link);
+  if (host && game.user.isGM) return hostRoom(id, { host, invite });
+  if (!ticket) throw refusal("Only a GM can use a host link.");
+  const { room } = await currentTable();
+  if (id !== room.id) throw refusal("That link is of another room than this world's.");
+  const seat = await room.useTicket(ticket).catch(refuseLink("seat link"));
+  notify(`You have the seat of ${seat.name}.`);
 });
 
-async function hostRoom(id: string, hostKey: string, invite: string) {
-  await service().connectRoom(id).useHostKey(hostKey);
-  await shareRoom({ id, invite });
+async function hostRoom(id: string, keys: HostKeys) {
+  const client = service();
+  await client.connectRoom(id).useHostKey(keys.host).catch(refuseLink("host link"));
+  // An old link must not displace the world's newer invitation.
+  if (id !== sharedRoom()?.id || (await isCurrentInvite(client, id, keys)))
+    await shareRoom({ id, invite: keys.invite ?? "" });
   notify("This device hosts the world's room.");
 }

@@ -1,8 +1,9 @@
 // Seats each user under their Foundry name, and moves a seat to the device that they now use.
 
 import type { Seat } from "@rollwright/client";
+import { hasCode } from "@rollwright/client";
 import { currentTable, type Table } from "./table";
-import { asHtml, hasCode, notify, refusal, report } from "./text";
+import { asHtml, notify, refusal, report } from "./text";
 
 const plain = (name: string) => name.normalize().trim();
 const seatKey = ({ room }: Table, seat: Pick<Seat, "number">) => `${room.id}:${seat.number}`;

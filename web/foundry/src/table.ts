@@ -1,7 +1,8 @@
 // The world's room, as this browser follows it.
 
 import type { RoomClient, RoomView } from "@rollwright/client";
-import { hasCode, notify, refusal, report } from "./text";
+import { hasCode } from "@rollwright/client";
+import { notify, refusal, report } from "./text";
 import { service, serviceUrl, sharedRoom } from "./world";
 
 export interface Table {

@@ -15,9 +15,6 @@ export function notify(text: string, type: "info" | "warning" | "error" = "info"
 /** A refusal of the module's own, which is shown like the service's. */
 export const refusal = (message: string) => new RollwrightError("CONFLICT", message);
 
-export const hasCode = (error: unknown, ...codes: string[]) =>
-  error instanceof RollwrightError && codes.includes(error.code);
-
 /** Shows a refusal. Any other error is a bug, and is thrown on. */
 export function report(error: unknown) {
   if (!(error instanceof RollwrightError)) throw error;

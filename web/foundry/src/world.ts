@@ -2,12 +2,8 @@
 // but the invitation, which is meant for them all.
 
 import { createClient } from "@rollwright/client";
+import type { SharedRoom } from "../../page/src/room/links";
 import { refusal } from "./text";
-
-export interface SharedRoom {
-  id: string;
-  invite: string;
-}
 
 export function registerSettings(onChange: () => void) {
   game.settings.register("rollwright", "service", {

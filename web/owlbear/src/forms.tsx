@@ -3,13 +3,14 @@
 import { useSignal } from "@preact/signals";
 import { RollwrightError } from "@rollwright/client";
 import { OpeningForm } from "../../page/src/room/HostingView";
+import { readRoomLink, type SharedRoom } from "../../page/src/room/links";
 import { useGame, useGames } from "../../page/src/store/games";
 import { acceptHostKeys, acceptTicket, hostKeys } from "../../page/src/store/rooms";
 import { storedForm } from "../../page/src/store/storage";
 import { Form } from "../../page/src/ui/actions";
 import { Select, TextField } from "../../page/src/ui/fields";
 import { Note, QueryFallback } from "../../page/src/ui/layout";
-import { type SharedRoom, shareRoom } from "./metadata";
+import { shareRoom } from "./metadata";
 
 const share = (id: string) => shareRoom({ id, invite: hostKeys(id)?.invite ?? "" });
 
@@ -45,8 +46,6 @@ interface LinkProps {
   onUsed: () => void;
 }
 
-const refusal = (message: string) => new RollwrightError("INVALID_INPUT", message);
-
 /** A seat's link gives this device that seat. A GM's host link makes its room the table's. */
 export function LinkForm({ room, isGm, onUsed }: LinkProps) {
   const link = useSignal("");
@@ -54,19 +53,13 @@ export function LinkForm({ room, isGm, onUsed }: LinkProps) {
     link.value = text;
   };
   async function accept() {
-    const {
-      room: id,
-      ticket,
-      host,
-      invite,
-      tickets,
-    } = Object.fromEntries(new URLSearchParams(link.value.trim().split("#")[1]));
-    if (!id || !(ticket || host)) throw refusal("That is neither a seat’s link nor a host link.");
+    const keys = readRoomLink(link.value);
+    const { room: id, ticket, host } = keys;
     if (id !== room?.id && !(host && isGm))
-      throw refusal("That link is of another room than this table’s.");
+      throw new RollwrightError("INVALID_INPUT", "That link is of another room than this table’s.");
     if (ticket) await acceptTicket(id, ticket);
-    if (host) await acceptHostKeys(id, { host, invite, tickets });
-    if (id !== room?.id) await shareRoom({ id, invite: invite ?? "" });
+    if (host) await acceptHostKeys(id, { ...keys, host });
+    if (id !== room?.id) await share(id);
     type("");
     onUsed();
   }

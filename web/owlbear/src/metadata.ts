@@ -2,20 +2,16 @@
 // but the invitation, which is meant for them all.
 
 import OBR, { type Metadata } from "@owlbear-rodeo/sdk";
+import type { SharedRoom } from "../../page/src/room/links";
 
 const KEY = "rollwright/room";
-
-export interface SharedRoom {
-  id: string;
-  invite: string;
-}
 
 function roomIn(metadata: Metadata): SharedRoom | null {
   const { id, invite } = (metadata[KEY] ?? {}) as Record<string, unknown>;
   return typeof id === "string" && id && typeof invite === "string" ? { id, invite } : null;
 }
 
-export const shareRoom = (room: SharedRoom) => OBR.room.setMetadata({ [KEY]: room });
+export const shareRoom = (room: SharedRoom | null) => OBR.room.setMetadata({ [KEY]: room });
 
 /** Reports now, and after each change of any extension's metadata. */
 export async function onSharedRoom(report: (room: SharedRoom | null) => void) {

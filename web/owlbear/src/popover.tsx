@@ -2,20 +2,22 @@
 
 import OBR, { type Player } from "@owlbear-rodeo/sdk";
 import { signal } from "@preact/signals";
+import { hasCode } from "@rollwright/client";
 import { render } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { SharedRoom } from "../../page/src/room/links";
 import { Room } from "../../page/src/room/Room";
 import { start } from "../../page/src/start";
 import { shownGame } from "../../page/src/store/games";
 import { hostKeys } from "../../page/src/store/rooms";
-import { client, hasCode, useQuery } from "../../page/src/store/service";
+import { client, useQuery } from "../../page/src/store/service";
 import { isPersistent } from "../../page/src/store/storage";
 import { Button } from "../../page/src/ui/actions";
 import { Credit } from "../../page/src/ui/Credit";
 import { Card, Disclosure, Note, Warnings } from "../../page/src/ui/layout";
 import { Notices } from "../../page/src/ui/Notices";
 import { LinkForm, StartForm } from "./forms";
-import { onSharedRoom, type SharedRoom, shareRoom } from "./metadata";
+import { onSharedRoom, shareRoom } from "./metadata";
 import "./style.css";
 
 const shared = signal<SharedRoom | null>(null);
@@ -53,7 +55,7 @@ function SharedTable({ id, invite }: SharedRoom) {
     if (ownInvite && ownInvite !== lastInvite.current) shareRoom({ id, invite: ownInvite });
     lastInvite.current = ownInvite;
   }, [ownInvite]);
-  if (hasCode(found.error, "NOT_FOUND") || hasCode(found.error, "INVALID_INPUT"))
+  if (hasCode(found.error, "NOT_FOUND", "INVALID_INPUT"))
     return <NoRoom reason="This table’s room has expired, or was deleted." />;
   if (isReplacing && isGm())
     return (
@@ -64,7 +66,14 @@ function SharedTable({ id, invite }: SharedRoom) {
     );
   return (
     <>
-      <Room key={links.value} id={id} invite={invite} name={player.value.name} sharing={SHARING} />
+      <Room
+        key={links.value}
+        id={id}
+        invite={invite}
+        name={player.value.name}
+        sharing={SHARING}
+        onDeleted={() => shareRoom(null)}
+      />
       {isGm() && <Button onPress={() => replace(true)}>Start a new room</Button>}
     </>
   );

@@ -17,7 +17,7 @@ import { Outbox } from "./outbox.js";
 const KEY_NAMES = { ticket: "a seat's ticket", hostKey: "the host's key", invite: "an invite" };
 
 /** It is wrong or replaced, or its seat is retired. @param {unknown} error */
-const isRefusedTicket = (error) => hasCode(error, "FORBIDDEN") || hasCode(error, "CONFLICT");
+const isRefusedTicket = (error) => hasCode(error, "FORBIDDEN", "CONFLICT");
 
 /** @param {import("../types.js").JoinedSeat} joined */
 export function withLiveTicket(joined) {

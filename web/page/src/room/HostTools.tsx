@@ -1,13 +1,23 @@
 // The host's care of the room, and of one seat.
 
+import { hasCode } from "@rollwright/client";
 import { linkTo } from "../store/address";
-import { hostKeys, keepHostKeys, keepIssuedTicket } from "../store/rooms";
+import { announce } from "../store/notices";
+import {
+  forgetVisits,
+  hostKeys,
+  issuedTicket,
+  keepHostKeys,
+  keepIssuedTicket,
+} from "../store/rooms";
 import type { ShownSeat } from "../store/seats";
+import { client, useQuery } from "../store/service";
 import { storedForm } from "../store/storage";
 import { Button, ConfirmButton, copy, Form } from "../ui/actions";
 import { TextField } from "../ui/fields";
 import { Disclosure, Note } from "../ui/layout";
 import { SharedLink } from "./Invitation";
+import { isCurrentTicket } from "./links";
 import { isFormat1, type Table } from "./table";
 
 interface NameProps {
@@ -33,7 +43,7 @@ function NameForm({ form, label, submitLabel, onName }: NameProps) {
   );
 }
 
-export function HostTools(table: Table) {
+export function HostTools({ onDeleted, ...table }: Table & { onDeleted: () => unknown }) {
   const { room, view } = table;
   const { id } = room;
   const isOpen = !isFormat1(table) && !view.isClosed;
@@ -41,6 +51,15 @@ export function HostTools(table: Table) {
   async function addSeat(name: string) {
     const { seat, ticket } = await room.host.addSeat(name);
     keepIssuedTicket(id, seat.number, ticket);
+  }
+  async function deleteRoom() {
+    await room.host.delete().catch((error) => {
+      // A retry after a lost reply finds it gone.
+      if (!hasCode(error, "NOT_FOUND")) throw error;
+    });
+    forgetVisits(id);
+    announce("The room is deleted.");
+    await onDeleted();
   }
   return (
     <>
@@ -81,15 +100,31 @@ export function HostTools(table: Table) {
             End rolling and reveal
           </ConfirmButton>
         )}
+        <ConfirmButton
+          question="Delete this room for everyone, with its rolls and its seats' characters? That cannot be undone."
+          onPress={deleteRoom}
+        >
+          Delete the room
+        </ConfirmButton>
       </Disclosure>
     </>
   );
 }
 
+/** The seat's link, if this device issued it and no other has replaced it since. */
+function SeatLink({ room, seat }: { room: string; seat: ShownSeat }) {
+  const ticket = issuedTicket(room, seat.number);
+  const isCurrent = useQuery([ticket, seat.replacedTickets], async () =>
+    ticket && seat.replacedTickets ? isCurrentTicket(client, room, ticket) : true,
+  );
+  if (!ticket || isCurrent.isLoading || isCurrent.value === false) return null;
+  return <SharedLink label={`Link for ${seat.name} alone`} link={linkTo({ room, ticket })} />;
+}
+
 export function SeatTools({ seat, ...table }: Table & { seat: ShownSeat }) {
   const { room, view, rules } = table;
   const { number, name, attempts, rerollAllowed } = seat;
-  const ticket = hostKeys(room.id)?.tickets?.split(",")[number - 1];
+
   const isOld = isFormat1(table);
   const mayReroll =
     attempts.length === 1 && !rerollAllowed && !view.isClosed && (rules.hasReroll || !isOld);
@@ -99,9 +134,7 @@ export function SeatTools({ seat, ...table }: Table & { seat: ShownSeat }) {
   if (seat.isRetired) return null;
   return (
     <>
-      {ticket && (
-        <SharedLink label={`Link for ${name} alone`} link={linkTo({ room: room.id, ticket })} />
-      )}
+      <SeatLink room={room.id} seat={seat} />
       {(mayReroll || !isOld) && (
         <Disclosure title={`Manage ${name}`}>
           <div class="row">

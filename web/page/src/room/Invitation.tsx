@@ -2,11 +2,13 @@
 
 import { encode } from "uqr";
 import { linkTo } from "../store/address";
-import { hostKeys, refuseLink } from "../store/rooms";
+import { hostKeys } from "../store/rooms";
+import { client, useQuery } from "../store/service";
 import { storedForm } from "../store/storage";
 import { Button, copy, Form } from "../ui/actions";
 import { TextField } from "../ui/fields";
 import { Card, Note } from "../ui/layout";
+import { isCurrentInvite, refuseLink } from "./links";
 import { isFormat1, type Table } from "./table";
 
 function QrCode({ text }: { text: string }) {
@@ -33,32 +35,41 @@ export const SharedLink = ({ label, link }: { label: string; link: string }) => 
   </div>
 );
 
+const LOOPBACK =
+  "This address works only on this computer. For other devices, open the page by its address on your network.";
+const NO_INVITE =
+  "The current invitation is on another device. Open that device's host link here, or replace the invitation under Host's tools.";
+
 const isLoopback = () => ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
 
 export function Invitation(table: Table) {
   const { room, view } = table;
-  const invite = hostKeys(room.id)?.invite;
-  const link = linkTo({ room: room.id, invite });
-  if (isFormat1(table) || !invite || view.isClosed)
+  const keys = hostKeys(room.id);
+  const link = linkTo({ room: room.id, invite: keys?.invite });
+  const canBeJoined = !isFormat1(table) && !view.isClosed;
+  const replacedAt = view.events.findLast(({ kind }) => kind === "INVITE_REPLACED")?.number;
+  const isCurrent = useQuery([link, replacedAt], async () =>
+    canBeJoined && keys?.invite ? isCurrentInvite(client, room.id, keys) : false,
+  );
+  if (!canBeJoined)
     return (
       <Card title="Invite onlookers">
         <SharedLink label="Link to watch" link={linkTo({ room: room.id })} />
       </Card>
     );
+  let content = (
+    <>
+      <QrCode text={link} />
+      <SharedLink label="Link to join" link={link} />
+      <Note>{isLoopback() && LOOPBACK}</Note>
+    </>
+  );
+  if (!keys?.invite || (isCurrent.value === false && !isCurrent.isLoading))
+    content = <Note>{NO_INVITE}</Note>;
+  if (!view.isDoorOpen) content = <Note>The door is closed, so nobody can join.</Note>;
   return (
     <Card title="Invite your players">
-      {view.isDoorOpen ? (
-        <>
-          <QrCode text={link} />
-          <SharedLink label="Link to join" link={link} />
-          <Note>
-            {isLoopback() &&
-              "This address works only on this computer. For other devices, open the page by its address on your network."}
-          </Note>
-        </>
-      ) : (
-        <Note>The door is closed, so nobody can join.</Note>
-      )}
+      {content}
       <Button onPress={() => room.host.setDoor(!view.isDoorOpen)}>
         {view.isDoorOpen ? "Close the door" : "Open the door"}
       </Button>

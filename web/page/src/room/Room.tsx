@@ -18,7 +18,7 @@ import { OwnSeat } from "./OwnSeat";
 import { Proof, Rules, VerificationAlert } from "./Proof";
 import { Rolling } from "./Rolling";
 import { RollLog } from "./RollLog";
-import { Seats } from "./Seats";
+import { OpenCopy, Seats } from "./Seats";
 import { keptSheet } from "./seatCharacter";
 import type { Table } from "./table";
 
@@ -42,6 +42,8 @@ interface Props {
   sharing?: ComponentChildren;
   /** Told this browser's ticket, once it has a seat. */
   onSeated?: (ticket: string) => void;
+  /** Called once the host has deleted the room here. */
+  onDeleted: () => unknown;
 }
 
 function useVisit({ room, view, game }: Table, onSeated: Props["onSeated"]) {
@@ -64,6 +66,7 @@ function OpenRoom({
   name,
   sharing,
   onSeated,
+  onDeleted,
   status,
   ...table
 }: Table & Omit<Props, "id"> & { status: string }) {
@@ -124,7 +127,7 @@ function OpenRoom({
             <Seats {...table} onOpenOwn={() => show("character")} />
           </div>
           <div class="aside">
-            {isHost && <HostTools {...table} />}
+            {isHost && <HostTools {...table} onDeleted={onDeleted} />}
             {isHost && <Rules {...table} />}
             <Proof {...table} />
           </div>
@@ -138,14 +141,24 @@ export function Room({ id, seat, ...more }: Props) {
   const { room, view, connection, error } = useRoom(id, seat);
   const kept = view ? undefined : keptSheet(id, seat);
   const game = useGame(view?.rules?.system ?? kept?.system, false);
-  if (!view && (connection === "offline" || isRetryable(error)))
+  const isOffline = error ? isRetryable(error) : connection === "offline";
+  if (!view)
     return (
       <div class="column party">
-        <Warnings texts={["The room is out of reach."]} />
-        {kept && game.value && <Sheet game={game.value} character={kept} />}
+        {isOffline ? (
+          <Warnings texts={["The room is out of reach."]} />
+        ) : (
+          <QueryFallback query={{ error }} />
+        )}
+        {(isOffline || Boolean(error)) && kept && game.value && (
+          <Sheet game={game.value} character={kept}>
+            <div class="row">
+              <OpenCopy receipt={kept.receipt} />
+            </div>
+          </Sheet>
+        )}
       </div>
     );
-  if (!view) return <QueryFallback query={{ error }} />;
   if (!view.rules) return <Errors texts={view.verdict.faults} />;
   if (!game.value) return <QueryFallback query={game} />;
   const status = error ? "Stopped" : (CONNECTIONS[connection ?? ""] ?? "Connecting");

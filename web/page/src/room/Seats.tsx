@@ -1,12 +1,13 @@
 // A room's seats. Names and scores are the verifier's; the rest is the server's word.
 
 import type { RoomView } from "@rollwright/client";
+import { hasCode } from "@rollwright/client";
 import { caveatsOf, missingOf } from "../character/summary";
 import { characterName, nameOf } from "../names";
 import { linkTo } from "../store/address";
 import { showPopup } from "../store/notices";
 import type { ShownSeat } from "../store/seats";
-import { client, hasCode } from "../store/service";
+import { client } from "../store/service";
 import { Button } from "../ui/actions";
 import { Card, Note, Pairs, Warnings } from "../ui/layout";
 import { SeatTools } from "./HostTools";
@@ -38,6 +39,12 @@ async function showProgress({ game }: Table, { name, session }: ShownSeat) {
     : "Finished, and not handed in yet.";
   showPopup(name, <p>{text}</p>);
 }
+
+export const OpenCopy = ({ receipt }: { receipt: string }) => (
+  <a class="button" href={linkTo({ receipt })} target="_blank" rel="noreferrer">
+    Open a copy
+  </a>
+);
 
 function SeatItem({ checked, onOpenOwn, ...table }: Props & { checked: Checked }) {
   const { room, view, rules, game } = table;
@@ -87,16 +94,7 @@ function SeatItem({ checked, onOpenOwn, ...table }: Props & { checked: Checked }
         {number === view.seat ? (
           <Button onPress={onOpenOwn}>Open the sheet</Button>
         ) : (
-          character && (
-            <a
-              class="button"
-              href={linkTo({ receipt: character.receipt })}
-              target="_blank"
-              rel="noreferrer"
-            >
-              Open a copy
-            </a>
-          )
+          character && <OpenCopy receipt={character.receipt} />
         )}
         {room.keys.hostKey && seat?.session && !seat.isSubmitted && number !== view.seat && (
           <Button onPress={() => showProgress(table, seat)}>What is left?</Button>

@@ -1,18 +1,19 @@
 // Keeps a seat's unfinished character among the saved ones, so that the usual tools work on it.
 
-import { readReceipt } from "@rollwright/client";
+import { hasCode, readReceipt } from "@rollwright/client";
 import { add, refresh, type SavedCharacter, saved, sheetOf, update } from "../store/characters";
 import { queueChange, save } from "../store/edits";
-import { hasCode } from "../store/service";
 import { read, readAll, write } from "../store/storage";
 import type { Seated } from "./table";
 
 export const characterId = ({ room, seat }: Seated) => `seat-${room.id}-${seat.number}`;
 
 /** This browser's copy of its seat's sheet, for when the room cannot say which seat that is. */
-export function keptSheet(room: string, seat = "") {
-  const [found] = readAll<SavedCharacter>(`character:seat-${room}-${seat}`);
-  return found && sheetOf(found[1].id);
+export function keptSheet(room: string, seat?: string) {
+  const id = seat
+    ? `seat-${room}-${seat}`
+    : readAll<SavedCharacter>(`character:seat-${room}-`)[0]?.[1].id;
+  return id ? sheetOf(id) : undefined;
 }
 
 function contentOf(receipt: string) {

@@ -1,10 +1,10 @@
 // The characters that this browser keeps. The receipt is the record; a lost session is opened anew.
 
-import { type Character, randomKey, type Session } from "@rollwright/client";
+import { type Character, hasCode, randomKey, type Session } from "@rollwright/client";
 import { characterName } from "../names";
 import type { Change } from "./changes";
 import { announce } from "./notices";
-import { client, hasCode, withoutTerms } from "./service";
+import { client, withoutTerms } from "./service";
 import { CACHE, read, readAll, remove, storedForm, storedView, write } from "./storage";
 
 const MAX_THROWAWAYS = 12;

@@ -6,13 +6,14 @@ import { effect, signal } from "@preact/signals";
 import {
   type CallOptions,
   type Character,
+  hasCode,
   RollwrightError,
   randomKey,
   type Session,
 } from "@rollwright/client";
 import { type Change, type Edit, type EditCall, isText, type ValuesOf } from "./changes";
 import { adopt, dropSession, keep, saved, sheetOf, update } from "./characters";
-import { client, hasCode, isRetryable, reasonsOf, refetches, withoutTerms } from "./service";
+import { client, isRetryable, reasonsOf, refetches, withoutTerms } from "./service";
 import { read, readAll, remove, write } from "./storage";
 import { inverseOf, noteUndo, takeUndo, undosOf } from "./undos";
 

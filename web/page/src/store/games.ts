@@ -1,7 +1,8 @@
 import { signal } from "@preact/signals";
 import type { GameSystem } from "@rollwright/client";
+import { hasCode } from "@rollwright/client";
 import { useLayoutEffect } from "preact/hooks";
-import { freshClient, hasCode, type Query, useCachedQuery } from "./service";
+import { freshClient, type Query, useCachedQuery } from "./service";
 import { CACHE, read, write } from "./storage";
 
 /** The game on screen, for the page's frame. */

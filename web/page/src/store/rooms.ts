@@ -1,19 +1,13 @@
 // What this browser keeps of rooms. The client keeps what it has verified, and unanswered rolls.
 
 import { type Signal, signal, useSignal } from "@preact/signals";
-import { RollwrightError, type RoomClient } from "@rollwright/client";
+import type { RoomClient } from "@rollwright/client";
 import { useLayoutEffect, useMemo } from "preact/hooks";
+import { type HostKeys, isCurrentInvite, isCurrentTicket, refuseLink } from "../room/links";
 import type { Address } from "./address";
 import { SEAT_FIELDS, type ShownView } from "./seats";
-import { client, hasCode, refetches } from "./service";
+import { client, refetches } from "./service";
 import { read, readAll, remove, write } from "./storage";
-
-/** In the names of a host's link. `tickets` are those of the first seats, with commas between. */
-export interface HostKeys {
-  host: string;
-  invite?: string;
-  tickets?: string;
-}
 
 export interface Visit {
   at: Address;
@@ -28,7 +22,10 @@ export function keepHostKeys(room: string, some: Partial<HostKeys>) {
   write(`host:${room}`, { ...hostKeys(room), ...some });
 }
 
-/** Keeps the ticket that the host must pass on for a seat. */
+/** The ticket that the host must pass on for a seat. */
+export const issuedTicket = (room: string, seat: number) =>
+  hostKeys(room)?.tickets?.split(",")[seat - 1];
+
 export function keepIssuedTicket(room: string, seat: number, ticket: string) {
   const tickets = hostKeys(room)?.tickets?.split(",") ?? [];
   tickets[seat - 1] = ticket;
@@ -41,14 +38,6 @@ export const ticketOf = (room: string, seat?: string | number) =>
 export const keepTicket = (room: string, seat: number, ticket: string) =>
   write(`ticket:${room}:${seat}`, ticket);
 
-export function refuseLink(kind: string, codes = ["FORBIDDEN", "INVALID_INPUT"]) {
-  return (error: unknown): never => {
-    if (!codes.some((code) => hasCode(error, code))) throw error;
-    const message = `This ${kind} is not valid. It may have been cut off, or replaced.`;
-    throw new RollwrightError("FORBIDDEN", message);
-  };
-}
-
 /** Keeps a link's ticket if the server takes it. Gives its seat's number. */
 export async function acceptTicket(room: string, ticket: string) {
   const seat = await client.connectRoom(room).useTicket(ticket).catch(refuseLink("seat link"));
@@ -56,15 +45,24 @@ export async function acceptTicket(room: string, ticket: string) {
   return seat.number;
 }
 
-/** Keeps a link's host keys if the server takes them. */
-export async function acceptHostKeys(room: string, keys: HostKeys) {
+/** Keeps a host link's keys that the server takes. An old link thus displaces no newer key. */
+export async function acceptHostKeys(room: string, link: HostKeys) {
+  const { host, invite } = link;
+  const tickets = link.tickets?.split(",") ?? [];
   const refuse = refuseLink("host link");
-  await client.hostedRoom({ room, hostKey: keys.host }).catch(refuse);
+  await client.hostedRoom({ room, hostKey: host }, { fields: "id" }).catch(refuse);
   // The first release's links end in their tickets, so a cut may have spared the key.
-  const last = keys.invite ? undefined : keys.tickets?.split(",").at(-1);
-  if (last !== undefined) await client.ownSeat({ room, ticket: last }).catch(refuse);
-  const { invite = hostKeys(room)?.invite, tickets = hostKeys(room)?.tickets } = keys;
-  keepHostKeys(room, { host: keys.host, invite, tickets });
+  if (Object.keys(link).at(-1) === "tickets")
+    await client
+      .ownSeat({ room, ticket: tickets.at(-1) ?? "" }, { fields: "number" })
+      .catch(refuse);
+  keepHostKeys(room, { host });
+  if (invite && (await isCurrentInvite(client, room, link))) keepHostKeys(room, { invite });
+  for (const [index, ticket] of tickets.entries()) {
+    const own = issuedTicket(room, index + 1);
+    if (ticket && ticket !== own && (!own || (await isCurrentTicket(client, room, ticket))))
+      keepIssuedTicket(room, index + 1, ticket);
+  }
 }
 
 export const visits = () =>
@@ -74,6 +72,11 @@ export function noteVisit(at: Address, name: string, detail: string) {
   // Whoever takes a seat has watched the room first.
   if (at.seat && !hostKeys(at.room ?? "")) remove(`visit:${at.room}:`);
   write(`visit:${at.room}:${at.seat ?? ""}`, { at, name, detail, usedAt: Date.now() });
+}
+
+/** Takes a room off the list of this browser's rooms. */
+export function forgetVisits(room: string) {
+  for (const [key] of readAll(`visit:${room}:`)) remove(key);
 }
 
 /** The first release kept one list, and dropped rooms from it whose host keys it still had. */

@@ -7,6 +7,7 @@ const OF_SEAT = [
   "name",
   "session",
   "isRetired",
+  "replacedTickets",
   "isSubmitted",
   "rerollAllowed",
   "rerollSuggested",

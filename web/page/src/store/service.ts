@@ -33,9 +33,6 @@ for (const name of ["online", "visibilitychange"])
 
 export const isRetryable = (error: unknown) => error instanceof RollwrightError && error.isPassing;
 
-export const hasCode = (error: unknown, code: string) =>
-  error instanceof RollwrightError && error.code === code;
-
 /** A refusal's sentences. Any other error is a bug, and is thrown on. */
 export function reasonsOf(error: unknown): string[] {
   if (!(error instanceof RollwrightError)) throw error;
