@@ -1,6 +1,7 @@
 """Rooms, from the host's link to play at the table."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -214,6 +215,28 @@ def test_a_roll_with_a_lost_reply_and_a_double_click_counts_once(visit, server):
     press(page, "Roll d6")
     expect(page.locator(".log .roll small")).to_have_text(["1d6", "1d20"])
     assert server.rest.room(id=room)["seats"][0]["rollCount"] == 2
+
+
+def test_edits_and_events_bring_only_what_is_drawn(visit, server):
+    page, _, _ = seated(visit, server, "gaianar")
+    frames = []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda f: frames.append(f)))
+    shorten_pauses(page).reload()
+    expect(page.locator(".connection")).to_have_text("Live")
+    press(page, "Roll scores, then choose")
+    expect_saved(page)
+    with page.expect_response("**/details?*") as edit:
+        name_character(page, "Ash")
+    assert '"terms"' not in edit.value.text()
+    visit.urls.clear()
+    type_in(page, Name="Ashe")
+    expect_name(page, "Ashe")
+    page.locator(".sheet").get_by_role("button", name="Bend").click()
+    expect(page.locator(".popup .badge")).to_have_text("✓ Verified")
+    press(page, "Rolls")
+    assert not [url for url in visit.urls if re.search(r"choice-menus|/sessions/\w+\?", url)]
+    assert '"receipt":"r' in "".join(frames)
+    assert '"dice"' not in "".join(frames)
 
 
 def test_cut_off_links_are_refused_and_not_kept(visit, server):
