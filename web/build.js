@@ -15,8 +15,8 @@ import { licences, WEB } from "./tools.js";
 
 const TARGET = join(WEB, "../service/rollwright/web");
 const parts = readdirSync(WEB).filter((folder) => existsSync(join(WEB, folder, "build.js")));
-// scripts/vendor writes vendor/.
-const NOT_BUILT = /^vendor\//;
+// scripts/vendor writes vendor/, and the API's types are generated in place.
+const NOT_BUILT = /^vendor\/|types\.d\.ts$/;
 
 const files = {};
 for (const part of parts) {

@@ -116,8 +116,7 @@ def routes_file():
     )
 
 
-SOURCE = ROOT / "web/client/src"
-FILES = {SOURCE / "types.d.ts": types_file, SOURCE / "routes.js": routes_file}
+FILES = {WEB / "client/types.d.ts": types_file, ROOT / "web/client/src/routes.js": routes_file}
 
 if __name__ == "__main__":
     for path, make in FILES.items():
