@@ -309,7 +309,7 @@ UNROLLABLE = {
     "3d6zz1": "is unknown",
     "floor(1 / 0)": "divides by zero",
     "(" * 999: "nested too deeply",
-    "1+" * 500 + "1": "too long",
+    "1+" * 260 + "1": "too long",
     "1000d6 + 1d6": "1001 dice",
     "3d6" + "kh3" * 12: "too many modifiers",
     "1d1x": "draws too many dice",

@@ -9,7 +9,8 @@ import { Overrun } from "./stream.js";
 /** @typedef {{drawFace: DrawFace, dice: Die[], count: number}} Rolling The dice so far. `count` leaves out re-rolls and explosions. */
 /** @typedef {(rolling: Rolling) => Exact} Part Draws the part's dice, and gives its value. */
 
-const MAX_FORMULA_LENGTH = 1_000;
+/** The service's 500, and the `if` that the verifier puts around an outcome's condition. */
+const MAX_FORMULA_LENGTH = 510;
 const MAX_DICE = 1_000;
 const MAX_LEVELS = 21;
 const MAX_TOTAL = 2 ** 31 - 1;
@@ -64,7 +65,10 @@ export const rollFormula = (formula, drawFace) => parseFormula(formula)(drawFace
  * @param {string} formula
  */
 export function parseFormula(formula) {
-  if (formula.length > MAX_FORMULA_LENGTH) throw new RangeError("it is too long");
+  // The service does not count all of these, since its own spelling adds some.
+  const counted = formula.replace(/[=()]/g, "");
+  if (counted.length > MAX_FORMULA_LENGTH || formula.length > 2 * MAX_FORMULA_LENGTH)
+    throw new RangeError("it is too long");
   const text = formula
     .toLowerCase()
     .replace(/[−–—\u2010\u2011]/g, "-")
