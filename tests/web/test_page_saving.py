@@ -94,6 +94,16 @@ def test_typing_outlasts_every_way_of_leaving(visit, server):
         expect(each.locator(".written")).to_have_text("BackgroundTrapperAge31")
 
 
+def test_a_tab_that_stores_an_older_version_hides_no_change(visit, server):
+    page = shorten_pauses(rolled(visit, server.url, "gist"))
+    older = page.evaluate("({ ...localStorage })")
+    name_character(page, "Zephyr")
+    tab = second_tab(page, f"{server.url}/#view=dice")
+    with page.expect_response("**/v1/sessions/*"):
+        tab.evaluate("(older) => void Object.assign(localStorage, older)", older)
+    expect_name(page, "Zephyr")
+
+
 def test_text_that_cannot_be_saved_stays_in_its_field(visit, server):
     visit.expect_errors("422", "400")
     page = rolled(visit, server.url, "gist")

@@ -5,7 +5,7 @@ import { characterName } from "../names";
 import type { Change } from "./changes";
 import { announce } from "./notices";
 import { client, withoutTerms } from "./service";
-import { CACHE, read, readAll, remove, storedForm, storedView, write } from "./storage";
+import { CACHE, onReplaced, read, readAll, remove, storedForm, storedView, write } from "./storage";
 
 const MAX_THROWAWAYS = 12;
 
@@ -134,6 +134,12 @@ export async function refresh(id: string) {
   const character = await client.replay({ receipt }, withoutTerms());
   if (saved(id)?.receipt === receipt) update(id, {}, character);
 }
+
+// A busy tab sees the others' writes late, and may store an older version over a newer one.
+onReplaced<SavedCharacter>("character:", (before, after) => {
+  const isOlder = after.session && before.session && after.session.version < before.session.version;
+  if (isOlder) refresh(after.id).catch(() => undefined);
+});
 
 /** The first release kept one list, with receipts for ids. */
 export function importFormerList() {

@@ -94,6 +94,14 @@ export function remove(key: string) {
   notify(key);
 }
 
+/** Reports when another tab replaces a value whose key has this start. */
+export function onReplaced<T>(start: string, report: (before: T, after: T) => void) {
+  addEventListener("storage", ({ key, oldValue, newValue }) => {
+    if (key?.startsWith(PREFIX + start) && oldValue && newValue)
+      report(JSON.parse(oldValue), JSON.parse(newValue));
+  });
+}
+
 /** A form's values, and a function that changes some. They outlast reloads and other views. */
 export function storedForm<T extends object>(name: string, defaults: T) {
   const key = `form:${name}`;
