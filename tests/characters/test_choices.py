@@ -1,7 +1,9 @@
+import re
 from uuid import uuid4
 
 import pytest
 
+import rollwright
 from rollwright.characters.receipts import read_receipt
 from tests.support.characters import LANTERN, choices, numbers_of, picks_of
 from tests.support.server import Server, refusal, score_inputs, scores_of
@@ -281,3 +283,12 @@ def test_ability_increases_wait_for_a_background(api):
     started = api.rollCharacter(system="srd", seed="a")
     error = refusal(api.edit, "rollFor", started, keys=["increases"])
     assert "first needs a choice of Background" in error.message
+
+
+def test_a_choice_whose_key_has_become_a_list_s_locks_nobody_out(tmp_path):
+    (pack := tmp_path / "lantern.toml").write_text(LANTERN, encoding="utf-8")
+    made = rollwright.game(pack).roll(seed="tavern", choices={"calling": "warden"}, complete=True)
+    edited = LANTERN.replace('key = "find"', 'key = "loot"')
+    pack.write_text(re.sub(r"\bgear\b", "find", edited), encoding="utf-8")
+    shown = rollwright.plain(rollwright.game(pack).replay(made.receipt))
+    assert "The pack has no choice find." in shown["departures"]

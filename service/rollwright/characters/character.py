@@ -250,7 +250,8 @@ class Character(Value, frozen=True, dict=True):
         if game.attributes and revision != game.revision:
             yield f"Made with revision {revision} of the pack, which is now at {game.revision}."
         for key, options in self.review.held.items() if state.picks else ():
-            yield game.choice_named[key].note if key in state.picks and options else None
+            if key in state.picks and options and (choice := game.choice_named.get(key)):
+                yield choice.note
             yield from (option.note for option in options)
         for note in game.notes:
             yield self.review.scope.value_of(note)
