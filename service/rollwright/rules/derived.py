@@ -1,13 +1,15 @@
 """The numbers and words that a sheet works out, such as hit points."""
 
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from functools import partial
 from operator import itemgetter
 from typing import Annotated, Any
 
 from msgspec.structs import replace
 
+from rollwright.dice import parse_typed
+from rollwright.dice.arithmetic import Evaluator
+from rollwright.dice.syntax import Exact
 from rollwright.errors import invalid_input
 from rollwright.rules.choice_format import RolledRule
 from rollwright.rules.format import DerivedRule, TextRule
@@ -15,7 +17,6 @@ from rollwright.rules.names import Namespace, covering
 from rollwright.rules.scope import AbsentError, Scope, Source, UnknownError, composed
 from rollwright.shapes import Id, Value
 
-Exact = int | Fraction
 _MOST_REMEMBERED = 4096
 _MOST_INPUTS_REMEMBERED = 3
 
@@ -56,29 +57,42 @@ class Derivation(dict[tuple[Any, ...], DerivedValue | None]):
         positions = [at for at, name in enumerate(input_names) if name in self.source.scores]
         self._input_names = [input_names[at] for at in positions]
         self.inputs = _picker(positions)
+        self._evaluate = _direct_evaluator(rule, self._input_names)
 
     def __missing__(self, inputs: tuple[Any, ...]) -> DerivedValue | None:
-        given: Any = zip(self._input_names, inputs)  # noqa: B905 (a keyword would slow it)
-        if None in inputs:
-            given = [(name, value) for name, value in given if value is not None]
-        derived = self.within(Scope(self._names, given, {}))
+        if self._evaluate and None not in inputs:
+            derived: DerivedValue | None = self._of(self._evaluate(inputs))
+        else:
+            pairs = zip(self._input_names, inputs, strict=True)
+            given = {name: value for name, value in pairs if value is not None}
+            derived = self.within(Scope(self._names, given, {}))
         if len(inputs) <= _MOST_INPUTS_REMEMBERED and len(self) < _MOST_REMEMBERED:
             self[inputs] = derived
         return derived
 
     def within(self, scope: Scope) -> DerivedValue | None:
         try:
-            exact = scope[self.rule.key]
+            return self._of(scope[self.rule.key])
         except UnknownError:
             return None
-        return self._by_value.get(exact.as_integer_ratio()) or self._new_value(exact)
 
-    def _new_value(self, exact: Exact) -> DerivedValue:
+    def _of(self, exact: Exact) -> DerivedValue:
+        if derived := self._by_value.get(ratio := exact.as_integer_ratio()):
+            return derived
         rule = self.rule
         derived = DerivedValue(rule.key, rule.name, float(exact), rule.note, exact)
         if len(self._by_value) < _MOST_REMEMBERED:
-            self._by_value[exact.as_integer_ratio()] = derived
+            self._by_value[ratio] = derived
         return derived
+
+
+def _direct_evaluator(rule: DerivedRule | RolledRule, inputs: list[str]) -> Evaluator | None:
+    """A formula of nothing but scores needs no scope."""
+    if not isinstance(rule, DerivedRule) or rule.when is not None:
+        return None
+    formula = parse_typed(rule.formula, fractional=True)
+    positions = {name: at for at, name in enumerate(inputs)}
+    return formula.evaluator(positions) if positions.keys() >= {*formula.names} else None
 
 
 def _picker(positions: list[int]) -> Callable[[tuple[Any, ...]], tuple[Any, ...]]:
