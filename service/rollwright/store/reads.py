@@ -13,22 +13,18 @@ from weakref import WeakValueDictionary
 from rollwright.store.failures import Cause, UnavailableError
 
 Found = TypeVar("Found")
-Fetch = Callable[[int | None], Awaitable[Found | None]]
-"""Gives None if what it would give has more than so many bytes."""
 
 SMALL_BYTES = 16 * 1024
 
 
-class Reader:
+class LargeReads:
     def __init__(self) -> None:
         self._turn = asyncio.Lock()
         # Readers of one log queue among themselves, and so take one place in the queue for a turn.
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._timeouts = 0
 
-    async def read(self, key: str, fetch: Fetch[Found]) -> Found:
-        if (found := await fetch(SMALL_BYTES)) is not None:
-            return found
+    async def read(self, key: str, fetch: Callable[[], Awaitable[Found]]) -> Found:
         timeouts = self._timeouts
         async with self._queues.setdefault(key, asyncio.Lock()):
             await self._turn.acquire()
@@ -36,17 +32,16 @@ class Reader:
             whole = await asyncio.shield(asyncio.create_task(self._fetch_whole(fetch, timeouts)))
         if isinstance(whole, UnavailableError):
             raise whole
-        assert whole is not None
         return whole
 
     async def _fetch_whole(
-        self, fetch: Fetch[Found], timeouts: int
-    ) -> Found | UnavailableError | None:
+        self, fetch: Callable[[], Awaitable[Found]], timeouts: int
+    ) -> Found | UnavailableError:
         try:
             # Those who waited behind a timeout must not each wait for one of their own.
             if self._timeouts != timeouts:
                 return UnavailableError(Cause.SLOW)
-            return await fetch(None)
+            return await fetch()
         except UnavailableError as error:
             self._timeouts += error.cause is Cause.SLOW
             return error.for_call(False)

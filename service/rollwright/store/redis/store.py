@@ -3,6 +3,7 @@
 import asyncio
 from abc import abstractmethod
 from collections.abc import AsyncGenerator, Awaitable, Sequence
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -25,7 +26,7 @@ from rollwright.store.interface import (
     StoreState,
     StoreStatus,
 )
-from rollwright.store.reads import Reader
+from rollwright.store.reads import SMALL_BYTES, LargeReads
 from rollwright.store.redis import commands
 from rollwright.store.redis.commands import PREFIX, Command
 from rollwright.store.redis.node import Node
@@ -41,7 +42,7 @@ class RedisStore(Store):
     kind = "redis"
 
     def __init__(self) -> None:
-        self._reader = Reader()
+        self._large_reads = LargeReads()
         self._followers = Followers(
             self.read, self._measure, POLL_SECONDS, lambda: self._wakes.update()
         )
@@ -80,10 +81,11 @@ class RedisStore(Store):
         return outcome
 
     async def look_up(self, key: str, names: Sequence[bytes]) -> IndexValues:
-        def fetch(most_bytes: int | None) -> Awaitable[Any]:
-            return self.send(commands.LOOK_UP, _name(key), _optional(most_bytes), *names)
-
-        length, revision, *values = await self._reader.read(key, fetch)
+        fetch = partial(self.send, commands.LOOK_UP, _name(key))
+        found = await fetch(SMALL_BYTES, *names)
+        length, revision, *values = found or await self._large_reads.read(
+            key, partial(fetch, b"", *names)
+        )
         return IndexValues(length, revision, values)
 
     async def delete(self, key: str, note: bytes, after: int | None = None) -> bool:
@@ -94,13 +96,11 @@ class RedisStore(Store):
     async def read(self, key: str, start: int = 0, count: int | None = None) -> list[Entry]:
         name, first = _name(key), clamp_position(start)
         last = first + (count or LAST_POSITION) - 1
-
-        def fetch(most_bytes: int | None) -> Awaitable[Any]:
-            if most_bytes is None:
-                return self.send(commands.READ, name, first, last)
-            return self.send(commands.READ_SMALL, name, most_bytes, first, last)
-
-        return decode_entries(await self._reader.read(key, fetch))
+        records = await self.send(commands.READ_SMALL, name, SMALL_BYTES, first, last)
+        if records is None:
+            fetch = partial(self.send, commands.READ, name, first, last)
+            records = await self._large_reads.read(key, fetch)
+        return decode_entries(records)
 
     def follow(self, key: str, start: int) -> AsyncGenerator[list[Entry], None]:
         return self._followers.follow(key, start)

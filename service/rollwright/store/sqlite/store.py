@@ -23,7 +23,7 @@ from rollwright.store.interface import (
     Store,
     StoreStatus,
 )
-from rollwright.store.reads import Reader
+from rollwright.store.reads import SMALL_BYTES, LargeReads
 from rollwright.store.sqlite.tables import Tables
 from rollwright.store.sqlite.thread import DatabaseThread, Job
 
@@ -44,7 +44,7 @@ class SqliteStore(Store):
 
     def __init__(self, path: Path, max_bytes: int) -> None:
         self._thread = DatabaseThread(path, max_bytes)
-        self._reader = Reader()
+        self._large_reads = LargeReads()
         self._followers = Followers(self.read, self._measure, POLL_SECONDS)
 
     async def create(self, key: str, entry: Entry, ttl: int, client: int | None = None) -> bool:
@@ -101,9 +101,12 @@ class SqliteStore(Store):
         await self._followers.close()
         await self._thread.close()
 
-    def _read(self, job: Job, key: str, *arguments: object) -> Awaitable[Any]:
-        name, submit = encode_key(key), self._thread.submit
-        return self._reader.read(key, lambda most: submit(job, (name, *arguments, most or inf)))
+    async def _read(self, job: Job, key: str, *arguments: object) -> Any:
+        def fetch(most_bytes: float = inf) -> Awaitable[Any]:
+            return self._thread.submit(job, (encode_key(key), *arguments, most_bytes))
+
+        found = await fetch(SMALL_BYTES)
+        return await self._large_reads.read(key, fetch) if found is None else found
 
     async def _measure(self, keys: list[str]) -> dict[str, int]:
         lengths: dict[str, int] = await self._thread.submit(MEASURE, (keys,))
