@@ -8,14 +8,12 @@ dropped, starting with the client address that holds the most. Use this on the e
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from contextvars import ContextVar
+from contextlib import contextmanager
 from heapq import heapify, heapreplace
 
 from rollwright.addresses import network_of
 
 _CHECKS_PER_CAPACITY = 32
-_OVERDRAFT = 1.25
 
 
 class Charge:
@@ -114,24 +112,3 @@ class MemoryLimit:
             heapreplace(heaviest, (negated_total + shares[account], address))
             excess -= shares[account]
             account.drop()
-
-
-current_account: ContextVar[Account | None] = ContextVar("current_account", default=None)
-"""The server sets this for each request and each WebSocket."""
-
-
-def holding(charge: Charge) -> AbstractContextManager[None]:
-    """Charges the current caller for the length of a `with` block. A library call has none."""
-    account = current_account.get()
-    return account.holding(charge) if account else nullcontext()
-
-
-def is_overdrawn() -> bool:
-    """Dropping has not helped, as when callers hang up on requests that still wait their turn."""
-    account = current_account.get()
-    return account is not None and account.limit.used > _OVERDRAFT * account.limit.capacity
-
-
-def caller_is_gone() -> bool:
-    account = current_account.get()
-    return account is not None and not account.is_open

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from sys import getsizeof
-from typing import Generic, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from rollwright import limits
 from rollwright.caches import ByteCache
@@ -148,3 +148,17 @@ class Names(dict[str, Item], Generic[Item]):
             message += f" Did you mean {nearest}?"
         choices = f" Choose from {listed(self)}." if self else " There are none to choose from."
         return RollwrightError(self._code, message + choices, **details)
+
+
+class _HasKeyAndName(Protocol):
+    @property
+    def key(self) -> str: ...
+    @property
+    def name(self) -> str: ...
+
+
+Named = TypeVar("Named", bound=_HasKeyAndName)
+
+
+def named(what: str, items: Iterable[Named], code: Code = Code.INVALID_INPUT) -> Names[Named]:
+    return Names(what, ((item.key, item.name, item) for item in items), code)

@@ -7,9 +7,10 @@ from contextlib import ExitStack
 import httpx
 import pytest
 
+from rollwright.callers import Caller, current_caller
 from rollwright.characters.detail_steps import Describe
 from rollwright.characters.receipts import read_receipt, write_receipt
-from rollwright.play.clients import client_address, client_label
+from rollwright.play.clients import client_label
 from tests.support.redis import RedisServer
 from tests.support.server import GraphQLApi, RestApi, Server, refusal
 
@@ -19,7 +20,7 @@ ITEMS = [{"key": "items", "values": ["🎲" * 200, "🐉" * 200]}]
 
 def label(address):
     context = contextvars.Context()
-    context.run(client_address.set, address)
+    context.run(current_caller.set, Caller(address))
     return context.run(client_label)
 
 

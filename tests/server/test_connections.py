@@ -1,6 +1,7 @@
 """No caller keeps a worker's memory, and a slow one is still served."""
 
 import json
+import re
 import sys
 import time
 from contextlib import ExitStack, suppress
@@ -105,6 +106,17 @@ def test_long_headers_and_pipelined_requests_are_answered(server):
         caller.sendall(ROW.replace(b"host: a", b"host: a\r\ncookie: " + b"a" * 60_000) * 2)
         caller.sendall(ROW * 40 + b"GET /healthz HTTP/1.1\r\n\r\n")
         assert hostile.read_until(caller, b'"status":"ok"').count(b"200 OK") == 43
+
+
+def test_each_pipelined_request_gets_its_own_body(server):
+    totals = [b"%d" % total for total in range(700, 706)]
+    requests = b"".join(post("/v1/rolls", {"formula": total.decode()}) for total in totals)
+    with connect(server) as caller:
+        caller.sendall(requests[:-3])
+        answers = hostile.read_until(caller, b'"formula":"704"')
+        caller.sendall(requests[-3:])
+        answers += hostile.read_until(caller, b'"formula":"705"')
+    assert re.findall(rb'"formula":"(\d+)"', answers) == totals
 
 
 @pytest.mark.parametrize(

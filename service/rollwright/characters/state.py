@@ -12,12 +12,11 @@ from rollwright.characters.origin import Origin, Stored
 from rollwright.errors import Code
 from rollwright.rules.attributes import Attribute
 from rollwright.rules.format import FEW, Amount, Key, Method, Score
-from rollwright.rules.loader import named
 from rollwright.rules.sets import RolledSet
 from rollwright.rules.sheets import Inputs
 from rollwright.rules.system import GameSystem
 from rollwright.shapes import Int
-from rollwright.text import Names
+from rollwright.text import Names, named
 
 Scores = tuple[int, ...]
 OptionKey = Annotated[str, Meta(pattern=r"^[a-z0-9_]{1,40}$(?!\n)")]

@@ -20,8 +20,9 @@ from graphql import (
 )
 
 from rollwright.caches import ByteCache
+from rollwright.callers import holding
 from rollwright.errors import Code
-from rollwright.memory import Charge, holding
+from rollwright.memory import Charge
 from rollwright.planner.answers import LARGE_ANSWER_COST, Answer
 from rollwright.planner.arguments import Values
 from rollwright.planner.completion import Compiler, encode

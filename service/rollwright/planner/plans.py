@@ -11,8 +11,9 @@ from typing import Any
 from graphql import GraphQLField
 
 from rollwright import limits
+from rollwright.callers import caller_is_gone, holding
 from rollwright.errors import Code, RollwrightError, invalid_input
-from rollwright.memory import Charge, caller_is_gone, holding
+from rollwright.memory import Charge
 from rollwright.meter import work_runner
 from rollwright.planner.answers import Answer, answer_within
 from rollwright.planner.arguments import Values

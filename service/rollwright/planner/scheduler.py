@@ -7,8 +7,8 @@ from contextvars import copy_context
 from typing import TypeVar
 
 from rollwright import limits
+from rollwright.callers import is_overdrawn
 from rollwright.errors import Code, RollwrightError
-from rollwright.memory import is_overdrawn
 from rollwright.planner.errors import LocatedError, RequestError
 
 Result = TypeVar("Result")

@@ -7,8 +7,9 @@ from math import inf
 from typing import TypeVar
 
 from rollwright import limits
+from rollwright.callers import holding
 from rollwright.errors import RollwrightError, limit_exceeded
-from rollwright.memory import Charge, holding
+from rollwright.memory import Charge
 from rollwright.meter import Exhausted, meter
 from rollwright.planner.errors import RequestError
 from rollwright.planner.scheduler import HEAVY_COST, Scheduler, overloaded

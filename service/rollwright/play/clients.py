@@ -1,12 +1,9 @@
 """Who is calling, so that the store can share its space fairly."""
 
-from contextvars import ContextVar
 from hashlib import sha256
 
 from rollwright.addresses import network_of
-
-client_address: ContextVar[str | None] = ContextVar("client_address", default=None)
-"""The server sets this for each request. Without it, as in a library call, no share applies."""
+from rollwright.callers import current_caller
 
 _LABEL_BITS = 20
 
@@ -17,7 +14,7 @@ def client_label() -> int | None:
     Any hash of a whole IPv4 address can be reversed by trying them all, with a salt too if the
     store holds it. This one is so short that some 4,000 addresses fit each label.
     """
-    address = client_address.get()
+    address = current_caller.get().address
     if address is None:
         return None
     digest = sha256(b"rw1-client:" + network_of(address)).digest()

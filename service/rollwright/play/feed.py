@@ -7,8 +7,9 @@ from contextlib import aclosing
 from contextvars import Context
 
 from rollwright import limits
+from rollwright.callers import holding
 from rollwright.errors import Code, RollwrightError
-from rollwright.memory import Charge, holding
+from rollwright.memory import Charge
 from rollwright.play.room_reader import RoomReader, RoomUpdate
 
 _CHANNEL_BYTES = 12 * 1024

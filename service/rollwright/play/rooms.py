@@ -5,8 +5,9 @@ from functools import partial
 from typing import Annotated
 
 from rollwright import limits
+from rollwright.callers import holding
 from rollwright.errors import invalid_input
-from rollwright.memory import Charge, holding
+from rollwright.memory import Charge
 from rollwright.meter import run_metered, spend
 from rollwright.play.feed import Feeds
 from rollwright.play.keys import Attempt, RequestKey, hashed

@@ -38,7 +38,7 @@ class SavedState(Stored, frozen=True):
     draws: dict[tuple[str, str], str]
 
 
-class _Snapshot(Stored, frozen=True):
+class _SavedSession(Stored, frozen=True):
     version: int
     expires: int
     state: SavedState
@@ -46,13 +46,15 @@ class _Snapshot(Stored, frozen=True):
 
 
 _encode = msgspec.msgpack.Encoder(enc_hook=dict).encode
-_decode = msgspec.msgpack.Decoder(_Snapshot).decode
+_decode = msgspec.msgpack.Decoder(_SavedSession).decode
 
 
 def write_snapshot(session: Session) -> bytes:
     character, expires = session.character, int(session.expires_at.timestamp())
     state = SavedState(*[getattr(character.state, name) for name in SavedState.__struct_fields__])
-    return isal_zlib.compress(_encode(_Snapshot(session.version, expires, state, character.steps)))
+    return isal_zlib.compress(
+        _encode(_SavedSession(session.version, expires, state, character.steps))
+    )
 
 
 def read_snapshot(catalog: Catalog, session_id: str, data: bytes, version: int) -> Session | None:

@@ -1,8 +1,7 @@
 """Turns a pack file into a game, or reports what is wrong with it."""
 
-from collections.abc import Iterable
 from hashlib import sha256
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -29,17 +28,8 @@ from rollwright.rules.system import GameSystem
 from rollwright.rules.tables import attribute_sources, build_attributes, tidy_table
 from rollwright.rules.validation import validate_keys, validate_rules
 from rollwright.rules.wording import in_words
-from rollwright.text import Names
+from rollwright.text import named
 
-
-class _HasKeyAndName(Protocol):
-    @property
-    def key(self) -> str: ...
-    @property
-    def name(self) -> str: ...
-
-
-Named = TypeVar("Named", bound=_HasKeyAndName)
 Rule = TypeVar("Rule", DerivedRule, RolledRule)
 
 
@@ -65,10 +55,6 @@ def load_system(content: bytes) -> GameSystem:
 def absent_system(system_id: str) -> GameSystem:
     """Stands in for a game that this server lacks, so that its characters still open."""
     return replace(_ABSENT, id=system_id, name=system_id)
-
-
-def named(what: str, items: Iterable[Named], code: Code = Code.INVALID_INPUT) -> Names[Named]:
-    return Names(what, ((item.key, item.name, item) for item in items), code)
 
 
 def _tidy_method(method: Method, errors: ErrorList) -> Method:

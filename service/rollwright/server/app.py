@@ -26,10 +26,9 @@ from rollwright.api.rest.openapi import openapi_document
 from rollwright.api.rest.routes import ROUTES
 from rollwright.memory import MemoryLimit
 from rollwright.planner import Planner, Scheduler
-from rollwright.play.clients import client_address
 from rollwright.play.service import Service
 from rollwright.rules.catalog import Catalog, load_catalog
-from rollwright.server.connections import Connection, enter_connection
+from rollwright.server.connections import Connection, enter_request
 from rollwright.server.endpoint_app import EndpointApp
 from rollwright.server.health import Health
 from rollwright.server.metrics import Metrics
@@ -149,8 +148,7 @@ class _SocketLimit:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         address = self._proxies.client_of(scope, dict(scope["headers"]))
-        client_address.set(address)
-        connection, task = enter_connection(scope, address), asyncio.current_task()
+        connection, task = enter_request(scope, address), asyncio.current_task()
         assert task
         drop = connection.drop if connection else task.cancel
         if not self._slots.take(drop, address):

@@ -7,7 +7,8 @@ from time import monotonic
 from starlette.types import Scope
 
 from rollwright import limits
-from rollwright.memory import Account, Charge, MemoryLimit, current_account
+from rollwright.callers import Caller, current_caller
+from rollwright.memory import Account, Charge, MemoryLimit
 from rollwright.server.slots import Slots
 
 CONNECTION = "rollwright.connection"
@@ -109,10 +110,10 @@ class Connection(Account):
             self.release(self._buffers)
 
 
-def enter_connection(scope: Scope, address: str) -> Connection | None:
-    """Charges this request's memory to its connection. Only `rollwright serve` has those."""
+def enter_request(scope: Scope, address: str, request_id: bytes = b"") -> Connection | None:
+    """Sets the current caller, and gives its connection if this is `rollwright serve`."""
     connection: Connection | None = scope["state"].get(CONNECTION) if "state" in scope else None
     if connection:
         connection.address = address
-        current_account.set(connection)
+    current_caller.set(Caller(address, connection, request_id))
     return connection

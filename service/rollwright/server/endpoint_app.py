@@ -26,12 +26,11 @@ from rollwright.api.messages import (
     Response,
     takes_gzip,
 )
+from rollwright.callers import current_caller, holding, is_overdrawn
 from rollwright.errors import Code, RollwrightError, invalid_input, limit_exceeded
-from rollwright.memory import Charge, holding, is_overdrawn
+from rollwright.memory import Charge
 from rollwright.planner import Scheduler, masked, overloaded
-from rollwright.play.clients import client_address
-from rollwright.server.connections import enter_connection
-from rollwright.server.logs import request_id
+from rollwright.server.connections import enter_request
 from rollwright.server.metrics import Metrics
 from rollwright.server.proxies import Proxies
 from rollwright.server.responses import ConstantBodies, Headers, LargeBody, digest_of, gzipped
@@ -48,7 +47,7 @@ _id_pattern = token_hex(6).encode() + b"-%x"
 _request_numbers: Iterator[int] = count(1)
 
 
-class _TooLargeError(Exception):
+class _BodyTooLargeError(Exception):
     pass
 
 
@@ -92,13 +91,13 @@ class EndpointApp:
         identifier = request_headers.get(b"x-request-id")
         if identifier is None or not _SAFE_REQUEST_ID.fullmatch(identifier):
             identifier = _id_pattern % next(_request_numbers)
-        request_id.set(identifier)
-        address = self._client_of(scope, request_headers)
-        client_address.set(address)
-        connection = enter_connection(scope, address)
+        connection = enter_request(scope, self._client_of(scope, request_headers), identifier)
         try:
             if handler := self._handlers.get(method):
-                body = await _read_body(request_headers, receive) if method == "POST" else b""
+                body = b""
+                if method == "POST":
+                    body = scope["state"]["small_body"]() if connection else b""
+                    body = body or await _read_body(request_headers, receive)
                 query = scope["query_string"]
                 path_values, root = scope.get("path_params", {}), scope.get("root_path", "")
                 request = Request(method, request_headers, path_values, query, body, root)
@@ -108,7 +107,7 @@ class EndpointApp:
                     response = await self._handle_large(handler, request)
             else:
                 response = self._wrong_method()
-        except _TooLargeError:
+        except _BodyTooLargeError:
             message = f"The body is larger than {limits.BODY_BYTES:,} bytes."
             response = endpoint.refuse(limit_exceeded(message), 413)
         except Exception as error:
@@ -219,7 +218,7 @@ class EndpointApp:
 
     def _log(self, scope: Scope, response: Response, seconds: float) -> None:
         fields = {
-            "client": client_address.get(),
+            "client": current_caller.get().address,
             "method": scope["method"],
             "route": self._endpoint.path,
             "operation": response.operation,
@@ -233,7 +232,7 @@ class EndpointApp:
 async def _read_body(request_headers: dict[bytes, bytes], receive: Receive) -> bytes:
     declared = request_headers.get(b"content-length", b"")
     if len(declared) > 5 and int(declared) > limits.BODY_BYTES:
-        raise _TooLargeError
+        raise _BodyTooLargeError
     body = b""
     while True:
         message = await receive()
@@ -242,7 +241,7 @@ async def _read_body(request_headers: dict[bytes, bytes], receive: Receive) -> b
         chunk: bytes = message.get("body", b"")
         body += chunk
         if len(body) > limits.BODY_BYTES:
-            raise _TooLargeError
+            raise _BodyTooLargeError
         if not message.get("more_body"):
             return body
 

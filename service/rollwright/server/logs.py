@@ -3,10 +3,9 @@
 import json
 import logging
 import traceback
-from contextvars import ContextVar
 from datetime import UTC, datetime
 
-request_id: ContextVar[bytes] = ContextVar("request_id", default=b"")
+from rollwright.callers import current_caller
 
 
 class JsonFormatter(logging.Formatter):
@@ -17,7 +16,7 @@ class JsonFormatter(logging.Formatter):
             "message": record.getMessage(),
             **getattr(record, "fields", {}),
         }
-        if current := request_id.get():
+        if current := current_caller.get().request_id:
             line["requestId"] = current.decode()
         if record.exc_info and (error := record.exc_info[1]):
             # Without the error's own text, which may quote a key.

@@ -49,7 +49,7 @@ class _ReportsSending(asyncio.Protocol):
 
 
 class HttpProtocol(_ReportsSending, HttpToolsProtocol):
-    """The application finds the connection and `respond` in `scope["state"]`.
+    """The application finds the connection, `small_body` and `respond` in `scope["state"]`.
 
     What runs for every request names the base class, which is quicker than `super()`.
     """
@@ -68,7 +68,11 @@ class HttpProtocol(_ReportsSending, HttpToolsProtocol):
         super().connection_made(transport)
         address = self.client[0] if self.client else ""
         self._connection = self.app_state["open_connection"](transport, address)
-        self.app_state = {CONNECTION: self._connection, "respond": self._respond}
+        self.app_state = {
+            CONNECTION: self._connection,
+            "respond": self._respond,
+            "small_body": self._small_body,
+        }
         self._received = 0
         """Bytes of the request that is arriving; 0 between requests."""
         self._body_bytes = 0
@@ -90,6 +94,13 @@ class HttpProtocol(_ReportsSending, HttpToolsProtocol):
             self._idle_timer = self.loop.call_later(left, self._close_if_idle)
         else:
             self.transport.close()
+
+    def _small_body(self) -> bytes | None:
+        """The request's body, if it is small and whole. Otherwise use ASGI's `receive`."""
+        cycle = self.cycle
+        if not cycle or self.pipeline or cycle.more_body or cycle.disconnected:
+            return None
+        return bytes(cycle.body) if len(cycle.body) <= _SMALL_REQUEST_BYTES else None
 
     def _respond(self, status: int, headers: Headers, body: bytes) -> bool:
         """Writes a whole response, in the usual case. If it gives False, use ASGI's `send`.

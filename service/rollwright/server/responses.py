@@ -10,7 +10,8 @@ from starlette.types import Send
 
 from rollwright import limits
 from rollwright.caches import ByteCache
-from rollwright.memory import Charge, caller_is_gone
+from rollwright.callers import caller_is_gone
+from rollwright.memory import Charge
 
 Headers = list[tuple[bytes, bytes]]
 

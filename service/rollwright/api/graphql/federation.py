@@ -6,8 +6,9 @@ from typing import Annotated, Any
 from msgspec.msgpack import encode
 
 from rollwright import limits
+from rollwright.callers import holding
 from rollwright.errors import Code, RollwrightError, invalid_input, limit_exceeded
-from rollwright.memory import Charge, holding
+from rollwright.memory import Charge
 from rollwright.play.service import Service
 from rollwright.play.session_log import Session
 from rollwright.rules.system import GameSystem

@@ -19,8 +19,9 @@ from strawberry.types.execution import ExecutionResult, PreExecutionError
 from rollwright import limits
 from rollwright.api.graphql.http import GraphQLRequest
 from rollwright.api.messages import DECODED_PER_BYTE, LARGE_REQUEST_BYTES, encode
+from rollwright.callers import holding
 from rollwright.errors import Code
-from rollwright.memory import Charge, holding
+from rollwright.memory import Charge
 from rollwright.planner import LocatedError, Planner, RequestError, Scheduler, masked
 from rollwright.planner.variables import MALFORMED_JSON
 
