@@ -2,6 +2,7 @@
 
 import json
 import re
+import socket
 import sys
 import time
 from contextlib import ExitStack, suppress
@@ -106,6 +107,15 @@ def test_long_headers_and_pipelined_requests_are_answered(server):
         caller.sendall(ROW.replace(b"host: a", b"host: a\r\ncookie: " + b"a" * 60_000) * 2)
         caller.sendall(ROW * 40 + b"GET /healthz HTTP/1.1\r\n\r\n")
         assert hostile.read_until(caller, b'"status":"ok"').count(b"200 OK") == 43
+
+
+@pytest.mark.parametrize("asked", [ROW, post("/v1/rolls", {"formula": "7"})], ids=["GET", "POST"])
+def test_a_probe_that_closes_its_sending_side_gets_a_quick_answer(server, asked):
+    with connect(server) as caller:
+        caller.sendall(asked)
+        caller.shutdown(socket.SHUT_WR)
+        assert json.load(response_to(caller)).keys() & {"score", "roll"}
+        assert caller.recv(1) == b""
 
 
 def test_each_pipelined_request_gets_its_own_body(server):

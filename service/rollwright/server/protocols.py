@@ -127,6 +127,11 @@ class HttpProtocol(_ReportsSending, HttpToolsProtocol):
         elif self.flow.read_paused and not self.transport.is_closing():
             self.flow.resume_reading()
 
+    def eof_received(self) -> bool:  # type: ignore[override]
+        """A probe may close its side after its request. An answer that is made is still written."""
+        self.loop.call_soon(self.transport.close)
+        return True
+
     def connection_lost(self, exc: Exception | None) -> None:
         self._connection.close()
         super().connection_lost(exc)
