@@ -195,3 +195,22 @@ def test_a_very_large_answer_is_whole(server, encoding):
     assert response.headers["access-control-allow-origin"] == "*"
     assert response.json()[:99] == server.rest.rollParty(**request, size=99)
     assert response.json() == server.graphql.rollParty(**request, size=1000)
+
+
+@pytest.mark.parametrize(
+    ("accept", "chosen"),
+    [
+        ("*/*", "json"),
+        ("application/json, application/graphql-response+json", "graphql-response+json"),
+        ("application/graphql-response+json;q=0.5, application/json;q=1.0", "json"),
+        (
+            "application/graphql-response+json;q=1;x=1,application/json;q=0.5",
+            "graphql-response+json",
+        ),
+        ("application/graphql-response+json;q=0", "json"),
+        ("application/graphql-response+json;q=high", "json"),
+    ],
+)
+def test_the_better_liked_json_type_is_sent(server, accept, chosen):
+    response = server.http.post("/graphql", json={"query": LOOKUP}, headers={"accept": accept})
+    assert response.headers["content-type"] == f"application/{chosen}; charset=utf-8"

@@ -17,6 +17,7 @@ from rollwright.characters.detail_steps import Describe
 from rollwright.characters.receipts import read_receipt, write_receipt
 from rollwright.rooms.verification import verify_transcript
 from rollwright.store import open_store
+from rollwright.store.arguments import encode_entry
 from rollwright.store.redis import commands
 from tests.drills.load import (
     a_roll,
@@ -184,7 +185,7 @@ async def test_our_routing_against_the_cluster_client(tmp_path, report):
         ours = open_store(cluster.url, max_bytes=0)
         await ours.ping()
         theirs = LibraryClient(HOST, cluster.nodes[0].port, protocol=2)
-        arguments = (b"".join(entry(0, 250)), TTL, "", "", "", 0, 2**30, "")
+        arguments = (encode_entry(entry(0, 250)), TTL, "", "", "", 0, 2**30, "")
         sha = commands.CREATE.words[1]
         ways = {
             "Our routing": lambda key: ours.create(key, entry(0, 250), TTL),

@@ -93,6 +93,8 @@ def test_a_transcript_saved_by_another_tool_verifies(tmp_path, encoding):
 
 def test_a_transcript_may_be_any_mapping():
     assert rollwright.verify(json.loads(TRANSCRIPT.read_bytes(), object_hook=MappingProxyType))
+    with pytest.raises(rollwright.RollwrightError, match="only JSON values, not a set"):
+        rollwright.verify({"events": {1}})
 
 
 @pytest.mark.parametrize("text", ["", "[]", "{", '{"format": 1}', "[" * 9000], ids=range(5))

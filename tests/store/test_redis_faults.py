@@ -43,7 +43,7 @@ async def test_a_log_is_one_versioned_list_in_the_chosen_database(server, connec
     assert client.keys() == []
     client.select(3)
     assert client.keys() == [b"rollwright:1:a"]
-    assert client.lrange("rollwright:1:a", 0, -1) == [b"".join(entry(0))]
+    assert client.lrange("rollwright:1:a", 0, -1) == [entry(0).operation + entry(0).data]
 
 
 async def test_an_outage_is_reported_once_and_needs_no_restart(server, store, caplog):

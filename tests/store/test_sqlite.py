@@ -53,7 +53,7 @@ async def test_workers_that_start_at_once_share_a_file_and_lose_nothing(url, con
         await worker.stdout.readline()
     await asyncio.gather(*(worker.communicate(b"\n") for worker in workers))
     assert [worker.returncode for worker in workers] == [0] * 4
-    found = [data for _, data in await connect(url).read("shared", 1)]
+    found = [each.data for each in await connect(url).read("shared", 1)]
     assert sorted(found) == sorted([b"a", b"b", b"c", b"d"] * 25)
 
 

@@ -54,6 +54,12 @@ class _Judgement(NamedTuple):
     adjustments: dict[str, int]
 
 
+class _Walked(NamedTuple):
+    picks: dict[str, _Judgement]
+    dice: dict[str, Formula | None]
+    """Of each rolled value."""
+
+
 class Baseline:
     """How a character's choices stood before an edit.
 
@@ -65,8 +71,7 @@ class Baseline:
         self._state = state
 
     @cached_property
-    def _before(self) -> tuple[dict[str, _Judgement], dict[str, Formula | None]]:
-        """The judgement of each pick, and the dice of each rolled value."""
+    def _before(self) -> _Walked:
         walk, picks, dice = Walk(self._state), {}, {}
         for decision in walk.decisions():
             if isinstance(decision, RolledValueRule):
@@ -74,10 +79,10 @@ class Baseline:
             elif options := options_of(decision, self._state.picks.get(decision.key)):
                 violations = walk.judge(decision, options)[1]
                 picks[decision.key] = _Judgement(violations, net_adjustments(options, walk.held))
-        return picks, dice
+        return _Walked(picks, dice)
 
     def had_violations(self, choice: ChoiceRule, violations: list[str]) -> bool:
-        before = self._before[0].get(choice.key)
+        before = self._before.picks.get(choice.key)
         return before is not None and before.violations == violations
 
     def pick(self, walk: Walk, choice: ChoiceRule) -> Pick | None:
@@ -87,14 +92,14 @@ class Baseline:
             return old
         options = options_of(choice, old)
         new = walk.pick(choice, options, old.totals)
-        if not new or new == old or not (before := self._before[0].get(choice.key)):
+        if not new or new == old or not (before := self._before.picks.get(choice.key)):
             return old
         return old if net_adjustments(options, walk.held) == before.adjustments else new
 
     def value(self, walk: Walk, rule: RolledValueRule, seed: str) -> RolledTotal | None:
         """The value that the character has, unless its dice have changed or it has none."""
         dice, old = walk.dice(rule), walk.state.values.get(rule.key)
-        if old and ((dice and dice.text == old.formula) or dice == self._before[1].get(rule.key)):
+        if old and ((dice and dice.text == old.formula) or dice == self._before.dice.get(rule.key)):
             return old
         own = dice and walk.state.seed_for(rule.key, dice.text, seed)
         return rolled_total(rule.key, dice, own) if dice and own else None

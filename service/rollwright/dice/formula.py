@@ -102,6 +102,11 @@ class Formula(Struct, eq=False, dict=True):
         return span.draws if span else math.fsum(map(expected_draws, self.pools))
 
     @property
+    def roll_cost(self) -> float:
+        """For the meter."""
+        return self.expected_draws + len(self.text)
+
+    @property
     def size(self) -> int:
         """About how many bytes it holds."""
         return _BYTES_PER_CHARACTER * (len(self.text) + 4) + 4 * len(self.caption or "")

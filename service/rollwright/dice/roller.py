@@ -38,7 +38,7 @@ class _Roller:
     def __init__(self, formula: Formula) -> None:
         formula.require_rollable()
         self._formula = formula
-        self._cost = formula.expected_draws + len(formula.text)
+        self._cost = formula.roll_cost
         self._rolls_to_wait = _ways_to_fall(formula)
         self._entries = 0
         if self._rolls_to_wait < inf:

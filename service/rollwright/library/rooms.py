@@ -32,5 +32,11 @@ def _as_bytes(transcript: bytes | str | Mapping[str, Any] | PathLike[str]) -> by
             raise invalid_input(f"{transcript}: {error.strerror}.") from None
     if isinstance(transcript, bytes):
         return transcript
-    text = transcript if isinstance(transcript, str) else json.dumps(transcript, default=dict)
+    text = transcript if isinstance(transcript, str) else json.dumps(transcript, default=_as_dict)
     return text.encode(errors="replace")
+
+
+def _as_dict(value: object) -> dict[Any, Any]:
+    if not isinstance(value, Mapping):
+        raise invalid_input(f"A transcript holds only JSON values, not a {type(value).__name__}.")
+    return dict(value)

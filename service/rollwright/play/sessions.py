@@ -140,12 +140,12 @@ class Sessions:
         ] = None,
     ) -> Session:
         """Makes every open decision from the character's seed, and keeps those already made."""
-        if is_seat(edit.session) and leave_dice:
-            return await self._edit(edit, editing.complete_character, "complete but for dice")
-        session = await self._edit(edit, editing.complete_character, "complete")
+        if leave_dice or not is_seat(edit.session):
+            return await self._edit(edit, editing.complete_character, "complete")
+        session = await self._edit(edit, editing.complete_character, "complete and roll")
         edit = SessionEdit(edit.session, edit.edit_key)
-        while is_seat(edit.session) and await self._of_seats.roll_due(edit, ()):
-            session = await self._edit(edit, editing.complete_character, "complete")
+        while await self._of_seats.roll_due(edit, ()):
+            session = await self._edit(edit, editing.complete_character, "complete and roll")
         return session
 
     async def undo_step(self, edit: Target) -> Session:

@@ -84,7 +84,7 @@ class SetRules(Value, frozen=True, rename="camel", omit_defaults=True, forbid_un
             endless = _in_turn(self.dice(attributes), Stream(seed, label))
         else:
             endless = rolls_of(self.formula, seed, label)
-        if self.rolls is None and self.min_total is None and self.max_total is None:
+        if self.rolls is None and not self.bounds_total:
             return RolledSet(tuple(islice(endless, len(attributes))))
         count = max(self.rolls or 0, len(attributes))
         discarded: list[Roll] = []
@@ -118,7 +118,7 @@ class SetRules(Value, frozen=True, rename="camel", omit_defaults=True, forbid_un
 
 def _in_turn(formulas: list[Formula], stream: Stream) -> Iterator[Roll]:
     for formula in cycle(formulas):
-        spend(formula.expected_draws + len(formula.text))
+        spend(formula.roll_cost)
         yield roll(formula, stream)
 
 

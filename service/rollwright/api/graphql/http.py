@@ -56,7 +56,7 @@ def _content_type(accept: bytes) -> bytes:
     for entry in accept.lower().replace(b" ", b"").split(b","):
         media_type, _, quality = entry.partition(b";q=")
         with suppress(ValueError):
-            qualities[media_type.partition(b";")[0]] = float(quality or 1)
+            qualities[media_type.partition(b";")[0]] = float(quality.partition(b";")[0] or 1)
     is_newer = 0 < qualities[_GRAPHQL_JSON] >= qualities[JSON]
     return _CONTENT_TYPES[_GRAPHQL_JSON if is_newer else JSON]
 

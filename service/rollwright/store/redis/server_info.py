@@ -149,7 +149,7 @@ class ServerInfo:
         if self._hides_replicas:
             problems.append(Cause.HIDDEN_REPLICAS.value)
         for names, effect in (
-            ({"WAIT"}, "With replicas, a headroom move takes up to two seconds."),
+            ({"WAIT"}, "With replicas, a room move takes up to two seconds."),
             ({"PUBLISH"}, "Live feeds lag by up to a second."),
             (LEDGER_COMMANDS, "One address can fill the store."),
         ):
