@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from rollwright import limits
+from rollwright.server.pages import WEB_FOLDER
 from tests.support.nginx import Gateway
 from tests.support.redis import free_port
 from tests.support.sockets import graphql_socket
-from tests.web.declarations import WEB
 
 ROW = "/v1/systems/gist/attributes/mind/9"
 
@@ -81,8 +81,10 @@ def test_a_flood_gets_429s_that_a_browser_can_read(gateway, path):
 
 
 def test_a_table_on_one_address_loads_the_page_and_keeps_its_allowance(gateway):
-    files = [file for folder in ("client", "page", "styles") for file in (WEB / folder).iterdir()]
-    paths = ["/client.js", "/worker.js", *(f"/{file.relative_to(WEB)}" for file in files)]
+    files = [
+        file for folder in ("client", "page", "styles") for file in (WEB_FOLDER / folder).iterdir()
+    ]
+    paths = ["/client.js", "/worker.js", *(f"/{file.relative_to(WEB_FOLDER)}" for file in files)]
     assert {gateway.http.get(path).status_code for path in paths * 100} == {200}
     # Cached answers are quick enough to spend the allowance for everything else.
     statuses = (gateway.http.get(ROW).status_code for _ in range(5000))

@@ -3,9 +3,9 @@
 import re
 import subprocess
 
+from rollwright.server.pages import WEB_FOLDER
 from tests.support.browser import program
 from tests.support.server import ROOT
-from tests.web.declarations import WEB
 
 
 def test_the_built_files_are_fresh():
@@ -18,7 +18,9 @@ def test_the_built_files_are_fresh():
 
 
 def test_the_notice_names_each_bundled_library():
-    bundled = re.findall(r"^==== (\S+)", (WEB / "client/licenses.txt").read_text(), re.MULTILINE)
+    bundled = re.findall(
+        r"^==== (\S+)", (WEB_FOLDER / "client/licenses.txt").read_text(), re.MULTILINE
+    )
     notice = (ROOT / "NOTICE.md").read_text()
     assert bundled
     assert [name for name in bundled if f"`{name}`" not in notice] == []

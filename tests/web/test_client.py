@@ -4,8 +4,8 @@ import pytest
 
 from rollwright import limits
 from tests.support.server import Server
-from tests.web.declarations import FILES
 from tests.web.support import CORS, shorten_pauses
+from web.client.declarations import FILES
 
 FAILURE = "(call) => eval(call).then(() => null, ({ code, details }) => ({ code, details }))"
 FOLLOW = """([url, room]) => {

@@ -8,9 +8,9 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
+from rollwright.server.pages import WEB_FOLDER
 from tests.support.browser import program
 from tests.support.server import ROOT
-from tests.web.declarations import WEB
 
 
 def contents(folder):
@@ -51,7 +51,9 @@ def test_a_file_is_kept_for_good_only_under_its_own_version(server):
 def test_a_packed_file_arrives_whole(server, encoding):
     response = server.http.get("/vendor/swagger-ui.css", headers={"accept-encoding": encoding})
     assert response.headers.get("content-encoding", "identity") == encoding
-    assert response.content == gzip.decompress((WEB / "vendor/swagger-ui.css.gz").read_bytes())
+    assert response.content == gzip.decompress(
+        (WEB_FOLDER / "vendor/swagger-ui.css.gz").read_bytes()
+    )
 
 
 @pytest.mark.parametrize("path", ["/page/none.js", "/page/%2E%2E", "/page/..%2Fpackage.json"])
@@ -62,13 +64,13 @@ def test_nothing_else_is_served(server, path):
 def test_no_script_names_a_game(catalog):
     names = "|".join(re.escape(name) for game in catalog.values() for name in (game.id, game.name))
     named = re.compile(rf"\b({names})\b", re.IGNORECASE)
-    assert not [file for file in WEB.rglob("*.js") if named.search(file.read_text())]
+    assert not [file for file in WEB_FOLDER.rglob("*.js") if named.search(file.read_text())]
 
 
 def test_the_vendored_files_are_the_declared_packages(tmp_path):
     program("npm")
     subprocess.run([ROOT / "scripts/vendor", tmp_path], check=True, capture_output=True)
-    assert contents(tmp_path) == contents(WEB / "vendor")
+    assert contents(tmp_path) == contents(WEB_FOLDER / "vendor")
 
 
 def test_graphiql_runs_its_examples_and_a_subscription(visit, server):

@@ -1,6 +1,9 @@
-"""The client's routes and types, from the API. Write them: python -m tests.web.declarations"""
+"""Generates the client's routes and types from the API. scripts/generate runs it."""
 
 import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
 
 from graphql import (
     GraphQLEnumType,
@@ -13,15 +16,16 @@ from graphql import (
 )
 
 from rollwright.api.graphql.schema import schema
+from rollwright.api.rest.bindings import Binding
 from rollwright.api.rest.routes import ROUTES
-from tests.support.server import ROOT, binding_of
 
-WEB = ROOT / "service/rollwright/web"
+SOURCES = Path(__file__).parent / "src"
 HEADER = "// Generated from the API by scripts/generate.\n"
 SCALARS = {"Int": "number", "Float": "number", "Boolean": "boolean", "Seed": "string | number"}
 SCALARS |= dict.fromkeys(["ID", "String", "DateTime"], "string")
 # A field's POST route where it has one, which keeps receipts out of URLs.
-BINDINGS = {route.field: binding_of(route.field) for route in ROUTES}
+BINDINGS = {route.field: Binding(route) for route in ROUTES}
+BINDINGS |= {route.field: Binding(route) for route in ROUTES if route.method == "POST"}
 CALL_TYPES = """export interface CallOptions {
   signal?: AbortSignal;
 }
@@ -40,20 +44,20 @@ export interface Call<Values, Result> {
 }"""
 
 
-def typescript(type_):
+def typescript(type_: Any) -> str:
     inner = get_nullable_type(type_)
     is_list = isinstance(inner, GraphQLList)
     text = f"Array<{typescript(inner.of_type)}>" if is_list else SCALARS.get(inner.name, inner.name)
     return text if isinstance(type_, GraphQLNonNull) else f"{text} | null"
 
 
-def members(fields, is_input):
+def members(fields: Mapping[str, Any], is_input: bool) -> Iterator[str]:
     for name, field in fields.items():
         mark = "?" if is_input and not isinstance(field.type, GraphQLNonNull) else ""
         yield f"{name}{mark}: {typescript(field.type)};"
 
 
-def declared_types():
+def declared_types() -> Iterator[str]:
     for name, type_ in sorted(schema._schema.type_map.items()):
         if name.startswith("_") or name in ("Query", "Mutation", "Subscription"):
             continue
@@ -64,7 +68,7 @@ def declared_types():
             yield f"export interface {name} {{\n" + "".join(f"  {x}\n" for x in lines) + "}"
 
 
-def declared_call(field, binding):
+def declared_call(field: str, binding: Binding) -> str:
     values = " ".join(members(binding.in_path | binding.others, True))
     result = typescript(binding.field.type).removesuffix(" | null")
     if only := binding.route.only:
@@ -73,14 +77,14 @@ def declared_call(field, binding):
     return f"  {field}: Call<{f'{{ {values} }}' if values else '{} | void'}, {result}>;"
 
 
-def types_file():
+def types_file() -> str:
     calls = [declared_call(field, binding) for field, binding in BINDINGS.items()]
     return "\n".join(
         [HEADER, *declared_types(), CALL_TYPES, "export interface Calls {", *calls, "}\n"]
     )
 
 
-def route_line(field, binding):
+def route_line(field: str, binding: Binding) -> str:
     route = {"method": binding.route.method, "path": f"v1{binding.route.path}"}
     # Either makes a retry give the first answer.
     for name in ("requestKey", "seed"):
@@ -89,7 +93,7 @@ def route_line(field, binding):
     return f"  {field}: {{ {', '.join(f'{k}: {json.dumps(v)}' for k, v in route.items())} }},"
 
 
-def field_types(type_):
+def field_types(type_: Any) -> dict[str, dict[str, str | None]]:
     """Each object type under this one, with its fields' own object types, or null for a leaf."""
     inner = {name: get_named_type(field.type) for name, field in type_.fields.items()}
     objects = {name: each for name, each in inner.items() if isinstance(each, GraphQLObjectType)}
@@ -99,7 +103,7 @@ def field_types(type_):
     return types
 
 
-def routes_file():
+def routes_file() -> str:
     update = field_types(get_named_type(BINDINGS["roomEvents"].field.type))
     return "\n".join(
         [
@@ -116,7 +120,7 @@ def routes_file():
     )
 
 
-FILES = {WEB / "client/types.d.ts": types_file, ROOT / "web/client/src/routes.js": routes_file}
+FILES = {SOURCES / "types.d.ts": types_file, SOURCES / "routes.js": routes_file}
 
 if __name__ == "__main__":
     for path, make in FILES.items():
