@@ -12,6 +12,7 @@ from itertools import product
 import msgspec
 import pytest
 
+from rollwright import limits
 from rollwright.characters.detail_steps import Describe
 from rollwright.characters.origin import Origin, SeatClaim
 from rollwright.characters.play_steps import Bonus
@@ -339,6 +340,29 @@ def test_the_formulas_of_one_event_share_one_limit_on_dice(shared_page, server):
     (verdict,) = verified(shared_page, [transcript])
     assert "draws too many dice" in verdict["faults"][0]
     assert_agrees(transcript, verdict)
+
+
+def test_formulas_at_the_services_limits_are_verified(shared_page, server):
+    opened = server.rest.openRoom(system="gist", seats=["North"])
+    room, ticket = opened["room"]["id"], opened["tickets"][0]
+    server.rest.rollSeat(room=room, ticket=ticket)
+    nested = "(" * limits.FORMULA_DEPTH + "{}" + ")" * limits.FORMULA_DEPTH
+    formulas = [f"1d6[{'🎲' * 495}]", nested.format("1d(66)"), "1000d6", f"9d6{'min1' * 9}cs>3df1"]
+    check = {"check": "check", "inputs": [{"key": "attribute", "value": "mind"}]}
+    for number, terms in enumerate([*({"formula": each} for each in formulas), check]):
+        commitment = server.rest.room(id=room)["seats"][0]["commitment"]
+        server.rest.rollInRoom(
+            room=room, ticket=ticket, commitment=commitment, entropy=str(number), **terms
+        )
+    *events, last = server.rest.roomTranscript(room=room)["events"]
+    when = nested.format("@roll.total") + " > -99"
+    outcomes = [{"key": "any", "name": "Any", "success": True, "when": when}]
+    outcomes += [{"key": "else", "name": "Else", "success": False}]
+    last["check"]["stages"][0]["outcomes"] = outcomes
+    transcript = forged([*events, {**last, "success": True, "outcome": "any"}], 2)
+    (verdict,) = verified(shared_page, [transcript])
+    assert_agrees(transcript, verdict)
+    assert verdict["faults"] == []
 
 
 def test_what_is_no_transcript_fails(shared_page):

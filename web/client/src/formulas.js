@@ -2,6 +2,7 @@
 
 import { applyToGroup, MODIFIERS, readModifiers, rollPool } from "./pools.js";
 import { Overrun } from "./stream.js";
+import { isLonger } from "./text.js";
 
 /** @import { Die } from "./types.js" */
 /** @typedef {[numerator: bigint, positiveDenominator: bigint]} Exact */
@@ -11,8 +12,9 @@ import { Overrun } from "./stream.js";
 
 /** The service's 500, and the `if` that the verifier puts around an outcome's condition. */
 const MAX_FORMULA_LENGTH = 510;
+/** The service's 20, that `if`, and the parentheses around a roll's total in the condition. */
+const MAX_LEVELS = 22;
 const MAX_DICE = 1_000;
-const MAX_LEVELS = 21;
 const MAX_TOTAL = 2 ** 31 - 1;
 
 /** @type {Record<string, (left: Exact, right: Exact) => Exact>} */
@@ -66,8 +68,10 @@ export const rollFormula = (formula, drawFace) => parseFormula(formula)(drawFace
  */
 export function parseFormula(formula) {
   // The service does not count all of these, since its own spelling adds some.
-  const counted = formula.replace(/[=()]/g, "");
-  if (counted.length > MAX_FORMULA_LENGTH || formula.length > 2 * MAX_FORMULA_LENGTH)
+  if (
+    isLonger(formula, 2 * MAX_FORMULA_LENGTH) ||
+    isLonger(formula.replace(/[=()]/g, ""), MAX_FORMULA_LENGTH)
+  )
     throw new RangeError("it is too long");
   const text = formula
     .toLowerCase()
