@@ -32,6 +32,12 @@ def badges(page):
     return page.locator(".rollwright-badge")
 
 
+def paste(page, link):
+    say(page, "/rw link")
+    page.get_by_label("Link").fill(link)
+    press(page, "Use link")
+
+
 def make_character(page):
     page.get_by_role("button", name="Rollwright").dblclick()
     frame = page.frame_locator("#rollwright iframe")
@@ -277,6 +283,17 @@ def test_a_roll_whose_answer_a_reload_cut_off_is_posted_once(world, gm, visit):
     expect(badges(gm).nth(1)).to_contain_text("✓ Verified. Roll 2 of Ann")
 
 
+def test_an_old_host_link_does_not_displace_the_worlds_invitation(world, gm, visit):
+    visit.expect_errors(*REFUSALS)
+    old = keys_of(gm)
+    new = world.server.rest.replaceInvite(room=world.room, hostKey=old["host"])
+    for invite in (f"&invite={new}", f"&invite={old['invite']}", ""):
+        gm.reload()
+        paste(gm, f"{world.server.url}/#room={world.room}{invite}&host={old['host']}")
+        expect_notice(gm, "This device hosts")
+        assert gm.evaluate("JSON.parse(game.settings.get('rollwright', 'room')).invite") == new
+
+
 def test_a_seat_and_the_hosts_rights_move_to_another_device(world, gm, visit):
     visit.expect_errors(*REFUSALS)
     laptop = world.seated("ann")
@@ -291,11 +308,6 @@ def test_a_seat_and_the_hosts_rights_move_to_another_device(world, gm, visit):
     expect(badges(gm)).to_have_text([re.compile("✓ Verified. Roll 1 of Ann")])
     ticket = keys_of(tablet)["ticket"]
     assert [each["to"] for each in world.tabletop.log if ticket in json.dumps(each)] == ["ann"]
-
-    def paste(page, link):
-        say(page, "/rw link")
-        page.get_by_label("Link").fill(link)
-        press(page, "Use link")
 
     page_link = f"{world.server.url}/#room={world.room}"
     laptop.goto(laptop_address)

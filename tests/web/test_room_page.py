@@ -326,6 +326,56 @@ def test_the_host_deletes_a_room_and_a_player_keeps_a_copy(visit, server):
     expect_name(player, "Zephyr")
 
 
+def test_a_room_that_is_gone_leaves_the_list_and_its_character_is_saved(visit, server):
+    visit.expect_errors("404", "ERR_FAILED")
+    page, room, key = seated(visit, server)
+    shorten_pauses(page)
+    press(page, "Roll scores, then choose")
+    name_character(page, "Zephyr")
+    page.goto(f"{server.url}/#room={server.rest.openRoom(system='gist')['room']['id']}")
+    expect(page.locator("h1")).to_have_text("The table")
+    server.rest.deleteRoom(room=room, hostKey=key)
+    page.route("**/v1/rooms/**", lambda route: route.abort())
+    with page.expect_event("requestfailed"):
+        page.get_by_role("link", name="Rooms").click()
+    expect(page.locator(".links a")).to_have_text(["An empty room", "North"])
+    page.unroute_all(behavior="ignoreErrors")
+    # As an upgrade does.
+    page.evaluate(
+        "for (const key in localStorage) key.includes(':cache:') && delete localStorage[key]"
+    )
+    page.reload()
+    expect(page.locator(".links a")).to_have_text(["An empty room"])
+    page.goto(f"{server.url}/#game=gist")
+    page.get_by_role("link", name="Zephyr").click()
+    name_character(page, "Survivor")
+
+
+def test_the_copy_for_seat_1_is_not_that_of_seat_10(visit, server):
+    visit.expect_errors("404")
+    opened = server.rest.openRoom(system="gist", seats=[f"P{number}" for number in range(1, 11)])
+    room = opened["room"]["id"]
+    page = visit(f"{server.url}/#room={room}&ticket={opened['tickets'][9]}")
+    press(page, "Roll scores, then choose")
+    expect_saved(page)
+    server.rest.deleteRoom(room=room, hostKey=opened["hostKey"])
+    for number, sheets in ((10, 1), (1, 0)):
+        page.goto("about:blank")
+        page.goto(f"{server.url}/#room={room}&seat={number}")
+        expect(page.get_by_role("alert")).to_be_visible()
+        expect(page.locator(".sheet")).to_have_count(sheets)
+
+
+def test_fate_dice_that_are_counted_or_raised_keep_their_faces_in_the_log(visit, server):
+    page, _, _ = seated(visit, server)
+    press(page, "Rolls")
+    for count, formula in enumerate(["30dFcs>0", "30dFmin0"], 1):
+        type_in(page, Formula=formula)
+        press(page, "Roll formula")
+        expect(page.locator(".log .die")).to_have_count(30 * count)
+    assert set(page.locator(".log .die text").all_text_contents()) == {"−", "", "+"}
+
+
 def test_a_seat_out_of_reach_shows_its_sheet_and_keeps_its_typing(visit, server):
     visit.expect_errors("ERR_FAILED", "403")
     page, room, host_key = seated(visit, server)

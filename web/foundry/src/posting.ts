@@ -42,7 +42,6 @@ export function flavorOf({ view }: Table, roll: RollVerdict) {
 
 export async function rollsOf({ view }: Table, roll: RollVerdict) {
   const { formula, seed } = view.events[roll.event - 1];
-
   const rolls = formula ? [await withTerms(formula, seed)] : roll.results.map(stageRoll);
   return rolls.map((each) => Roll.fromJSON(JSON.stringify(toFoundryRoll(each))));
 }

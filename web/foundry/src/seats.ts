@@ -1,7 +1,6 @@
 // Seats each user under their Foundry name, and moves a seat to the device that they now use.
 
-import type { Seat } from "@rollwright/client";
-import { hasCode } from "@rollwright/client";
+import { hasCode, type Seat } from "@rollwright/client";
 import { currentTable, type Table } from "./table";
 import { asHtml, notify, refusal, report } from "./text";
 

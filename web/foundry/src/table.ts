@@ -1,7 +1,6 @@
 // The world's room, as this browser follows it.
 
-import type { RoomClient, RoomView } from "@rollwright/client";
-import { hasCode } from "@rollwright/client";
+import { hasCode, type RoomClient, type RoomView } from "@rollwright/client";
 import { notify, refusal, report } from "./text";
 import { service, serviceUrl, sharedRoom } from "./world";
 

@@ -98,7 +98,6 @@ function useSteps(draft: Draft, open: string): Step[] {
 
 export function Steps(draft: Draft) {
   const { id } = draft;
-
   const [{ step: open }, setView] = workbenchView(id);
   const steps = useSteps(draft, open);
   const at = steps.findIndex(({ key }) => key === open);

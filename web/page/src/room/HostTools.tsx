@@ -3,13 +3,7 @@
 import { hasCode } from "@rollwright/client";
 import { linkTo } from "../store/address";
 import { announce } from "../store/notices";
-import {
-  forgetVisits,
-  hostKeys,
-  issuedTicket,
-  keepHostKeys,
-  keepIssuedTicket,
-} from "../store/rooms";
+import { forgetRoom, hostKeys, issuedTicket, keepHostKeys, keepIssuedTicket } from "../store/rooms";
 import type { ShownSeat } from "../store/seats";
 import { client, useQuery } from "../store/service";
 import { storedForm } from "../store/storage";
@@ -57,8 +51,8 @@ export function HostTools({ onDeleted, ...table }: Table & { onDeleted: () => un
       // A retry after a lost reply finds it gone.
       if (!hasCode(error, "NOT_FOUND")) throw error;
     });
-    forgetVisits(id);
     announce("The room is deleted.");
+    forgetRoom(id);
     await onDeleted();
   }
   return (
@@ -124,7 +118,6 @@ function SeatLink({ room, seat }: { room: string; seat: ShownSeat }) {
 export function SeatTools({ seat, ...table }: Table & { seat: ShownSeat }) {
   const { room, view, rules } = table;
   const { number, name, attempts, rerollAllowed } = seat;
-
   const isOld = isFormat1(table);
   const mayReroll =
     attempts.length === 1 && !rerollAllowed && !view.isClosed && (rules.hasReroll || !isOld);

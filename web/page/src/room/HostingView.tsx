@@ -1,10 +1,10 @@
 // Opens a room, and lists those that this browser has been in.
 
-import type { GameSystem } from "@rollwright/client";
+import { type GameSystem, hasCode } from "@rollwright/client";
 import { HouseRules, houseRules, type TypedRules } from "../character/HouseRules";
 import { go } from "../store/address";
-import { hostKeys, keepHostKeys, visits } from "../store/rooms";
-import { client } from "../store/service";
+import { forgetRoom, hostKeys, keepHostKeys, type Visit, visits } from "../store/rooms";
+import { client, useQuery } from "../store/service";
 import { isPersistent, storedForm } from "../store/storage";
 import { Form } from "../ui/actions";
 import { CheckboxGroup, TextField } from "../ui/fields";
@@ -93,6 +93,24 @@ export function OpeningForm({
 /** Where the browser keeps nothing, the address has to hold the keys. */
 const enter = (room: string) => go({ room, ...(!isPersistent.value && hostKeys(room)) });
 
+/** It leaves the list once the server says that it has expired, or was deleted. */
+function VisitedRoom({ at, name, detail }: Visit) {
+  const id = at.room ?? "";
+  useQuery(id, () =>
+    client.room({ id }, { fields: "id" }).catch((error) => {
+      if (hasCode(error, "NOT_FOUND")) forgetRoom(id);
+    }),
+  );
+  return (
+    <li>
+      <div>
+        <Link to={at}>{name}</Link>
+        <small>{detail}</small>
+      </div>
+    </li>
+  );
+}
+
 export const HostingView = ({ game }: { game: GameSystem }) => (
   <div class="desk">
     <div class="maker">
@@ -108,13 +126,8 @@ export const HostingView = ({ game }: { game: GameSystem }) => (
       {visits().length > 0 && (
         <Card title="Your rooms">
           <ul class="links">
-            {visits().map(([key, { at, name, detail }]) => (
-              <li key={key}>
-                <div>
-                  <Link to={at}>{name}</Link>
-                  <small>{detail}</small>
-                </div>
-              </li>
+            {visits().map(([key, visit]) => (
+              <VisitedRoom key={key} {...visit} />
             ))}
           </ul>
         </Card>

@@ -1,7 +1,6 @@
 // A room's seats. Names and scores are the verifier's; the rest is the server's word.
 
-import type { RoomView } from "@rollwright/client";
-import { hasCode } from "@rollwright/client";
+import { hasCode, type RoomView } from "@rollwright/client";
 import { caveatsOf, missingOf } from "../character/summary";
 import { characterName, nameOf } from "../names";
 import { linkTo } from "../store/address";

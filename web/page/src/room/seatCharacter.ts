@@ -1,18 +1,16 @@
 // Keeps a seat's unfinished character among the saved ones, so that the usual tools work on it.
 
 import { hasCode, readReceipt } from "@rollwright/client";
-import { add, refresh, type SavedCharacter, saved, sheetOf, update } from "../store/characters";
+import { add, refresh, saved, seatCharacters, sheetOf, update } from "../store/characters";
 import { queueChange, save } from "../store/edits";
-import { read, readAll, write } from "../store/storage";
+import { read, write } from "../store/storage";
 import type { Seated } from "./table";
 
 export const characterId = ({ room, seat }: Seated) => `seat-${room.id}-${seat.number}`;
 
 /** This browser's copy of its seat's sheet, for when the room cannot say which seat that is. */
 export function keptSheet(room: string, seat?: string) {
-  const id = seat
-    ? `seat-${room}-${seat}`
-    : readAll<SavedCharacter>(`character:seat-${room}-`)[0]?.[1].id;
+  const id = seat ? `seat-${room}-${seat}` : seatCharacters(room)[0]?.id;
   return id ? sheetOf(id) : undefined;
 }
 

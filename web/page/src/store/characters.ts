@@ -41,6 +41,10 @@ export const allSaved = () =>
     .filter((each) => !each.isSeat)
     .sort((one, other) => other.usedAt - one.usedAt);
 
+/** Those of this browser's seats in a room. */
+export const seatCharacters = (room: string) =>
+  readAll<SavedCharacter>(`character:seat-${room}-`).map(([, each]) => each);
+
 /** The character as the server last gave it. */
 export const sheetOf = (id: string) => read<Character>(`${CACHE}sheet:${id}`);
 

@@ -1,6 +1,5 @@
 import { signal } from "@preact/signals";
-import type { GameSystem } from "@rollwright/client";
-import { hasCode } from "@rollwright/client";
+import { type GameSystem, hasCode } from "@rollwright/client";
 import { useLayoutEffect } from "preact/hooks";
 import { freshClient, type Query, useCachedQuery } from "./service";
 import { CACHE, read, write } from "./storage";

@@ -5,6 +5,8 @@ import type { RoomClient } from "@rollwright/client";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { type HostKeys, isCurrentInvite, isCurrentTicket, refuseLink } from "../room/links";
 import type { Address } from "./address";
+import { add, allSaved, seatCharacters, sheetOf } from "./characters";
+import { announce } from "./notices";
 import { SEAT_FIELDS, type ShownView } from "./seats";
 import { client, refetches } from "./service";
 import { read, readAll, remove, write } from "./storage";
@@ -74,8 +76,13 @@ export function noteVisit(at: Address, name: string, detail: string) {
   write(`visit:${at.room}:${at.seat ?? ""}`, { at, name, detail, usedAt: Date.now() });
 }
 
-/** Takes a room off the list of this browser's rooms. */
-export function forgetVisits(room: string) {
+/** Takes a room that is gone off the list. This browser's characters in it become saved ones. */
+export function forgetRoom(room: string) {
+  for (const { id, receipt, name, game, scores } of seatCharacters(room)) {
+    if (!receipt || allSaved().some((each) => each.receipt === receipt)) continue;
+    add({ id: `former-${id}`, receipt, name, game, scores }, sheetOf(id));
+    announce("A room is gone. Your character from it is among your saved characters.");
+  }
   for (const [key] of readAll(`visit:${room}:`)) remove(key);
 }
 
