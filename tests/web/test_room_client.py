@@ -325,8 +325,8 @@ def change_request(page, path, **values):
 @pytest.mark.parametrize(
     "changes",
     [
-        {"rolls": {"formula": "2d20kl", "digest": None}},
-        {"rolls": {"formula": "2d20kl"}, "roll-previews": {"formula": "2d20kl"}},
+        {"rolls": {"formula": "20d20kl", "digest": None}},
+        {"rolls": {"formula": "20d20kl"}, "roll-previews": {"formula": "20d20kl"}},
         {"rolls": {"entropy": "the server's choice"}},
         {"rolls": {"label": "Only a practice roll"}},
     ],
@@ -337,7 +337,7 @@ def test_a_server_that_changes_the_request_is_caught_at_that_roll(table, changes
     page.evaluate("room.rollDice('d6')")
     for path, values in changes.items():
         change_request(page, path, **values)
-    assert page.evaluate("codeOf(room.rollDice('2d20kh'))") == "VERIFICATION_FAILED"
+    assert page.evaluate("codeOf(room.rollDice('20d20kh'))") == "VERIFICATION_FAILED"
     table.load(page).evaluate("watch()")
     assert page.evaluate(ROLLS) == [["verified", "this-device"], ["failed", "elsewhere"]]
     assert page.evaluate("[view.verdict.status, view.verdict.failedAt]") == ["failed", 4]
