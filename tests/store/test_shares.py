@@ -128,13 +128,16 @@ async def test_a_greedy_client_cannot_tip_a_crowded_store_over(place):
 
 async def test_the_reserve_is_shared_too(place):
     store = place.open()
-    for name in ("greedy", "modest"):
+    for name in ("greedy", "modest", "ballast"):
         await store.create(key(name), entry(0), TTL)
     await crowd(store, 0.88)
-    await store.append(key("greedy"), entry(1, 300_000), 1, TTL)
+    # In small writes: Redis's buffers for a large one would take most of so small a reserve.
+    lengths = count(1)
+    while await part_used(store) < 0.92:
+        await store.append(key("ballast"), entry(length := next(lengths), SIZE), length, TTL)
     assert (await store.ping()).state is StoreState.FULL
     await full(store.create(key("new"), entry(0), TTL, MODEST))
-    await until_refused(lambda n: store.append(key("greedy"), entry(n, 2_000), n + 2, TTL, GREEDY))
+    await until_refused(lambda n: store.append(key("greedy"), entry(n, 2_000), n + 1, TTL, GREEDY))
     assert await store.append(key("modest"), entry(1, 8_000), 1, TTL, MODEST) is Appended.STORED
 
 
