@@ -67,10 +67,10 @@ async def _prepare(url: str) -> tuple[list[Player], list[list[dict[str, str]]]]:
     service = Service(load_catalog(), store, _SECONDS)
     players = [await Player().fill(service, rolls) for rolls in (0, ROLLS)]
     # A session grows as it is measured, so the short ones are each edited only once.
-    short = [await _session(service, 10) for _ in range(2 * CALLS)]
+    short = [await _session(service, 10) for _ in range(3 * CALLS)]
     long = await _session(service, STEPS - 2 * CALLS)
     await store.close()
-    return players, [short, [long] * 2 * CALLS]
+    return players, [short, [long] * 3 * CALLS]
 
 
 def _row(name: str, new: Callable[[], object], old: Callable[[], object]) -> list[str]:
@@ -93,6 +93,9 @@ def _rows(folder: Path, store: str, url: str) -> Iterator[list[str]]:
         def drop(sessions: list[dict[str, str]]) -> None:
             client.call("dropRank", "version", **sessions.pop(), attribute="soul")
 
+        def undo(sessions: list[dict[str, str]]) -> None:
+            client.call("undoStep", "version", **sessions.pop())
+
         def name(sessions: list[dict[str, str]]) -> None:
             details = [{"key": "name", "values": [token_hex(4)]}]
             client.call("writeDetails", "version", **sessions.pop(), details=details)
@@ -103,6 +106,7 @@ def _rows(folder: Path, store: str, url: str) -> Iterator[list[str]]:
             yield [store, *_row(title, *polls)]
         yield [store, *_row("Writing a name", lambda: name(short), lambda: name(long))]
         yield [store, *_row("A drop", lambda: drop(short), lambda: drop(long))]
+        yield [store, *_row("An undo", lambda: undo(short), lambda: undo(long))]
 
 
 def run(_options: Namespace, folder: Path) -> None:
