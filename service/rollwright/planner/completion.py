@@ -1,5 +1,7 @@
 """Compiles a tree of selected fields into closures that turn values into JSON-ready data."""
 
+from __future__ import annotations  # Or each closure holds its own, for the collector to visit.
+
 from collections.abc import Callable, Sequence
 from functools import cache
 from operator import attrgetter
@@ -25,6 +27,7 @@ from rollwright.planner.selections import BYTES_PER_UNIT, Prices, SelectedField
 Complete = Callable[[Any], Any]
 
 encode = msgspec.json.Encoder().encode
+_attribute_getter = cache(attrgetter)
 _LONG_LIST = 64
 _ERROR_COST = 20
 _INTEGER_COST = 1 / 8
@@ -187,7 +190,7 @@ def _getter(selected: SelectedField) -> Complete:
     definition = definition_of(selected.field)
     if definition.base_resolver:
         raise TypeError(f"{selected.parent.name}.{selected.name}: only root fields have resolvers")
-    return attrgetter(definition.python_name)
+    return _attribute_getter(definition.python_name)
 
 
 def wrongly_null(selected: SelectedField) -> TypeError:

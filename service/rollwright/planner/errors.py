@@ -5,9 +5,12 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from graphql import GraphQLError, SourceLocation
+from graphql import GraphQLError
 
 from rollwright.errors import Code, RollwrightError
+
+Location = tuple[int, int]
+"""A line and a column of a query."""
 
 _log = logging.getLogger("rollwright")
 _ECHOED_VALUE = re.compile(
@@ -32,7 +35,7 @@ def masked(error: BaseException) -> RollwrightError:
 class LocatedError:
     """An entry of an answer's `errors`: an error, and its place in the query and the data."""
 
-    def __init__(self, error: RollwrightError, locations: Sequence[SourceLocation] = ()) -> None:
+    def __init__(self, error: RollwrightError, locations: Sequence[Location] = ()) -> None:
         # A traceback holds the frames that hold the answer, which holds this error: a cycle.
         error.__context__ = error.__cause__ = None
         self.error = error.with_traceback(None)
@@ -41,7 +44,8 @@ class LocatedError:
 
     @property
     def formatted(self) -> dict[str, Any]:
-        places = {"locations": [each.formatted for each in self.locations], "path": self.path}
+        locations = [{"line": line, "column": column} for line, column in self.locations]
+        places = {"locations": locations, "path": self.path}
         return {
             "message": self.error.message,
             **{name: place for name, place in places.items() if place},
@@ -90,7 +94,7 @@ class FieldError(Exception):
 
 
 def field_error_at(
-    key: str | int, error: Exception, locations: Sequence[SourceLocation] = ()
+    key: str | int, error: Exception, locations: Sequence[Location] = ()
 ) -> FieldError:
     if isinstance(error, FieldError):
         failure = error

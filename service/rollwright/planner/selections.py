@@ -14,17 +14,17 @@ from graphql import (
     InlineFragmentNode,
     SelectionNode,
     SelectionSetNode,
-    SourceLocation,
     VariableNode,
     get_named_type,
     get_nullable_type,
     is_abstract_type,
     is_list_type,
 )
+from msgspec import Struct
 
 from rollwright import limits
 from rollwright.errors import Code
-from rollwright.planner.errors import RequestError
+from rollwright.planner.errors import Location, RequestError
 
 BYTES_PER_UNIT = 16
 _INTROSPECTION_WEIGHT = 8
@@ -40,14 +40,14 @@ class Prices(NamedTuple):
     usual_length: int
 
 
-class SelectedField(NamedTuple):
+class SelectedField(Struct, frozen=True, gc=False):
     """One key of an answer. It holds none of the syntax tree, which is ten times its size."""
 
     key: str
     name: str
     parent: GraphQLObjectType
     field: GraphQLField
-    locations: tuple[SourceLocation, ...]
+    locations: tuple[Location, ...]
     children: dict[GraphQLObjectType, list["SelectedField"]]
     """By the object types that its value may have; empty for a leaf."""
 
@@ -126,7 +126,7 @@ class FieldCollector:
             if sets
         }
         tokens = [node.loc.start_token for node in nodes if node.loc]
-        locations = tuple([SourceLocation(token.line, token.column) for token in tokens])
+        locations = tuple([(token.line, token.column) for token in tokens])
         return SelectedField(key, name, parent, field, locations, children)
 
     def _field_nodes(

@@ -38,6 +38,8 @@ from rollwright.server.settings import Settings
 from rollwright.text import listed
 
 _LEAST_COMPRESSED = 2048
+_LEAST_DEFERRED = 1024
+"""A smaller answer, such as a lookup's, does not wait a turn behind other work."""
 _GZIPPED = (b"content-encoding", b"gzip")
 _SAFE_REQUEST_ID = re.compile(rb"[\w.:=-]{1,128}")
 _EXPOSED = (b"access-control-expose-headers", b"ETag, Retry-After, X-Request-ID")
@@ -124,6 +126,7 @@ class EndpointApp:
         else:
             digest = digest_of(body) if response.cache_control else ""
         self._finish(scope, request_headers, response, headers, digest, started)
+        is_deferred = len(body) >= _LEAST_DEFERRED
         if len(body) >= _LEAST_COMPRESSED and _choose_gzip(request_headers, response, headers):
             body = packed or gzipped(body)
         if response.status == 304:
@@ -132,9 +135,10 @@ class EndpointApp:
             return await LargeBody([body]).send(response.status, headers, send)
         else:
             headers.append((b"content-length", b"%d" % len(body)))
-        # So the responses of one turn are written together, after all of them are made.
-        # A write wakes its reader and cools the processor's caches: this saves a tenth of a read.
-        await sleep(0)
+        if is_deferred:
+            # So a turn's responses are written together, after all of them are made. A write wakes
+            # its reader and cools the processor's caches, which costs a tenth of a read.
+            await sleep(0)
         if connection and scope["state"]["respond"](response.status, headers, body):
             return None
         await send({"type": "http.response.start", "status": response.status, "headers": headers})
