@@ -1,7 +1,9 @@
+import re
+
 import pytest
 
 from rollwright.characters.choosing import ChoiceInput
-from rollwright.characters.creation import roll_character, roll_party
+from rollwright.characters.creation import Party, roll_character
 from rollwright.characters.methods import RollCharacterInput
 from rollwright.errors import RollwrightError
 from rollwright.meter import meter
@@ -21,7 +23,7 @@ def completed(game, seed, options=None, **picks):
 
 @pytest.mark.parametrize("system", CHECKS)
 def test_a_thousand_completed_characters_are_legal(catalog, system):
-    party = roll_party(catalog[system], RollCharacterInput(system, "legal", complete=True), 1000)
+    party = [*Party(catalog[system], RollCharacterInput(system, "legal", complete=True), 1000)]
     for member in party:
         assert (member.missing, member.departures) == (LEFT_TO_WRITE.get(system, []), [])
         CHECKS[system](Seen(member))
@@ -234,7 +236,7 @@ def test_bought_scores_stay_where_they_are_and_get_a_class_that_suits_them(api):
 
 
 def classless_seeds(game):
-    party = roll_party(game, RollCharacterInput(game.id, "weak"), 1000)
+    party = [*Party(game, RollCharacterInput(game.id, "weak"), 1000)]
     weak = [each for each in party if max(each.state.assigned[:4]) < 9]
     assert len(weak) > 1 and all(each.reroll_suggested for each in weak)
     assert sum(each.can_reroll for each in party) == len(weak)
@@ -290,3 +292,11 @@ def test_no_pack_makes_completing_run_without_bound():
     finally:
         meter.left = float("inf")
     assert (character.missing, character.departures) == (["pigeon_11"], [])
+
+
+def test_a_party_fails_as_a_whole_at_the_first_member_that_breaks_a_rule(api):
+    request = {"system": "basic-fantasy", "seed": "tavern", "choices": choices(race="dwarf")}
+    error = refusal(api.rollParty, **request, size=200)
+    number = int(re.match(r"Member (\d+) of the party: ", error.message)[1])
+    assert error.code == "RULE_VIOLATION"
+    assert len(api.rollParty(**request, size=number - 1)) == number - 1

@@ -1,5 +1,8 @@
 """Makes new characters, and the edits that have consequences for their choices."""
 
+from collections.abc import Iterator, Sequence
+from typing import Any
+
 from msgspec.structs import replace
 
 from rollwright import limits
@@ -14,6 +17,9 @@ from rollwright.characters.state import State
 from rollwright.errors import Code, RollwrightError, invalid_input, limit_exceeded, rule_violation
 from rollwright.rules.system import GameSystem
 
+_MADE_TOGETHER = 50
+"""Making several in a row is quicker than making and showing each in turn."""
+
 
 def new_scores(state: State, step: Arrange | RerollScores) -> Edit:
     """The step, and what it means for the choices already made."""
@@ -26,21 +32,38 @@ def roll_character(game: GameSystem, request: RollCharacterInput) -> Character:
     return _made(game, rolled_origin(game, request), request)
 
 
-def roll_party(game: GameSystem, request: RollCharacterInput, size: int) -> list[Character]:
-    if size < 1:
-        raise invalid_input("A party has at least 1 member.")
-    if size > limits.PARTY_SIZE:
-        raise limit_exceeded(f"A party has at most {limits.PARTY_SIZE:,} members.")
-    origin, party = rolled_origin(game, request), []
-    for number in range(1, size + 1):
+class Party(Sequence[Character]):
+    """Its members are made as they are read, so that a large party is never all in memory."""
+
+    def __init__(self, game: GameSystem, request: RollCharacterInput, size: int) -> None:
+        if size < 1:
+            raise invalid_input("A party has at least 1 member.")
+        if size > limits.PARTY_SIZE:
+            raise limit_exceeded(f"A party has at most {limits.PARTY_SIZE:,} members.")
+        self._game, self._request, self._numbers = game, request, range(1, size + 1)
+        self._origin = rolled_origin(game, request)
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __getitem__(self, at: int | slice) -> Any:
+        if isinstance(at, slice):
+            return list(map(self._member, self._numbers[at]))
+        return self._member(self._numbers[at])
+
+    def __iter__(self) -> Iterator[Character]:
+        for start in range(0, len(self), _MADE_TOGETHER):
+            yield from self[start : start + _MADE_TOGETHER]
+
+    def _member(self, number: int) -> Character:
+        origin = replace(self._origin, seed=f"{self._origin.seed}/{number}")
         try:
-            party.append(_made(game, replace(origin, seed=f"{origin.seed}/{number}"), request))
+            return _made(self._game, origin, self._request)
         except RollwrightError as error:
             if error.code is not Code.RULE_VIOLATION or "candidates" in error.details:
                 raise
             message = f"Member {number} of the party: {error.message}"
             raise RollwrightError(error.code, message, **error.details) from None
-    return party
 
 
 def _made(game: GameSystem, origin: Origin, request: RollCharacterInput) -> Character:

@@ -9,7 +9,7 @@ from typing import Any, TypedDict, Unpack
 from rollwright.characters.actors import Actor
 from rollwright.characters.character import make_character
 from rollwright.characters.checks import CheckResult
-from rollwright.characters.creation import roll_character, roll_party
+from rollwright.characters.creation import Party, roll_character
 from rollwright.characters.method_odds import MethodOdds, MethodOddsInput, method_odds
 from rollwright.characters.methods import (
     AttributeDiceInput,
@@ -103,7 +103,7 @@ class Game:
     ) -> list[Character]:
         """Rolls many characters. Member n is rolled from the seed `<seed>/<n>`."""
         request = self._roll_input(seed, choices, complete, rolling)
-        return list(map(Character.of, roll_party(self.rules, request, checked("size", size, Int))))
+        return list(map(Character.of, Party(self.rules, request, checked("size", size, Int))))
 
     def build(self, scores: Scores, **building: Unpack[Building]) -> Character:
         """Makes a character by point-buy or from an array."""

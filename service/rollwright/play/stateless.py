@@ -8,7 +8,7 @@ from rollwright.characters.character import Character, replay
 from rollwright.characters.check_inputs import CheckValueInput
 from rollwright.characters.checks import CheckResult, roll_check
 from rollwright.characters.choice_views import ChoiceMenu, choice_menus
-from rollwright.characters.creation import roll_character, roll_party
+from rollwright.characters.creation import Party, roll_character
 from rollwright.characters.method_odds import MethodOdds, MethodOddsInput, method_odds
 from rollwright.characters.methods import (
     BuildCharacterInput,
@@ -144,7 +144,7 @@ class Stateless:
         size: Annotated[Int, "How many, up to 1,000."],
     ) -> Sequence[Character]:
         """Rolls many characters from one seed. Stores nothing: `restoreSession` keeps a member."""
-        return roll_party(self.catalog[input.system], input, size)
+        return Party(self.catalog[input.system], input, size)
 
     def roll_dice(
         self, formula: FormulaText, seed: RollSeed = None, actor: NamedActor = None
