@@ -12,7 +12,7 @@ from graphql import GraphQLField
 
 from rollwright import limits
 from rollwright.callers import caller_is_gone, holding
-from rollwright.errors import Code, RollwrightError, invalid_input
+from rollwright.errors import Code, RollwrightError
 from rollwright.memory import Charge
 from rollwright.meter import work_runner
 from rollwright.planner.answers import Answer, answer_within
@@ -21,7 +21,13 @@ from rollwright.planner.errors import LocatedError, RequestError, masked
 from rollwright.planner.roots import RootField
 from rollwright.planner.scheduler import HEAVY_COST, Scheduler
 from rollwright.planner.selections import BYTES_PER_UNIT
-from rollwright.planner.work import LARGE_VALUE_BYTES, OVERRUN_COST, RequestWork, over_budget
+from rollwright.planner.work import (
+    LARGE_VALUE_BYTES,
+    OVERRUN_COST,
+    RequestWork,
+    caller_gone,
+    over_budget,
+)
 
 _SLOW_FAILURE_SECONDS = 0.1
 _WORTH_CACHING = 2_000
@@ -76,7 +82,7 @@ class Plan:
             return await self._compute(self._roots, partial(self._resolve, variables), cost)
         scheduler.admit(cost, waits=True)
         scheduler.waiting += 1
-        work_runner.set((work := RequestWork(scheduler)).run)
+        work_runner.set((work := RequestWork(scheduler, self._writes)).run)
         try:
             if len(self._roots) == 1:
                 return await self._run_field(self._roots[0], variables, cost, work)
@@ -86,7 +92,7 @@ class Plan:
 
     async def _metered_full_cost(self, variables: Values) -> int:
         """Estimates parse formulas and match names, which aliases can make heavy in itself."""
-        cost, work = self._cost, RequestWork(self._scheduler)
+        cost, work = self._cost, RequestWork(self._scheduler, self._writes)
         try:
             if cost <= HEAVY_COST:
                 return await work.run(partial(self._full_cost, variables))
@@ -117,7 +123,7 @@ class Plan:
     ) -> Answer:
         def work() -> Answer | None:
             if caller_is_gone():
-                return _failed(roots[0], _caller_gone())
+                return _failed(roots[0], caller_gone())
             return answer_within(roots, find, limits.REQUEST_BUDGET - spent)
 
         if expected <= HEAVY_COST:
@@ -150,7 +156,7 @@ class Plan:
                 del find  # Reading it again is better than a queue of large values.
             async with self._scheduler.large_reads:
                 if caller_is_gone():
-                    raise _caller_gone()
+                    raise caller_gone()
                 if must_wait:
                     find = partial(_given, await self._resolve(variables, root))
                 return await self._compute_on_thread([root], find, 0, work.spent)
@@ -225,10 +231,6 @@ def _after_timeout(error: RollwrightError, seconds: float) -> RollwrightError | 
         return None
     message = "The store is unavailable, so this field was not run. Try again."
     return RollwrightError(Code.STORE_UNAVAILABLE, message, mayHaveBeenStored=False)
-
-
-def _caller_gone() -> RollwrightError:
-    return invalid_input("The connection closed before the answer was made.")
 
 
 def _within_budget(cost: int) -> int:

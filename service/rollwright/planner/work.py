@@ -7,8 +7,8 @@ from math import inf
 from typing import TypeVar
 
 from rollwright import limits
-from rollwright.callers import holding
-from rollwright.errors import RollwrightError, limit_exceeded
+from rollwright.callers import caller_is_gone, holding
+from rollwright.errors import RollwrightError, invalid_input, limit_exceeded
 from rollwright.memory import Charge
 from rollwright.meter import Exhausted, meter
 from rollwright.planner.errors import RequestError
@@ -30,19 +30,26 @@ def over_budget(cost: str) -> RollwrightError:
     )
 
 
+def caller_gone() -> RollwrightError:
+    return invalid_input("The connection closed before the answer was made.")
+
+
 class RequestWork:
     """One request's runner for `meter.run_metered`. Work that ends in a refusal counts too."""
 
-    __slots__ = ("_scheduler", "spent")
+    __slots__ = ("_scheduler", "_writes", "spent")
 
-    def __init__(self, scheduler: Scheduler) -> None:
+    def __init__(self, scheduler: Scheduler, writes: bool) -> None:
         self._scheduler = scheduler
+        self._writes = writes
         self.spent: float = 0
 
     async def run(self, work: Callable[[], Result]) -> Result:
         scheduler = self._scheduler
         if scheduler.owes_a_turn:
             await scheduler.take_turn()
+        if not self._writes and caller_is_gone():
+            raise caller_gone()  # Or a long read would go on holding memory for nobody.
         before = self.spent
         try:
             return self._within(HEAVY_COST, work)

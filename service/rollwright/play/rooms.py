@@ -11,7 +11,14 @@ from rollwright.memory import Charge
 from rollwright.meter import run_metered, spend
 from rollwright.play.feed import Feeds
 from rollwright.play.keys import Attempt, RequestKey, hashed
-from rollwright.play.room_log import RoomEntry, Sealed, as_entry, decode_entry, first_snapshot
+from rollwright.play.room_log import (
+    RoomEntry,
+    Sealed,
+    as_entry,
+    decode_entry,
+    encode,
+    first_snapshot,
+)
 from rollwright.play.room_reader import RoomLog, RoomReader, RoomUpdate
 from rollwright.rooms.commitments import new_secret
 from rollwright.rooms.events import Event, RollEvent
@@ -136,4 +143,4 @@ def _all_shown(events: list[Event]) -> list[RoomEvent]:
 
 def _size(event: Event) -> int:
     faces = event.faces if isinstance(event, RollEvent) else None
-    return _EVENT_BYTES + _DIE_BYTES * sum(map(len, faces or ()))
+    return _EVENT_BYTES + len(encode(event)) + _DIE_BYTES * sum(map(len, faces or ()))

@@ -1,0 +1,44 @@
+"""What a worker holds for a caller is counted at its true size, and let go when the caller is."""
+
+import pytest
+
+from rollwright.callers import Caller, current_caller
+from rollwright.memory import Account, MemoryLimit
+from rollwright.planner import Scheduler
+from rollwright.play.service import Service
+from rollwright.server.app import make_planner
+from rollwright.store import open_store
+from tests.support.hostile import large_room
+from tests.support.server import Server
+
+pytestmark = pytest.mark.anyio
+
+
+class Reader(Account):
+    def stalled_seconds(self):
+        return 0
+
+    def drop(self):
+        self.close()
+
+
+async def test_a_transcript_counts_its_receipts_and_stops_when_its_reader_is_dropped(
+    tmp_path, catalog
+):
+    with Server(tmp_path) as server:
+        room = large_room(server, seats=20)
+    store, scheduler = open_store(f"sqlite:///{tmp_path}/store.db", max_bytes=2**30), Scheduler(8)
+    planner = make_planner(Service(catalog, store, 60), scheduler)
+    operation = planner.compile(f'{{ roomTranscript(room: "{room}") {{ format }} }}')
+
+    async def errors_within(capacity):
+        token = current_caller.set(Caller("192.0.2.1", Reader(MemoryLimit(capacity), "192.0.2.1")))
+        answer = await operation.execute({})
+        current_caller.reset(token)
+        return [each.error.message for each in answer.errors]
+
+    # Its 121 events hold 100 receipts of 6 kB.
+    assert await errors_within(2_000_000) == []
+    assert await errors_within(400_000) == ["The connection closed before the answer was made."]
+    await store.close()
+    scheduler.close()
