@@ -15,6 +15,14 @@ pytestmark = pytest.mark.anyio
 
 
 class Reader(Account):
+    def __init__(self, capacity):
+        super().__init__(MemoryLimit(capacity), "192.0.2.1")
+        self.ever_held = []
+
+    def hold(self, charge):
+        self.ever_held.append(charge)
+        super().hold(charge)
+
     def stalled_seconds(self):
         return 0
 
@@ -31,14 +39,15 @@ async def test_a_transcript_counts_its_receipts_and_stops_when_its_reader_is_dro
     planner = make_planner(Service(catalog, store, 60), scheduler)
     operation = planner.compile(f'{{ roomTranscript(room: "{room}") {{ format }} }}')
 
-    async def errors_within(capacity):
-        token = current_caller.set(Caller("192.0.2.1", Reader(MemoryLimit(capacity), "192.0.2.1")))
+    async def errors_for(reader):
+        token = current_caller.set(Caller(reader.address, reader))
         answer = await operation.execute({})
         current_caller.reset(token)
         return [each.error.message for each in answer.errors]
 
-    # Its 121 events hold 100 receipts of 6 kB.
-    assert await errors_within(2_000_000) == []
-    assert await errors_within(400_000) == ["The connection closed before the answer was made."]
+    assert await errors_for(reader := Reader(10_000_000)) == []
+    assert reader.ever_held[0].size > 100 * 6_000  # A hundred receipts.
+    stopped = ["The connection closed before the answer was made."]
+    assert await errors_for(Reader(400_000)) == stopped
     await store.close()
     scheduler.close()

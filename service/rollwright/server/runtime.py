@@ -22,8 +22,9 @@ def tune_runtime() -> None:
     # A lookup needs the interpreter back several times while a heavy job runs beside it.
     sys.setswitchinterval(0.0005)
     gc.freeze()
-    # Rare young collections are cheap, and frequent old ones stay short.
-    gc.set_threshold(20_000, 2, 2)
+    # Nobody is answered during a collection, which takes up to a microsecond an object.
+    # An ordinary request holds too few objects to start one, and frequent old ones stay short.
+    gc.set_threshold(5_000, 2, 2)
     if platform.libc_ver()[0] == "glibc":
         # Left to itself, glibc keeps for ever the memory of the largest answer it has held.
         set_option = ctypes.CDLL(None).mallopt
