@@ -63,5 +63,5 @@ def apply_load(
         p99 / 1000,
         server.megabytes(),
         min(1, cpu / elapsed),
-        min(1, (wall - idle) / elapsed),
+        min(1, max(0, wall - idle) / elapsed),
     )
