@@ -197,3 +197,11 @@ def test_rolls_are_shared_once_a_formula_is_in_use_and_only_so_many(monkeypatch)
 def test_a_large_formula_shares_nothing(text):
     _, first, again = (roll_set(text, "a", "b", 4_000) for _ in range(3))
     assert set(first).isdisjoint(again)
+
+
+@pytest.mark.parametrize("text", ["1d20", "1d100", "1d6min3", "2d6", "1d6 + 1"])
+def test_recorded_rolls_are_those_of_the_stream(text):
+    stream = Stream("tavern", "choice/a")
+    rolls = [roll(parse(text), stream) for _ in range(40)]
+    totals = [each.total for each in rolls]
+    assert record(roller.recorded_rolls(text, "tavern", "choice/a", totals)) == record(rolls)

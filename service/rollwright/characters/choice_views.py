@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from rollwright.characters.choice_steps import option_names
-from rollwright.characters.drawing import choice_rolls, value_roll
+from rollwright.characters.drawing import rolls_behind, value_roll
 from rollwright.characters.state import Pick, RolledTotal, State
 from rollwright.characters.walk import Walk, options_of
 from rollwright.dice import Roll
@@ -36,7 +36,7 @@ class Choice(Value, frozen=True):
         seed = formula and self.state.seed_for(self.key, formula)
         if not formula or not seed:
             return ()
-        return [*choice_rolls(self.key, formula, seed, len(self.pick.totals))]
+        return rolls_behind(self.key, formula, seed, self.pick.totals)
 
 
 class HeldList(Value, frozen=True):

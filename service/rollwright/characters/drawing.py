@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from rollwright import limits
 from rollwright.characters.state import RolledTotal
-from rollwright.dice import Formula, Roll, Stream, rolls_of
+from rollwright.dice import Formula, Roll, Stream, recorded_rolls, rolls_of
 from rollwright.meter import spend
 from rollwright.rules.choices import ChoiceOption, ChoiceRule, Options
 from rollwright.rules.scope import Scope
@@ -29,6 +29,10 @@ def choice_rolls(
 ) -> Iterator[Roll]:
     spend(_ROLL_COST)
     return islice(rolls_of(formula_text, seed, f"choice/{key}"), most)
+
+
+def rolls_behind(key: str, formula_text: str, seed: str, totals: Sequence[int]) -> list[Roll]:
+    return recorded_rolls(formula_text, seed, f"choice/{key}", totals)
 
 
 def shuffled(items: Sequence[Item], seed: str, key: str) -> list[Item]:

@@ -8,7 +8,7 @@ from rollwright.dice.odds.formula_plans import distribution, odds_cost
 from rollwright.dice.odds.keeping import sum_of_highest
 from rollwright.dice.odds.report import Odds, Outcome, Percentile, fraction_text, odds_of
 from rollwright.dice.reading import parse, parse_condition, parse_typed
-from rollwright.dice.roller import rolls_of
+from rollwright.dice.roller import recorded_rolls, rolls_of
 from rollwright.dice.rolling import Roll, roll
 from rollwright.dice.spans import Span
 from rollwright.dice.stream import Stream, clean_seed, new_seed
@@ -41,6 +41,7 @@ __all__ = [
     "parse_condition",
     "parse_typed",
     "ranking_cost",
+    "recorded_rolls",
     "roll",
     "rolls_of",
     "sum_of_highest",

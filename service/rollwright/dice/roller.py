@@ -4,8 +4,8 @@ A small formula has few ways to fall. Once it has been rolled that many times, e
 out only once, and everyone who rolls it shares the `Roll`, and so its JSON.
 """
 
-from collections.abc import Iterator
-from itertools import count
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
 from math import ceil, inf
 from typing import Any
 
@@ -41,11 +41,16 @@ class _Roller:
         self._cost = formula.roll_cost
         self._rolls_to_wait = _ways_to_fall(formula)
         self._entries = 0
+        self.by_total: dict[int, Roll] = {}
+        """Only for one plain die, whose total tells all of its roll."""
         if self._rolls_to_wait < inf:
             sides = len(formula.pools[0].faces)
             self._translation = byte_translation(sides)
             self._unknown = [None] * sides
             self._trie: _Branch = [*self._unknown, b""]
+            if formula.text == f"1d{sides}":
+                self.by_total = {face + 1: self._follow(self._trie, face) for face in range(sides)}
+                self._rolls_to_wait = 0
 
     def rolls(self, seed: str, label: str) -> Iterator[Roll]:
         if self._rolls_to_wait > 0:
@@ -93,6 +98,15 @@ _rollers = _Rollers(_CACHE_BYTES)
 def rolls_of(formula_text: str, seed: str, label: str) -> Iterator[Roll]:
     """One roll after another from the stream of a clean seed, without end."""
     return _rollers[formula_text].rolls(seed, label)
+
+
+def recorded_rolls(formula_text: str, seed: str, label: str, totals: Sequence[int]) -> list[Roll]:
+    """The first rolls of a stream, whose totals were written down."""
+    roller = _rollers[formula_text]
+    try:
+        return [roller.by_total[total] for total in totals]
+    except KeyError:
+        return list(islice(roller.rolls(seed, label), len(totals)))
 
 
 def _ways_to_fall(formula: Formula) -> float:

@@ -112,7 +112,7 @@ class ChoiceRule(Value, frozen=True, eq=False):
             return 0
         if self.limited_by and any(self._excluders(option, scope)):
             return 0
-        if self._fails(option, scope):
+        if self.requirements and self._fails(option, scope):
             return 0
         taken = scope.held.get(self.list, ()).count(option) if self.list else 0
         return max(0, self.repeats - taken)
