@@ -10,7 +10,7 @@ from rollwright.memory import Account, Charge
 _OVERDRAFT = 1.25
 
 
-class Caller(Struct, frozen=True, gc=False):
+class Caller(Struct, frozen=True):
     """A library call has none of these, and so no share of the store or of memory."""
 
     address: str | None = None
