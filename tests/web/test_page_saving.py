@@ -4,6 +4,7 @@ import json
 import random
 from urllib.parse import parse_qs
 
+import pytest
 from playwright.sync_api import Route, expect
 
 from tests.support.browser import (
@@ -94,9 +95,11 @@ def test_typing_outlasts_every_way_of_leaving(visit, server):
         expect(each.locator(".written")).to_have_text("BackgroundTrapperAge31")
 
 
-def test_a_tab_that_stores_an_older_version_hides_no_change(visit, server):
+@pytest.mark.parametrize("part", ["", ":sheet:"], ids=["all of it", "only its sheet"])
+def test_a_tab_that_stores_an_older_version_hides_no_change(visit, server, part):
     page = shorten_pauses(rolled(visit, server.url, "gist"))
-    older = page.evaluate("({ ...localStorage })")
+    stored = page.evaluate("({ ...localStorage })")
+    older = {key: value for key, value in stored.items() if part in key}
     name_character(page, "Zephyr")
     tab = second_tab(page, f"{server.url}/#view=dice")
     with page.expect_response("**/v1/sessions/*"):

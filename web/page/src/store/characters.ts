@@ -145,6 +145,11 @@ onReplaced<SavedCharacter>("character:", (before, after) => {
   if (isOlder) refresh(after.id).catch(() => undefined);
 });
 
+// Two tabs' writes may also cross, and leave one's character with the other's sheet.
+onReplaced<Character>(`${CACHE}sheet:`, (_, sheet, id) => {
+  if (sheet.receipt !== saved(id)?.receipt) refresh(id).catch(() => undefined);
+});
+
 /** The first release kept one list, with receipts for ids. */
 export function importFormerList() {
   const former = read<{ id: string; name: string; detail: string }[]>("characters") ?? [];

@@ -94,11 +94,11 @@ export function remove(key: string) {
   notify(key);
 }
 
-/** Reports when another tab replaces a value whose key has this start. */
-export function onReplaced<T>(start: string, report: (before: T, after: T) => void) {
+/** Reports when another tab replaces a value whose key has this start, with the key's rest. */
+export function onReplaced<T>(start: string, report: (before: T, after: T, rest: string) => void) {
   addEventListener("storage", ({ key, oldValue, newValue }) => {
     if (key?.startsWith(PREFIX + start) && oldValue && newValue)
-      report(JSON.parse(oldValue), JSON.parse(newValue));
+      report(JSON.parse(oldValue), JSON.parse(newValue), key.slice((PREFIX + start).length));
   });
 }
 
