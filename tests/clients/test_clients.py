@@ -57,7 +57,7 @@ def test_apollo_client_persists_queries(node, server, method):
 
 
 def test_the_gateway_caches_a_persisted_query_and_never_its_miss(node, replicas):
-    with Gateway(replicas[0].port) as gateway:
+    with Gateway(replicas[0].port, workers=1) as gateway:
         seen = node("persisted.js", f"{gateway.url}/graphql", "GET")
     assert [each["cache"] for each in seen["queries"]] == ["MISS", None, "MISS"] + ["HIT"] * 3
 

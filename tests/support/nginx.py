@@ -1,4 +1,4 @@
-"""A real nginx with deploy/nginx.conf, in which only addresses and paths are changed."""
+"""A real nginx with deploy/nginx.conf, in which only addresses, paths and workers are changed."""
 
 import json
 import os
@@ -17,9 +17,13 @@ _REPLICAS = "server rollwright:8000 resolve max_fails=0;"
 
 
 class Gateway:
-    """Fronts the replicas on `ports`. With `dns_port`, it finds them by name, on the one port."""
+    """Fronts the replicas on `ports`. With `dns_port`, it finds them by name, on the one port.
 
-    def __init__(self, *ports, dns_port=None):
+    A worker sends an answer before it caches it, so another worker may still miss. Only with one
+    worker, or on one connection, is the next request sure to hit.
+    """
+
+    def __init__(self, *ports, dns_port=None, workers="auto"):
         if shutil.which("nginx") is None:
             pytest.skip("Needs nginx: `apt install nginx-light` or `brew install nginx`.")
         self.port = free_port()
@@ -31,6 +35,7 @@ class Gateway:
         servers = [_REPLICAS.replace("rollwright:8000 resolve", f"127.0.0.1:{p}") for p in ports]
         by_name = _REPLICAS.replace("8000", str(ports[0]))
         changes = {
+            "worker_processes auto": f"worker_processes {workers}",
             " /tmp/": f" {self._directory}/",
             "/dev/stdout": f"{self._directory}/access.log",
             "listen 8080": f"listen 127.0.0.1:{self.port}",
