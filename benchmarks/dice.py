@@ -14,7 +14,7 @@ from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
 from functools import partial
 from importlib.metadata import version
-from itertools import count, islice
+from itertools import count
 from math import inf
 from multiprocessing import get_context
 from statistics import fmean, median
@@ -128,7 +128,7 @@ def hot_path_rows() -> list[list[str]]:
     seeds = map(str, count())
 
     def roll_set() -> object:
-        return list(islice(rolls_of("3d6rr1", next(seeds), "scores/0"), 8))
+        return list(rolls_of("3d6rr1", next(seeds), "scores/0", 8))
 
     positions = {name: index for index, name in enumerate("abcdefgh")}
     scores = [9, 11, 15, 13, 10, 15, 13, 12]

@@ -3,7 +3,6 @@
 import random
 from collections import Counter
 from fractions import Fraction
-from itertools import islice
 
 import pytest
 
@@ -17,7 +16,7 @@ MODIFIERS = (*FINITE, "rr", "x", "!!")
 
 
 def roll_set(text, seed, label, count):
-    return list(islice(rolls_of(text, seed, label), count))
+    return list(rolls_of(text, seed, label, count))
 
 
 def rolled(text, *faces):

@@ -118,7 +118,7 @@ def test_binding_checks_everything_again():
     "use",
     [
         lambda formula: roll(formula, Stream("a", "b")),
-        lambda formula: rolls_of(formula.text, "a", "b"),
+        lambda formula: rolls_of(formula.text, "a", "b", 1),
         distribution,
         odds_cost,
     ],

@@ -1,7 +1,6 @@
 """All that a character draws from its seed after its scores. docs/seeds.md has the labels."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import TypeVar
 
 from rollwright import limits
@@ -12,12 +11,13 @@ from rollwright.rules.choices import ChoiceOption, ChoiceRule, Options
 from rollwright.rules.scope import Scope
 
 Item = TypeVar("Item")
-_ROLL_COST = 5
+_STREAM_COST = 5
 
 
 def value_roll(key: str, formula_text: str, seed: str) -> Roll:
-    spend(_ROLL_COST)
-    return next(rolls_of(formula_text, seed, f"value/{key}"))
+    spend(_STREAM_COST)
+    [rolled] = rolls_of(formula_text, seed, f"value/{key}", 1)
+    return rolled
 
 
 def rolled_total(key: str, formula: Formula, seed: str) -> RolledTotal:
@@ -27,8 +27,8 @@ def rolled_total(key: str, formula: Formula, seed: str) -> RolledTotal:
 def choice_rolls(
     key: str, formula_text: str, seed: str, most: int = limits.CHOICE_ROLLS
 ) -> Iterator[Roll]:
-    spend(_ROLL_COST)
-    return islice(rolls_of(formula_text, seed, f"choice/{key}"), most)
+    spend(_STREAM_COST)
+    return rolls_of(formula_text, seed, f"choice/{key}", most)
 
 
 def rolls_behind(key: str, formula_text: str, seed: str, totals: Sequence[int]) -> list[Roll]:

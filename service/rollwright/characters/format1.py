@@ -39,9 +39,18 @@ class OriginArray(msgspec.Struct, array_like=True, forbid_unknown_fields=True, g
 
 
 def read_origin(array: OriginArray) -> Origin:
-    fields = list(msgspec.structs.astuple(array))
-    fields[5] = None if array.formula is None else SetRules(array.formula)
-    return Origin(*fields)
+    return Origin(
+        array.system,
+        array.revision,
+        array.attributes,
+        array.method,
+        array.options,
+        None if array.formula is None else SetRules(array.formula),
+        array.seed,
+        array.seat,
+        array.bought,
+        array.budget,
+    )
 
 
 def write_origin(origin: Origin) -> OriginArray | None:

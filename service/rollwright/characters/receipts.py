@@ -45,11 +45,11 @@ _decode_1 = msgspec.msgpack.Decoder(tuple[format1.OriginArray, list[format1.Step
 def write_receipt(origin: Origin, steps: Steps) -> str:
     """In the first format that can hold it, so that a character keeps its receipt for ever."""
     first_origin = format1.write_origin(origin)
-    first_steps = list(map(format1.write_step, steps))
-    if first_origin and all(first_steps):
-        prefix, payload = "r1", _encode((first_origin, first_steps))
-    else:
+    first_steps = [*map(format1.write_step, steps)] if steps else []
+    if first_origin is None or None in first_steps:
         prefix, payload = "r2", _encode(_Content(origin, steps))
+    else:
+        prefix, payload = "r1", _encode((first_origin, first_steps))
     if steps:
         spend(len(payload) / 8 + len(steps))
     return _as_text(prefix, payload)

@@ -5,7 +5,6 @@ out only once, and everyone who rolls it shares the `Roll`, and so its JSON.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import count, islice
 from math import ceil, inf
 from typing import Any
 
@@ -52,23 +51,29 @@ class _Roller:
                 self.by_total = {face + 1: self._follow(self._trie, face) for face in range(sides)}
                 self._rolls_to_wait = 0
 
-    def rolls(self, seed: str, label: str) -> Iterator[Roll]:
+    def rolls(self, seed: str, label: str, count: int) -> Iterator[Roll]:
         if self._rolls_to_wait > 0:
             stream = Stream(seed, label)
-            while True:
+            for _ in range(count):
                 spend(self._cost)
                 self._rolls_to_wait -= 1
                 yield roll(self._formula, stream)
+            return
         key, (table, unfair) = seed.encode(), self._translation
-        branch = trie = self._trie
-        for index in count():
+        branch, index = self._trie, 0
+        while count:
             for face in block(key, label, index).translate(table, unfair):
-                following = branch[face] or self._follow(branch, face)
+                following = branch[face]
+                if following is None:
+                    following = self._follow(branch, face)
                 if type(following) is list:
                     branch = following
                 else:
-                    branch = trie
                     yield following
+                    branch, count = self._trie, count - 1
+                    if not count:
+                        return
+            index += 1
 
     def _follow(self, branch: _Branch, face: int) -> Any:
         spend(self._cost)
@@ -95,9 +100,9 @@ class _Rollers(ByteCache[str, _Roller]):
 _rollers = _Rollers(_CACHE_BYTES)
 
 
-def rolls_of(formula_text: str, seed: str, label: str) -> Iterator[Roll]:
-    """One roll after another from the stream of a clean seed, without end."""
-    return _rollers[formula_text].rolls(seed, label)
+def rolls_of(formula_text: str, seed: str, label: str, count: int) -> Iterator[Roll]:
+    """The first rolls from the stream of a clean seed. Each is made when it is asked for."""
+    return _rollers[formula_text].rolls(seed, label, count)
 
 
 def recorded_rolls(formula_text: str, seed: str, label: str, totals: Sequence[int]) -> list[Roll]:
@@ -106,7 +111,7 @@ def recorded_rolls(formula_text: str, seed: str, label: str, totals: Sequence[in
     try:
         return [roller.by_total[total] for total in totals]
     except KeyError:
-        return list(islice(roller.rolls(seed, label), len(totals)))
+        return list(roller.rolls(seed, label, len(totals)))
 
 
 def _ways_to_fall(formula: Formula) -> float:

@@ -104,7 +104,7 @@ def decode_opening(data: bytes) -> OpeningEntry:
     if isinstance(entry, OpeningEntry):
         return entry
     _, expires, origin, steps, key_hash, fingerprint, salt = entry
-    steps = tuple(map(format1.read_step, steps))
+    steps = tuple(map(format1.read_step, steps)) if steps else ()
     return OpeningEntry(expires, format1.read_origin(origin), key_hash, steps, fingerprint, salt)
 
 

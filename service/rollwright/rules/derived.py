@@ -45,6 +45,8 @@ class Derivation(dict[tuple[Any, ...], DerivedValue | None]):
     `inputs` picks those scores from all that a sheet has, in the order of `input_names`.
     """
 
+    __slots__ = ("_by_value", "_evaluate", "_input_names", "_names", "inputs", "rule", "source")
+
     def __init__(
         self, rule: DerivedRule | RolledRule, names: Namespace, input_names: Sequence[str]
     ) -> None:
@@ -60,7 +62,7 @@ class Derivation(dict[tuple[Any, ...], DerivedValue | None]):
         self._evaluate = _direct_evaluator(rule, self._input_names)
 
     def __missing__(self, inputs: tuple[Any, ...]) -> DerivedValue | None:
-        if self._evaluate and None not in inputs:
+        if self._evaluate is not None and None not in inputs:
             derived: DerivedValue | None = self._of(self._evaluate(inputs))
         else:
             pairs = zip(self._input_names, inputs, strict=True)

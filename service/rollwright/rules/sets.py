@@ -80,17 +80,17 @@ class SetRules(Value, frozen=True, rename="camel", omit_defaults=True, forbid_un
         return replace(self, formula=common, formulas=tuple(own) or None, rolls=rolls)
 
     def roll(self, attributes: Sequence[str], seed: str, label: str) -> RolledSet:
-        if self.formulas:
-            endless = _in_turn(self.dice(attributes), Stream(seed, label))
-        else:
-            endless = rolls_of(self.formula, seed, label)
-        if self.rolls is None and not self.bounds_total:
-            return RolledSet(tuple(islice(endless, len(attributes))))
+        if self.is_plain:
+            return RolledSet(tuple(rolls_of(self.formula, seed, label, len(attributes))))
         count = max(self.rolls or 0, len(attributes))
+        if self.formulas:
+            drawn = _in_turn(self.dice(attributes), Stream(seed, label))
+        else:
+            drawn = rolls_of(self.formula, seed, label, count * limits.SETS)
         discarded: list[Roll] = []
         for _ in range(limits.SETS):
             spend(_ROLL_COST * count)
-            rolls = list(islice(endless, count))
+            rolls = list(islice(drawn, count))
             kept, dropped = _keeping_highest(rolls, len(attributes))
             if self.accepts(sum([each.total for each in kept])):
                 return RolledSet(tuple(kept), (*discarded, *dropped))
