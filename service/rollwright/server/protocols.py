@@ -8,7 +8,11 @@ import asyncio
 from time import monotonic
 from typing import Any
 
-from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import (
+    STATUS_LINE,
+    HttpToolsProtocol,
+    RequestResponseCycle,
+)
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from rollwright import limits
@@ -61,6 +65,7 @@ class HttpProtocol(_ReportsSending, HttpToolsProtocol):
         "_idle_timer",
         "_is_refused",
         "_kept",
+        "_next_cycle",
         "_received",
     )
 
@@ -79,6 +84,8 @@ class HttpProtocol(_ReportsSending, HttpToolsProtocol):
         self._kept = 0
         """The memory of the requests not yet answered, or else of the last, unless it is small."""
         self._is_refused = False
+        self._next_cycle: asyncio.Future[RequestResponseCycle] | None = None
+        """What the connection's task awaits between requests."""
         self._answered_at = monotonic()
         self._close_if_idle()
 
@@ -94,6 +101,25 @@ class HttpProtocol(_ReportsSending, HttpToolsProtocol):
             self._idle_timer = self.loop.call_later(left, self._close_if_idle)
         else:
             self.transport.close()
+
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
+        """One task answers request after request, since a new one costs a tenth of a lookup."""
+        if (awaited := self._next_cycle) is not None:
+            self._next_cycle = None
+            awaited.set_result(cycle)
+            return
+        task = self.loop.create_task(self._answer_each(cycle, app))
+        task.add_done_callback(self.tasks.discard)
+        self.tasks.add(task)
+
+    async def _answer_each(self, cycle: RequestResponseCycle, app: Any) -> None:
+        while True:
+            await cycle.run_asgi(app)
+            # The connection has closed, or a later request has got a task of its own.
+            if cycle is not self.cycle:
+                return
+            self._next_cycle = self.loop.create_future()
+            cycle = await self._next_cycle
 
     def _small_body(self) -> bytes | None:
         """The request's body, if it is small and whole. Otherwise use ASGI's `receive`."""
@@ -145,6 +171,8 @@ class HttpProtocol(_ReportsSending, HttpToolsProtocol):
     def _forget_requests(self) -> None:
         """Each of these is in a cycle with the protocol, so they would wait for a collection."""
         self._idle_timer.cancel()
+        if self._next_cycle:
+            self._next_cycle.cancel()
         self.pipeline.clear()
         self.app_state = self.scope = {}  # type: ignore[assignment, typeddict-item]
         self.parser = self.cycle = None  # type: ignore[assignment]
