@@ -118,7 +118,7 @@ class Compiler:
                     if (value := get(source)) is None:
                         if key in required:
                             raise wrongly_null(by_key[key])
-                    elif complete and value is not _EMPTY:
+                    elif complete is not None and value is not _EMPTY:
                         value = complete(value)
                 except Exception as error:
                     value = _failure(error, key, by_key[key], key in required, output)

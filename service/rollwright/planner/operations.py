@@ -1,7 +1,7 @@
 """A validated operation, with a plan for each outcome of its `@skip` and `@include`."""
 
-from collections.abc import AsyncGenerator, Callable, Mapping
-from contextlib import aclosing
+from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
+from contextlib import aclosing, nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -86,20 +86,22 @@ class Operation:
         self._charge = Charge(self.size)
         """Callers hold this while they use the operation, since the cache may forget it."""
 
-    async def execute(self, variables: Values) -> Answer:
+    def execute(self, variables: Values) -> Awaitable[Answer]:
         """Runs a query or a mutation. Raises RequestError if it is refused as a whole."""
+        plan = self.only_plan
+        if plan is None or plan.cache_token or self.size >= _LARGE_OPERATION_BYTES:
+            return self._cached_or_run(variables)
+        return plan.run(variables)
+
+    async def _cached_or_run(self, variables: Values) -> Answer:
         plan = self.only_plan or await self.plan_for(variables)
         key = (plan.cache_token, encode(variables)) if plan.cache_token else None
         if key and (answer := self._shared.answers.get(key)):
             answer.bodies = answer.bodies or {}
             return answer
-        if self._charge.size < _LARGE_OPERATION_BYTES:
-            answer = plan.run_if_quick(variables) or await plan.run(variables)
-        else:
-            with holding(self._charge):
-                answer = await plan.run(variables)
-        answer.operation = plan.only_field
-        answer.is_cacheable = plan.is_cacheable and not answer.errors
+        is_large = self._charge.size >= _LARGE_OPERATION_BYTES
+        with holding(self._charge) if is_large else nullcontext():
+            answer = await plan.run(variables)
         if key and answer.is_cacheable and answer.cost < LARGE_ANSWER_COST:
             size = len(key[1]) + _COPIES_OF_AN_ANSWER * len(encode(answer.data)) + 1024
             self._shared.answers.keep(key, answer, size)
@@ -114,7 +116,6 @@ class Operation:
             plan = await self.plan_for(variables)
             async with aclosing(plan.stream(variables)) as answers:
                 async for answer in answers:
-                    answer.operation = plan.only_field
                     yield answer
                     if answer.data:  # It has been sent, but the caller may still refer to it.
                         answer.data.clear()
@@ -148,12 +149,13 @@ class Operation:
         compiler, types = Compiler(shared.json_cache, shared.prices), self.variables.types
         roots = []
         for selected, nodes in zip(fields, groups, strict=True):
-            root = RootField(selected, nodes[0].arguments or (), compiler, shared.prices, types)
+            arguments = nodes[0].arguments or ()
+            root = RootField(selected, arguments, shared.source, compiler, shared.prices, types)
             if selected.name in ("__schema", "__type"):
                 root.arguments = lambda variables: {"variables": variables}
-                root.resolve = partial(_introspect, schema, _only(nodes, syntax, types))
+                root.resolver = partial(_introspect, schema, _only(nodes, syntax, types))
             roots.append(root)
-        plan = Plan(roots, shared.source, shared.scheduler, writes=self.kind == "mutation")
+        plan = Plan(roots, shared.scheduler, writes=self.kind == "mutation")
         return plan, _BYTES_PER_FIELD * (1 + collector.fields)
 
 
@@ -169,9 +171,7 @@ def _only(nodes: list[FieldNode], syntax: _Syntax, types: Mapping[str, Any]) -> 
     return DocumentNode(definitions=(node, *syntax.fragments.values()))
 
 
-def _introspect(
-    schema: GraphQLSchema, document: DocumentNode, _source: Any, variables: Values
-) -> Any:
+def _introspect(schema: GraphQLSchema, document: DocumentNode, variables: Values) -> Any:
     result = execute_sync(schema, document, variable_values=variables)
     if result.errors or result.data is None:
         raise from_core_error((result.errors or [])[0]).error

@@ -1,6 +1,5 @@
 """Runs a compiled operation."""
 
-import asyncio
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from functools import partial
@@ -26,8 +25,10 @@ from rollwright.planner.work import (
     OVERRUN_COST,
     RequestWork,
     caller_gone,
+    loop_allowance,
     over_budget,
 )
+from rollwright.turns import next_turn
 
 _SLOW_FAILURE_SECONDS = 0.1
 _WORTH_CACHING = 2_000
@@ -41,56 +42,49 @@ class Plan:
     stored values and of an operator's tables known.
     """
 
-    def __init__(
-        self, roots: list[RootField], source: Any, scheduler: Scheduler, *, writes: bool
-    ) -> None:
+    def __init__(self, roots: list[RootField], scheduler: Scheduler, *, writes: bool) -> None:
         self._roots = roots
-        self._source = source
         self._scheduler = scheduler
         self._cost = _within_budget(sum(root.cost for root in roots))
         self._estimated = [root for root in roots if root.estimate]
         self._waits = any(root.waits for root in roots)
         self._writes = writes and self._waits
-        self._is_quick = not (self._waits or self._estimated or self._cost > HEAVY_COST)
-        self.is_cacheable = all(root.is_cacheable for root in roots)
-        self.cache_token = object() if self.is_cacheable and self._cost >= _WORTH_CACHING else None
+        self._is_cacheable = all(root.is_cacheable for root in roots)
+        self.cache_token = object() if self._is_cacheable and self._cost >= _WORTH_CACHING else None
         """Stands for this plan in the cache of answers, which must not keep plans alive."""
         names = {root.selected.name for root in roots} - {"__typename"}
-        self.only_field = names.pop() if len(names) == 1 else None
-
-    def _resolve(self, variables: Values, root: RootField) -> Any:
-        return root.resolve(self._source, **root.arguments(variables))
+        self._only_field = names.pop() if len(names) == 1 else None
 
     def calls(self, variables: Values) -> list[tuple[GraphQLField, Values]]:
         """Each root field, with the keywords that its resolver would get."""
         return [(root.selected.field, root.arguments(variables)) for root in self._roots]
 
-    def run_if_quick(self, variables: Values) -> Answer | None:
-        """Answers a cheap query without the cost of a coroutine. If it gives None, call `run`."""
-        if not self._is_quick:
-            return None
-        return answer_within(self._roots, partial(self._resolve, variables), HEAVY_COST)
-
     async def run(self, variables: Values) -> Answer:
         """Raises RequestError if the work is over budget, or the server too busy for it."""
-        scheduler, cost = self._scheduler, self._cost
-        if len(self._estimated) == 1 and cost <= HEAVY_COST:
-            cost = self._full_cost(variables)
-        elif self._estimated:
-            cost = await self._metered_full_cost(variables)
-        if not self._waits:
-            return await self._compute(self._roots, partial(self._resolve, variables), cost)
-        scheduler.admit(cost, waits=True)
-        scheduler.waiting += 1
-        work_runner.set((work := RequestWork(scheduler, self._writes)).run)
-        try:
-            if len(self._roots) == 1:
-                return await self._run_field(self._roots[0], variables, cost, work)
-            return await self._run_in_turn(variables, cost, work)
-        finally:
-            scheduler.waiting -= 1
+        roots, scheduler, cost = self._roots, self._scheduler, self._cost
+        if self._estimated:
+            is_quick = len(self._estimated) == 1 and cost <= HEAVY_COST
+            cost = self._full_cost(variables) if is_quick else await self._metered_cost(variables)
+        if self._waits:
+            work = RequestWork(scheduler, self._writes)
+            work_runner.set(work.run)
+            scheduler.start_waiting(cost)
+            try:
+                if len(roots) == 1:
+                    answer = await self._run_field(roots[0], variables, cost, work)
+                else:
+                    answer = await self._run_in_turn(variables, cost, work)
+            finally:
+                scheduler.waiting -= 1
+        else:
+            find = partial(_resolved, variables)
+            tried = answer_within(roots, find, HEAVY_COST) if cost <= HEAVY_COST else None
+            answer = tried or await self._compute_on_thread(roots, find, cost, 0)
+            answer.is_cacheable = self._is_cacheable and not answer.errors
+        answer.operation = self._only_field
+        return answer
 
-    async def _metered_full_cost(self, variables: Values) -> int:
+    async def _metered_cost(self, variables: Values) -> int:
         """Estimates parse formulas and match names, which aliases can make heavy in itself."""
         cost, work = self._cost, RequestWork(self._scheduler, self._writes)
         try:
@@ -104,7 +98,7 @@ class Plan:
     def _full_cost(self, variables: Values) -> int:
         cost = self._cost
         for root in self._estimated:
-            cost = _within_budget(cost + root.further_cost(self._source, variables))
+            cost = _within_budget(cost + root.further_cost(variables))
         return cost
 
     async def _compute(
@@ -114,7 +108,7 @@ class Plan:
         expected: int,
         spent: float = 0,
     ) -> Answer:
-        if expected <= HEAVY_COST and (answer := _answer_on_loop(roots, find, spent)):
+        if expected <= HEAVY_COST and (answer := answer_within(roots, find, loop_allowance(spent))):
             return answer
         return await self._compute_on_thread(roots, find, expected, spent)
 
@@ -142,11 +136,11 @@ class Plan:
     ) -> Answer:
         try:
             if not root.waits:
-                return await self._compute(
-                    [root], partial(self._resolve, variables), cost, work.spent
-                )
-            find = partial(_given, await self._resolve(variables, root))
-            if answer := _answer_on_loop([root], find, work.spent):
+                return await self._compute([root], partial(_resolved, variables), cost, work.spent)
+            find = partial(_given, await _resolved(variables, root))
+            if self._scheduler.waiting > 1:
+                await next_turn()  # So that a batch's values are all made, then all completed.
+            if answer := answer_within([root], find, loop_allowance(work.spent)):
                 return answer
             if self._writes:
                 with holding(Charge(LARGE_VALUE_BYTES)):
@@ -158,7 +152,7 @@ class Plan:
                 if caller_is_gone():
                     raise caller_gone()
                 if must_wait:
-                    find = partial(_given, await self._resolve(variables, root))
+                    find = partial(_given, await _resolved(variables, root))
                 return await self._compute_on_thread([root], find, 0, work.spent)
         except RequestError:
             raise
@@ -171,7 +165,7 @@ class Plan:
         with holding(so_far := Charge(0)):
             for root in self._roots:
                 # A field that is refused has waited for nothing.
-                await asyncio.sleep(0)
+                await next_turn()
                 if caller_is_gone():
                     answer = Answer({}, [])
                     if not (self._writes and root.waits):
@@ -199,26 +193,26 @@ class Plan:
             return
         [root] = self._roots
         try:
-            async with aclosing(self._resolve(variables, root)) as values:
+            async with aclosing(_resolved(variables, root)) as values:
                 async for value in values:
-                    yield await self._compute([root], partial(_given, value), 0)
-                    await asyncio.sleep(0)  # Or a long backlog would hold up everyone else.
+                    answer = await self._compute([root], partial(_given, value), 0)
+                    answer.operation = self._only_field
+                    yield answer
+                    await next_turn()  # Or a long backlog would hold up everyone else.
         except RequestError:
             raise
         except Exception as error:
             raise RequestError(LocatedError(masked(error), root.selected.locations)) from None
 
 
-def _answer_on_loop(
-    roots: list[RootField], find: Callable[[RootField], Any], spent: float
-) -> Answer | None:
-    return answer_within(roots, find, min(HEAVY_COST, limits.REQUEST_BUDGET - spent))
-
-
 def _failed(root: RootField, error: Exception, cost: float = 0) -> Answer:
     answer = Answer({}, [], cost)
     answer.fail(root, error)
     return answer
+
+
+def _resolved(variables: Values, root: RootField) -> Any:
+    return root.resolver(**root.arguments(variables))
 
 
 def _given(value: Any, _: RootField) -> Any:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from inspect import iscoroutinefunction, unwrap
+from types import MethodType
 from typing import Any
 
 import msgspec
@@ -16,16 +17,18 @@ from rollwright.planner.selections import BYTES_PER_UNIT, Prices, SelectedField
 
 
 class RootField:
-    """Reads three optional keys of a Strawberry field's metadata.
+    """Reads four optional keys of a Strawberry field's metadata.
 
-    `work` is the cost of resolving it, `estimate(root, **arguments)` gives further work and the
+    `work` is the cost of resolving it, `estimate(source, **arguments)` gives further work and the
     number of values, and `is_cacheable` says that equal arguments give an equal, public answer.
+    `owner(source)` gives the object whose method the resolver wraps, which is then called directly.
     """
 
     def __init__(
         self,
         selected: SelectedField,
         arguments: Sequence[ArgumentNode],
+        source: Any,
         compiler: Compiler,
         prices: Prices,
         types: Mapping[str, Any],
@@ -36,26 +39,28 @@ class RootField:
         self._value_cost = selected.cost(prices)
         self._repeats = selected.repeats()
         self._complete: Callable[[Any], Any] | None = None
-        self.resolve: Callable[..., Any] = lambda _: selected.parent.name
+        self._source = source
+        self.resolver: Callable[..., Any] = lambda: selected.parent.name
         self.arguments: Callable[[Values], Values] = lambda _: {}
         metadata: Mapping[str, Any] = {"is_cacheable": True}
         if not selected.name.startswith("__"):
             definition = definition_of(selected.field)
             metadata = definition.metadata
-            self.resolve = definition.base_resolver.wrapped_func
+            function, owner = definition.base_resolver.wrapped_func, metadata.get("owner")
+            self.resolver = MethodType(unwrap(function), owner(source) if owner else source)
             self.arguments = keywords_builder(arguments, selected.field.args, types)
             self._complete = compiler.completer(selected)
-        self.waits = iscoroutinefunction(unwrap(self.resolve))
+        self.waits = iscoroutinefunction(self.resolver)
         self.is_cacheable: bool = metadata.get("is_cacheable", False)
         self.estimate: Callable[..., tuple[int, int]] | None = metadata.get("estimate")
         # Work stands for the parts whose size only the arguments or the store know.
         self.cost: int = self._value_cost + metadata.get("work", 0) * self._repeats
 
-    def further_cost(self, root: Any, variables: Values) -> int:
+    def further_cost(self, variables: Values) -> int:
         if self.estimate is None:
             return 0
         try:
-            work, values = self.estimate(root, **self.arguments(variables))
+            work, values = self.estimate(self._source, **self.arguments(variables))
         except RollwrightError:  # The resolver will report it, as cheaply.
             return 0
         return work * self._repeats + max(values - 1, 0) * self._value_cost
@@ -66,7 +71,7 @@ class RootField:
             if self.is_required:
                 raise wrongly_null(self.selected)
             return None
-        output = self._complete(value) if self._complete else value
+        output = value if self._complete is None else self._complete(value)
         if output.__class__ is msgspec.Raw:
             spend(len(output) / BYTES_PER_UNIT)
             return output

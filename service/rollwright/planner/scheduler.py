@@ -10,6 +10,7 @@ from rollwright import limits
 from rollwright.callers import is_overdrawn
 from rollwright.errors import Code, RollwrightError
 from rollwright.planner.errors import LocatedError, RequestError
+from rollwright.turns import next_turn
 
 Result = TypeVar("Result")
 
@@ -40,10 +41,16 @@ class Scheduler:
         self.owes_a_turn = False
         """Set after long work on the loop: until others have run, more such work must wait."""
 
-    def admit(self, cost: int, *, waits: bool = False) -> None:
-        """Raises RequestError if the server is too busy. Call it before a request starts."""
-        if waits and self.waiting >= self._most_waiting:
+    def start_waiting(self, cost: int) -> None:
+        """Admits a request that waits for the store. Take one from `waiting` when it ends."""
+        if self.waiting >= self._most_waiting:
             raise RequestError(LocatedError(overloaded()))
+        if cost > HEAVY_COST:
+            self.admit(cost)
+        self.waiting += 1
+
+    def admit(self, cost: int) -> None:
+        """Raises RequestError if the server is too busy. Call it before a request starts."""
         if cost > HEAVY_COST and (self._queued_cost + cost > _MOST_QUEUED_COST or is_overdrawn()):
             raise RequestError(LocatedError(overloaded()))
 
@@ -51,7 +58,7 @@ class Scheduler:
         """Await this before some milliseconds of work on the loop: others run between any two."""
         async with self._turn:
             for _ in range(_PASSES_FOR_A_LOOKUP):
-                await asyncio.sleep(0)
+                await next_turn()
             self.owes_a_turn = False
 
     async def run(self, cost: int, work: Callable[[], Result]) -> Result:

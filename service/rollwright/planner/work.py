@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from math import inf
 from typing import TypeVar
 
@@ -34,6 +33,12 @@ def caller_gone() -> RollwrightError:
     return invalid_input("The connection closed before the answer was made.")
 
 
+def loop_allowance(spent: float) -> float:
+    """What a request that has spent so much may spend in one stretch on the event loop."""
+    left = limits.REQUEST_BUDGET - spent
+    return HEAVY_COST if left > HEAVY_COST else max(left, 0)
+
+
 class RequestWork:
     """One request's runner for `meter.run_metered`. Work that ends in a refusal counts too."""
 
@@ -52,11 +57,12 @@ class RequestWork:
             raise caller_gone()  # Or a long read would go on holding memory for nobody.
         before = self.spent
         try:
-            return self._within(HEAVY_COST, work)
+            return self._within(loop_allowance(before), work)
         except Exhausted:
             pass
         finally:
-            scheduler.owes_a_turn |= self.spent - before > _NOTICEABLE_COST
+            if self.spent - before > _NOTICEABLE_COST:
+                scheduler.owes_a_turn = True
         self.spent = before  # The first try is thrown away.
         try:
             scheduler.admit(OVERRUN_COST)
@@ -66,16 +72,19 @@ class RequestWork:
             return await self.run_on_thread(OVERRUN_COST, work)
 
     async def run_on_thread(self, expected: int, work: Callable[[], Result]) -> Result:
+        def within_budget() -> Result:
+            return self._within(max(limits.REQUEST_BUDGET - self.spent, 0), work)
+
         if self.spent < limits.REQUEST_BUDGET:
             with suppress(Exhausted):
-                return await self._scheduler.run(expected, partial(self._within, inf, work))
+                return await self._scheduler.run(expected, within_budget)
         self.spent = inf
         raise over_budget("more than that")
 
     def _within(self, allowance: float, work: Callable[[], Result]) -> Result:
-        meter.left = allowance = max(min(allowance, limits.REQUEST_BUDGET - self.spent), 0)
+        meter.left = allowance
         try:
             return work()
         finally:
-            self.spent += allowance - max(meter.left, 0)
+            self.spent += allowance - meter.left
             meter.left = inf

@@ -6,7 +6,6 @@ lookup. Starlette's own middleware still answers preflights.
 
 import logging
 import re
-from asyncio import sleep
 from collections.abc import Iterator
 from itertools import count
 from secrets import token_hex
@@ -36,6 +35,7 @@ from rollwright.server.proxies import Proxies
 from rollwright.server.responses import ConstantBodies, Headers, LargeBody, digest_of, gzipped
 from rollwright.server.settings import Settings
 from rollwright.text import listed
+from rollwright.turns import next_turn
 
 _LEAST_COMPRESSED = 2048
 _LEAST_DEFERRED = 1024
@@ -115,6 +115,9 @@ class EndpointApp:
         except Exception as error:
             response = endpoint.refuse(masked(error), None)
 
+        if len(response.body) >= _LEAST_DEFERRED:
+            # So a turn's responses are written together, and their reader is woken only once.
+            await next_turn()
         headers = [(b"x-request-id", identifier), *response.headers]
         headers += _OPEN_CORS if self._origins is None else self._cors_headers(request_headers)
         body, packed = response.body, None
@@ -126,7 +129,6 @@ class EndpointApp:
         else:
             digest = digest_of(body) if response.cache_control else ""
         self._finish(scope, request_headers, response, headers, digest, started)
-        is_deferred = len(body) >= _LEAST_DEFERRED
         if len(body) >= _LEAST_COMPRESSED and _choose_gzip(request_headers, response, headers):
             body = packed or gzipped(body)
         if response.status == 304:
@@ -135,10 +137,6 @@ class EndpointApp:
             return await LargeBody([body]).send(response.status, headers, send)
         else:
             headers.append((b"content-length", b"%d" % len(body)))
-        if is_deferred:
-            # So a turn's responses are written together, after all of them are made. A write wakes
-            # its reader and cools the processor's caches, which costs a tenth of a read.
-            await sleep(0)
         if connection and scope["state"]["respond"](response.status, headers, body):
             return None
         await send({"type": "http.response.start", "status": response.status, "headers": headers})

@@ -1,6 +1,5 @@
 """Compresses and sends response bodies. A large one goes in pieces."""
 
-import asyncio
 from collections.abc import AsyncIterator, Sequence
 from hashlib import sha256
 
@@ -12,6 +11,7 @@ from rollwright import limits
 from rollwright.caches import ByteCache
 from rollwright.callers import caller_is_gone
 from rollwright.memory import Charge
+from rollwright.turns import next_turn
 
 Headers = list[tuple[bytes, bytes]]
 
@@ -58,7 +58,7 @@ class LargeBody:
                 if size >= limits.PIECE_BYTES:
                     yield b"".join(views)
                     views, size = [], 0
-                    await asyncio.sleep(0)
+                    await next_turn()
                     if caller_is_gone():
                         return
         yield b"".join(views)

@@ -22,4 +22,4 @@ def decode_entries(records: list[bytes]) -> list[Entry]:
 
 
 def clamp_position(position: int) -> int:
-    return min(max(position, 0), LAST_POSITION)
+    return 0 if position <= 0 else min(position, LAST_POSITION)

@@ -7,10 +7,14 @@ from contextvars import Context
 from typing import Any, Generic, Protocol, TypeVar
 
 from rollwright.store.failures import Cause, OutageLog, UnavailableError
+from rollwright.turns import next_turn
 
 # Counted from a batch's first call, so time spent behind a stuck batch is included.
 TIMEOUT_SECONDS = 1.2
 BATCH_SIZE = 256
+_MOST_TURNS_TO_FILL = 8
+_ENOUGH_CALLS = 32
+"""A batch has a fixed cost of about two requests, which is little when so many share it."""
 
 
 class Action(Protocol):
@@ -26,10 +30,19 @@ class Batch(Generic[ActionT, ArgumentsT]):
     def __init__(self, timeout: float) -> None:
         self.loop = asyncio.get_running_loop()
         self.deadline = self.loop.time() + timeout
-        self.actions: list[ActionT] = []
-        self.arguments: list[ArgumentsT] = []
+        self.calls: list[tuple[ActionT, ArgumentsT]] = []
         self.futures: list[asyncio.Future[Any]] = []
         self.may_have_run = False
+
+    async def fill(self) -> None:
+        """Takes more calls for as long as each turn of the loop brings some. It sets no timer."""
+        for _ in range(_MOST_TURNS_TO_FILL):
+            size = len(self.calls)
+            if size >= _ENOUGH_CALLS:
+                return
+            await next_turn()
+            if len(self.calls) == size:
+                return
 
 
 class Batcher(ABC, Generic[ActionT, ArgumentsT]):
@@ -62,8 +75,7 @@ class Batcher(ABC, Generic[ActionT, ArgumentsT]):
                 self._runner = asyncio.create_task(self._run_waiting(), context=Context())
         batch = waiting[-1]
         future = batch.loop.create_future()
-        batch.actions.append(action)
-        batch.arguments.append(arguments)
+        batch.calls.append((action, arguments))
         batch.futures.append(future)
         return future
 
@@ -75,6 +87,7 @@ class Batcher(ABC, Generic[ActionT, ArgumentsT]):
     async def _run_waiting(self) -> None:
         try:
             while self._waiting:
+                await self._waiting[0].fill()
                 batch = self._waiting.popleft()
                 _settle(batch.futures, await self._run_in_time(batch))
         finally:
@@ -94,12 +107,12 @@ class Batcher(ABC, Generic[ActionT, ArgumentsT]):
             # Only a write shows recovery: reads also succeed on a store that refuses writes.
             if self.outages.is_failing and any(
                 action.writes and not isinstance(result, Exception)
-                for action, result in zip(batch.actions, results, strict=True)
+                for (action, _), result in zip(batch.calls, results, strict=True)
             ):
                 self.outages.recover()
             return results
         self.outages.fail(failure.reason)
-        return [failure.for_call(batch.may_have_run and action.writes) for action in batch.actions]
+        return [failure.for_call(batch.may_have_run and action.writes) for action, _ in batch.calls]
 
 
 def _settle(futures: list[asyncio.Future[Any]], results: list[Any]) -> None:

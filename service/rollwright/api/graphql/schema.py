@@ -32,15 +32,12 @@ _PARTS = {
 }
 
 
-def _resolver(use_case: Callable[..., Any]) -> Callable[..., Any]:
+def _resolver(use_case: Callable[..., Any], owner: Callable[[Service], Any]) -> Callable[..., Any]:
     """A resolver gets the whole service, and a use case may belong to one of its parts."""
-    part = next((get for owner, get in _PARTS.items() if use_case in vars(owner).values()), None)
-    if part is None:
-        return use_case
 
     @wraps(use_case)
     def resolve(self: Service, **arguments: Any) -> Any:
-        return use_case(part(self), **arguments)
+        return use_case(owner(self), **arguments)
 
     return resolve
 
@@ -58,12 +55,13 @@ def _field(
 ) -> Any:
     """Nullable unless `returns` says otherwise, so that one bad alias spares its neighbours."""
     hints = get_type_hints(use_case, include_extras=True)
+    owner = next((get for part, get in _PARTS.items() if use_case in vars(part).values()), None)
     field = define(
-        resolver=_resolver(use_case),
+        resolver=_resolver(use_case, owner) if owner else use_case,
         name=name,
         description=getdoc(use_case),
         graphql_type=returns or graphql_type(hints["return"]) | None,
-        metadata={"work": work, "estimate": estimate, "is_cacheable": is_cacheable},
+        metadata={"work": work, "estimate": estimate, "is_cacheable": is_cacheable, "owner": owner},
     )
     field.arguments = [
         StrawberryArgument(

@@ -24,6 +24,7 @@ from rollwright.errors import Code
 from rollwright.memory import Charge
 from rollwright.planner import LocatedError, Planner, RequestError, Scheduler, masked
 from rollwright.planner.variables import MALFORMED_JSON
+from rollwright.turns import next_turn
 
 Observe = Callable[[str | None, Sequence[Code]], None]
 _OPERATION_BYTES = 6 * 1024
@@ -170,7 +171,7 @@ class GraphQLOverWebSocket(GraphQL[_Socket, None]):
                 pass
             message = await receive()
             is_large = len(message.get("text") or "") > LARGE_REQUEST_BYTES // 4
-            await (self._scheduler.take_turn() if is_large else asyncio.sleep(0))
+            await (self._scheduler.take_turn() if is_large else next_turn())
             return message
 
         with suppress(WebSocketDisconnect):

@@ -3,9 +3,11 @@
 import hashlib
 from collections.abc import Callable
 from importlib.resources import files
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 import hiredis
+from msgspec import Struct
+from msgspec.structs import replace
 
 from rollwright.store.failures import Cause, UnavailableError
 from rollwright.store.interface import TOMBSTONE, Appended
@@ -37,7 +39,7 @@ _READS, _SHARES, _WRITES = (
 )
 
 
-class Command(NamedTuple):
+class Command(Struct, frozen=True):
     """Its arguments are a key and what follows it."""
 
     decode: Callable[[Any], object] | None
@@ -67,7 +69,7 @@ def _written(outcome: Callable[[int], object]) -> Callable[[int], object]:
 
 CREATE = _scripted("create", _written(bool), "EXISTS RPUSH EXPIRE", writes=True)
 APPEND = _scripted("append", _written(Appended), "LRANGE LLEN RPUSH EXPIRE", writes=True)
-APPEND_INDEXED = APPEND._replace(needs=APPEND.needs | {"HGET", "HSET"})
+APPEND_INDEXED = replace(APPEND, needs=APPEND.needs | {"HGET", "HSET"})
 DELETE = _scripted("delete", bool, "LRANGE LLEN PTTL PEXPIRE RPUSH", writes=True)
 TOUCH = _scripted("touch", bool, "LRANGE PTTL PEXPIRE", writes=True)
 READ_SMALL = _scripted("read_small", None, "LRANGE", writes=False)
@@ -77,4 +79,4 @@ SCRIPTED = (CREATE, APPEND, APPEND_INDEXED, DELETE, TOUCH, READ_SMALL, LOOK_UP, 
 
 READ = Command(None, False, frozenset(["LRANGE"]), (b"LRANGE",))
 # Counts as a write because it is sent after the checks that a write must pass.
-PING = READ._replace(writes=True)
+PING = replace(READ, writes=True)

@@ -12,6 +12,7 @@ from rollwright.store.redis import commands, connections
 from rollwright.store.redis.commands import Command, Words, pack
 from rollwright.store.redis.connections import RedirectedError, ask_if_allowed, ask_replication
 from rollwright.store.redis.server_info import ServerInfo, forbidden_error
+from rollwright.turns import next_turn
 
 IDLE_SECONDS = 0.002
 WAIT_MILLISECONDS = 1_000
@@ -56,7 +57,7 @@ class Pipeline(Batcher[Command, Words]):
         await connections.hang_up(self._connection)
 
     async def exchange(self, batch: Commands) -> list[Any]:
-        calls = list(zip(batch.actions, batch.arguments, strict=True))
+        calls = batch.calls
         results = await self._send(calls)
         # A batch that might fill the store goes in parts, with a look at the store between them.
         while len(results) < len(calls):
@@ -146,7 +147,7 @@ class Pipeline(Batcher[Command, Words]):
         if not self._connection.is_connected:
             return False
         if idle_seconds > IDLE_SECONDS:
-            await asyncio.sleep(0)  # Lets the event loop notice that Redis has hung up.
+            await next_turn()  # Lets the event loop notice that Redis has hung up.
         with suppress(exceptions.ConnectionError, UnavailableError):
             if await self._connection.can_read():
                 return False

@@ -67,18 +67,15 @@ class DatabaseThread(Batcher[Job, tuple[object, ...]]):
         if self._tables is None:
             self._tables = Tables(connect(self._path), self._max_bytes, self._fullness)
         tables = self._tables
-        writes = any(job.writes for job in batch.actions)
+        writes = any(job.writes for job, _ in batch.calls)
         try:
             with tables.connection:
                 tables.connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
                 if writes:
                     tables.sweep()
-                results = [
-                    job.method(tables, *arguments)
-                    for job, arguments in zip(batch.actions, batch.arguments, strict=True)
-                ]
+                results = [job.method(tables, *arguments) for job, arguments in batch.calls]
                 batch.may_have_run = True  # A commit that fails may still have reached the disk.
-            if any(job.method is Tables.delete for job in batch.actions):
+            if any(job.method is Tables.delete for job, _ in batch.calls):
                 # The write-ahead log still holds the deleted pages. This never waits for a lock.
                 tables.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         except sqlite3.Error as error:
