@@ -115,7 +115,7 @@ class EndpointApp:
         except Exception as error:
             response = endpoint.refuse(masked(error), None)
 
-        if len(response.body) >= _LEAST_DEFERRED:
+        if _LEAST_DEFERRED <= len(response.body) <= limits.PIECE_BYTES:
             # So a turn's responses are written together, and their reader is woken only once.
             await next_turn()
         headers = [(b"x-request-id", identifier), *response.headers]
