@@ -23,6 +23,7 @@ def test_a_session_written_on_one_replica_is_read_and_edited_on_the_other(replic
     edited = second.rest.edit("rerollScores", started)
     assert first.graphql.session(id=session["id"]) == edited
     left = datetime.fromisoformat(edited["expiresAt"]) - datetime.now(UTC)
+    assert edited["expiresAt"] == datetime.fromisoformat(edited["expiresAt"]).isoformat()
     assert timedelta(days=29) < left <= timedelta(days=30)
 
 

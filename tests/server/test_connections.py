@@ -129,6 +129,32 @@ def test_each_pipelined_request_gets_its_own_body(server):
     assert re.findall(rb'"formula":"(\d+)"', answers) == totals
 
 
+def test_requests_that_share_a_connection_are_each_their_own_callers(replicas):
+    """A gateway sends many callers' requests over one connection."""
+    server, addresses = replicas[0], ["203.0.113.8", "203.0.113.9", "127.0.0.1"]
+    with connect(server) as caller:
+        for at, address in enumerate(addresses):
+            forwarded = f"x-forwarded-for: {address}\r\n" if at < 2 else ""
+            headers = f"{forwarded}x-request-id: shared-{at}\r\nhost: a"
+            caller.sendall(ROW.replace(b"host: a", headers.encode()))
+            assert json.load(response_to(caller))["score"] == 9
+    lines = [json.loads(line) for line in server.log.splitlines() if '"shared-' in line]
+    assert [line["client"] for line in lines] == addresses
+
+
+def test_a_used_connection_leaves_no_task_to_hold_up_a_shutdown(tmp_path):
+    with ExitStack() as stack, Server(tmp_path) as server:
+        idle, gone, pipelined, listener = [stack.enter_context(connect(server)) for _ in range(4)]
+        for caller in (idle, gone, listener) * 2:
+            caller.sendall(ROW)
+            assert json.load(response_to(caller))["score"] == 9
+        pipelined.sendall(ROW * 3 + b"GET /healthz HTTP/1.1\r\n\r\n")
+        hostile.read_until(pipelined, b'"status":"ok"')
+        hostile.reset(gone)
+        upgraded(listener)
+    assert '"level": "error"' not in server.log
+
+
 @pytest.mark.parametrize(
     "flood",
     [frame(b"", Opcode.PING), frame(b"", Opcode.PONG), frame(b"", Opcode.CONT, False), ROW],
