@@ -110,8 +110,8 @@ def test_a_table_plays_from_one_invite(plugin, server, visit, other_origin):
 
 
 def test_every_die_of_a_whole_character_is_verified_in_each_game(plugin, catalog):
-    make = """async (system) => {
-        const room = await client.createRoom({ system });
+    make = """async (rules) => {
+        const room = await client.createRoom(rules);
         await room.join({ name: "North" });
         const [seat] = await Promise.all([room.makeCharacter(), room.makeCharacter()]);
         const { status, rolls, seats } = await room.refresh();
@@ -120,7 +120,10 @@ def test_every_die_of_a_whole_character_is_verified_in_each_game(plugin, catalog
     }"""
     kinds = set()
     for game in catalog.values():
-        status, sets, rolled, missing = plugin.evaluate(make, game.id)
+        # Basic Fantasy's own 3d6 can leave no class open, and so no hit die to roll.
+        formula = "3d4+6" if game.id == "basic-fantasy" else None
+        rules = {"system": game.id, "formula": formula}
+        status, sets, rolled, missing = plugin.evaluate(make, rules)
         assert (status, sets) == ("verified", 1), game.id
         assert not set(missing) & {rule.key for rule in game.rolled_values}
         kinds.update(rolled)

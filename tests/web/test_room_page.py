@@ -53,8 +53,8 @@ def join(visit, invitation, name, **options):
     return page
 
 
-def seated(visit, server, game="gist", **options):
-    opened = server.rest.openRoom(system=game)
+def seated(visit, server, game="gist", formula=None, **options):
+    opened = server.rest.openRoom(system=game, formula=formula)
     room = opened["room"]["id"]
     page = join(visit, f"{server.url}/#room={room}&invite={opened['invite']}", "North", **options)
     return page, room, opened["hostKey"]
@@ -127,7 +127,8 @@ def test_a_host_and_two_players_on_plain_http(visit, server):
 
 
 def test_a_seats_further_dice_and_its_changes_in_play_are_in_the_log(visit, server):
-    page, _, _ = seated(visit, server, "cairn")
+    # The game's own 3d6 can give a 3, which cannot be lowered.
+    page, _, _ = seated(visit, server, "cairn", formula="2d6+6")
     press(page, "Roll scores, then choose")
     open_step(page, "Physique")
     press(page, "Roll 1d10")
