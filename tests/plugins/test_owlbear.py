@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import fits_the_screen, press, type_in, unfold
+from tests.support.redis import wait_until
 from tests.support.server import Server
 
 NAME = "<b>Bo</b>"
@@ -132,9 +133,8 @@ def test_keys_move_to_another_device_by_a_link(enter, tabletop, server):
     press(popover(gm), "Use link")
     unfold(popover(gm), "Host's tools")
     press(popover(gm), "Replace the invitation")
-    with gm.expect_response("**/log"):
-        press(popover(gm), "Yes")
-    assert shared_room(tabletop)["invite"] != keys["invite"]
+    press(popover(gm), "Yes")
+    wait_until(lambda: shared_room(tabletop)["invite"] != keys["invite"], "a new invitation")
     # A link from before the replacement leaves the table's invitation alone.
     type_in(popover(gm), Link=f"{link}&{urlencode(keys)}")
     press(popover(gm), "Use link")
