@@ -1,6 +1,5 @@
 """A Redis that forbids commands, hides its state, or has a sloppy private authority."""
 
-import asyncio
 import re
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from tests.store.logs import (
     documented,
     entries,
     entry,
+    eventually,
     full,
     next_batch,
     unavailable,
@@ -42,12 +42,14 @@ def restricted(server, *rules):
     return server.url.replace("//", "//rollwright:PASSWORD@")
 
 
-async def use_everything(store):
+async def use_everything(server, store):
     assert await store.create("a", entry(0), TTL, 1)
     assert await store.read("a") == entries(0)
     async with aclosing(store.follow("a", 0)) as follower:
         await next_batch(follower)
-        await asyncio.sleep(0.05)  # For the subscription.
+        # The subscription is made, or refused, in the background.
+        client = server.client()
+        await eventually(lambda: store._wakes.is_forbidden or client.pubsub_channels())
         assert await store.append("a", entry(1), 1, TTL, 1) is Appended.STORED
         assert await next_batch(follower) == entries(1)
     assert await store.append("a", None, 2, TTL, 1, IndexChange(0, {b"a": b"1"})) is Appended.STORED
@@ -64,7 +66,7 @@ def _quick_polls(monkeypatch):
 async def test_the_documented_rights_are_enough(server, connect):
     store = connect(restricted(server) + "/1")
     crowd_redis(server)
-    await use_everything(store)
+    await use_everything(server, store)
     assert (await store.ping())[:2] == (StoreState.OK, ())
     assert server.client().acl_log() == []
 
@@ -81,7 +83,7 @@ def test_every_command_of_the_scripts_is_tried_here():
 async def test_it_works_without(server, connect, command):
     store = connect(restricted(server, f"-{command}"))
     crowd_redis(server)
-    await use_everything(store)
+    await use_everything(server, store)
     state, problems, _ = await store.ping()
     assert state is StoreState.OK
     is_missed = command not in ("role", "ping", "script", "evalsha", "eval")
@@ -95,7 +97,7 @@ async def test_a_needed_command_is_named(server, connect, command):
     assert state is not StoreState.OK
     assert problems == (f"The store does not allow {command.upper()}.",)
     with pytest.raises(Exception, match=f"allow {command.upper()}. The service's operator"):
-        await use_everything(store)
+        await use_everything(server, store)
     client = server.client()
     assert all(client.ttl(name) > 0 for name in client.keys("*"))
 
@@ -118,7 +120,7 @@ async def test_renamed_commands(tmp_path, connect):
     names = ("INFO", "WAIT", "SCRIPT", "SELECT")
     renames = [word for name in names for word in ("--rename-command", name, "")]
     with RedisServer(tmp_path, *renames) as server:
-        await use_everything(connect(server.url))
+        await use_everything(server, connect(server.url))
         await unavailable(connect(f"{server.url}/2").read("a"), "allow SELECT")
 
 
@@ -172,7 +174,7 @@ async def test_shares_hold_where_memory_is_hidden(server, connect):
 async def test_a_ledger_out_of_reach_is_reported(server, connect):
     url = restricted(server, "resetkeys", "~rollwright:1:*", "~*:index:*", "~*probe", "-info")
     store = connect(url)
-    await use_everything(store)
+    await use_everything(server, store)
     assert "ledger" in " ".join((await store.ping()).problems)
 
 
