@@ -1,9 +1,11 @@
-"""Which calls share a batch, counted in turns of the event loop and not in time."""
+"""Which calls share a batch."""
 
 import asyncio
+import time
 
 import pytest
 
+from rollwright.store import batches
 from rollwright.store.sqlite.thread import DatabaseThread, Job
 
 pytestmark = pytest.mark.anyio
@@ -21,28 +23,36 @@ class Recording(DatabaseThread):
         return await super().run(batch)
 
 
-async def batch_sizes(path, calls_in_each_turn):
+@pytest.fixture
+def unhurried(monkeypatch):
+    """So that only turns count, however slow the machine."""
+    monkeypatch.setattr(batches, "_FILL_SECONDS", 60)
+
+
+async def batch_sizes(path, calls_in_each_turn, turn_seconds=0):
     thread, futures = Recording(path / "store.db"), []
     for count in calls_in_each_turn:
         futures += [thread.submit(ECHO, (len(futures) + at,)) for at in range(count)]
+        time.sleep(turn_seconds)  # noqa: ASYNC251 (it stands for work on the loop)
         await asyncio.sleep(0)
     await thread.close()
     assert [future.result() for future in futures] == list(range(len(futures)))
     return thread.sizes
 
 
-async def test_calls_that_come_turn_after_turn_share_a_batch(tmp_path):
-    assert await batch_sizes(tmp_path, [1, 2, 1, 3]) == [7]
+@pytest.mark.parametrize(
+    ("calls_in_each_turn", "sizes"),
+    [([1, 2, 1, 3], [7]), ([1, 0, 1], [1, 1]), ([100, 1], [100, 1]), ([1] * 40, [32, 8])],
+    ids=["turn after turn", "a turn with none", "large at once", "a trickle"],
+)
+async def test_a_batch_fills_while_calls_come(tmp_path, unhurried, calls_in_each_turn, sizes):
+    assert await batch_sizes(tmp_path, calls_in_each_turn) == sizes
 
 
-async def test_a_batch_goes_after_a_turn_that_brings_no_call(tmp_path):
-    assert await batch_sizes(tmp_path, [1, 0, 1]) == [1, 1]
+async def test_a_busy_loop_holds_no_batch_back(tmp_path):
+    first, *_ = await batch_sizes(tmp_path, [1] * 4, turn_seconds=0.01)
+    assert first == 1
 
 
-async def test_a_large_batch_waits_for_nobody(tmp_path):
-    assert await batch_sizes(tmp_path, [100, 1]) == [100, 1]
-
-
-async def test_an_endless_trickle_does_not_hold_the_first_call_back(tmp_path):
-    first, *_ = await batch_sizes(tmp_path, [1] * 25)
-    assert 1 < first <= 10
+async def test_the_time_taken_to_fill_is_not_counted_against_the_store(tmp_path, unhurried):
+    assert await batch_sizes(tmp_path, [1, 1, 1], turn_seconds=0.5 * batches.TIMEOUT_SECONDS) == [3]

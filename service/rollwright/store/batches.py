@@ -12,7 +12,7 @@ from rollwright.turns import next_turn
 # Counted from a batch's first call, so time spent behind a stuck batch is included.
 TIMEOUT_SECONDS = 1.2
 BATCH_SIZE = 256
-_MOST_TURNS_TO_FILL = 8
+_FILL_SECONDS = 0.005
 _ENOUGH_CALLS = 32
 """A batch has a fixed cost of about two requests, which is little when so many share it."""
 
@@ -29,20 +29,21 @@ ArgumentsT = TypeVar("ArgumentsT")
 class Batch(Generic[ActionT, ArgumentsT]):
     def __init__(self, timeout: float) -> None:
         self.loop = asyncio.get_running_loop()
-        self.deadline = self.loop.time() + timeout
+        self._opened = self.loop.time()
+        self.deadline = self._opened + timeout
         self.calls: list[tuple[ActionT, ArgumentsT]] = []
         self.futures: list[asyncio.Future[Any]] = []
         self.may_have_run = False
 
     async def fill(self) -> None:
         """Takes more calls for as long as each turn of the loop brings some. It sets no timer."""
-        for _ in range(_MOST_TURNS_TO_FILL):
+        size, started = 0, self.loop.time()
+        now, latest = started, self._opened + _FILL_SECONDS
+        while size < len(self.calls) < _ENOUGH_CALLS and now < latest:
             size = len(self.calls)
-            if size >= _ENOUGH_CALLS:
-                return
             await next_turn()
-            if len(self.calls) == size:
-                return
+            now = self.loop.time()
+        self.deadline += now - started  # A long turn is no sign of a slow store.
 
 
 class Batcher(ABC, Generic[ActionT, ArgumentsT]):
