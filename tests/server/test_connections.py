@@ -2,6 +2,7 @@
 
 import json
 import re
+import signal
 import socket
 import sys
 import time
@@ -153,6 +154,20 @@ def test_a_used_connection_leaves_no_task_to_hold_up_a_shutdown(tmp_path):
         hostile.reset(gone)
         upgraded(listener)
     assert '"level": "error"' not in server.log
+
+
+def test_a_forced_quit_does_not_wait_for_an_unread_answer(tmp_path):
+    with (
+        Server(tmp_path, "--stall-seconds", 600) as server,
+        connect(server) as caller,
+        connect(server) as idle,
+    ):
+        caller.sendall(post("/v1/parties", PARTY | {"size": 300}))
+        caller.recv(100)
+        server.process.send_signal(signal.SIGINT)
+        assert idle.recv(1) == b""  # The shutdown has begun.
+        server.process.send_signal(signal.SIGINT)
+        wait_until(lambda: server.process.poll() is not None, "the server to quit")
 
 
 @pytest.mark.parametrize(

@@ -115,8 +115,8 @@ class HttpProtocol(_ReportsSending, HttpToolsProtocol):
     async def _answer_each(self, cycle: RequestResponseCycle, app: Any) -> None:
         while True:
             await cycle.run_asgi(app)
-            # The connection has closed, or a later request has got a task of its own.
-            if cycle is not self.cycle:
+            # If there is a later request, it has got a task of its own.
+            if cycle is not self.cycle or self.transport.is_closing():
                 return
             self._next_cycle = self.loop.create_future()
             cycle = await self._next_cycle
