@@ -89,11 +89,11 @@ class SetRules(Value, frozen=True, rename="camel", omit_defaults=True, forbid_un
             drawn = rolls_of(self.formula, seed, label, count * limits.SETS)
         discarded: list[Roll] = []
         for _ in range(limits.SETS):
-            spend(_ROLL_COST * count)
             rolls = list(islice(drawn, count))
             kept, dropped = _keeping_highest(rolls, len(attributes))
             if self.accepts(sum([each.total for each in kept])):
                 return RolledSet(tuple(kept), (*discarded, *dropped))
+            spend(_ROLL_COST * count)
             discarded += rolls
         raise limit_exceeded(f"None of {limits.SETS:,} sets has a total that these rules accept.")
 
