@@ -89,7 +89,7 @@ class Operation:
     def execute(self, variables: Values) -> Awaitable[Answer]:
         """Runs a query or a mutation. Raises RequestError if it is refused as a whole."""
         plan = self.only_plan
-        if plan is None or plan.cache_token or self.size >= _LARGE_OPERATION_BYTES:
+        if plan is None or plan.cache_token or self._charge.size >= _LARGE_OPERATION_BYTES:
             return self._cached_or_run(variables)
         return plan.run(variables)
 

@@ -1,7 +1,7 @@
 """One root field of a plan: its resolver, its price and its completion."""
 
 from collections.abc import Callable, Mapping, Sequence
-from inspect import iscoroutinefunction, unwrap
+from inspect import iscoroutinefunction
 from types import MethodType
 from typing import Any
 
@@ -21,7 +21,7 @@ class RootField:
 
     `work` is the cost of resolving it, `estimate(source, **arguments)` gives further work and the
     number of values, and `is_cacheable` says that equal arguments give an equal, public answer.
-    `owner(source)` gives the object whose method the resolver wraps, which is then called directly.
+    `bind(source)` gives a function to call in place of a resolver that only hands on its arguments.
     """
 
     def __init__(
@@ -46,8 +46,8 @@ class RootField:
         if not selected.name.startswith("__"):
             definition = definition_of(selected.field)
             metadata = definition.metadata
-            function, owner = definition.base_resolver.wrapped_func, metadata.get("owner")
-            self.resolver = MethodType(unwrap(function), owner(source) if owner else source)
+            function, bind = definition.base_resolver.wrapped_func, metadata.get("bind")
+            self.resolver = bind(source) if bind else MethodType(function, source)
             self.arguments = keywords_builder(arguments, selected.field.args, types)
             self._complete = compiler.completer(selected)
         self.waits = iscoroutinefunction(self.resolver)

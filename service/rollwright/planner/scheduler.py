@@ -45,8 +45,7 @@ class Scheduler:
         """Admits a request that waits for the store. Take one from `waiting` when it ends."""
         if self.waiting >= self._most_waiting:
             raise RequestError(LocatedError(overloaded()))
-        if cost > HEAVY_COST:
-            self.admit(cost)
+        self.admit(cost)
         self.waiting += 1
 
     def admit(self, cost: int) -> None:

@@ -1,9 +1,10 @@
 """The Strawberry schema: each root field is a use case. Run this module to print it."""
 
 from collections.abc import Callable
-from functools import cache, wraps
+from functools import cache, partial, wraps
 from inspect import getdoc
 from operator import attrgetter
+from types import MethodType
 from typing import Annotated, Any, get_args, get_type_hints
 
 import strawberry
@@ -32,14 +33,10 @@ _PARTS = {
 }
 
 
-def _resolver(use_case: Callable[..., Any], owner: Callable[[Service], Any]) -> Callable[..., Any]:
+def _bound(use_case: Callable[..., Any], service: Service) -> Callable[..., Any]:
     """A resolver gets the whole service, and a use case may belong to one of its parts."""
-
-    @wraps(use_case)
-    def resolve(self: Service, **arguments: Any) -> Any:
-        return use_case(owner(self), **arguments)
-
-    return resolve
+    parts = (get(service) for owner, get in _PARTS.items() if use_case in vars(owner).values())
+    return MethodType(use_case, next(parts, service))
 
 
 def _field(
@@ -55,13 +52,18 @@ def _field(
 ) -> Any:
     """Nullable unless `returns` says otherwise, so that one bad alias spares its neighbours."""
     hints = get_type_hints(use_case, include_extras=True)
-    owner = next((get for part, get in _PARTS.items() if use_case in vars(part).values()), None)
+    bind = partial(_bound, use_case)
+
+    @wraps(use_case)
+    def resolve(self: Service, **arguments: Any) -> Any:
+        return bind(self)(**arguments)
+
     field = define(
-        resolver=_resolver(use_case, owner) if owner else use_case,
+        resolver=resolve,
         name=name,
         description=getdoc(use_case),
         graphql_type=returns or graphql_type(hints["return"]) | None,
-        metadata={"work": work, "estimate": estimate, "is_cacheable": is_cacheable, "owner": owner},
+        metadata={"work": work, "estimate": estimate, "is_cacheable": is_cacheable, "bind": bind},
     )
     field.arguments = [
         StrawberryArgument(
