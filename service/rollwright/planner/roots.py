@@ -1,8 +1,8 @@
 """One root field of a plan: its resolver, its price and its completion."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from inspect import iscoroutinefunction
-from types import MethodType
 from typing import Any
 
 import msgspec
@@ -47,7 +47,7 @@ class RootField:
             definition = definition_of(selected.field)
             metadata = definition.metadata
             function, bind = definition.base_resolver.wrapped_func, metadata.get("bind")
-            self.resolver = bind(source) if bind else MethodType(function, source)
+            self.resolver = bind(source) if bind else partial(function, source)
             self.arguments = keywords_builder(arguments, selected.field.args, types)
             self._complete = compiler.completer(selected)
         self.waits = iscoroutinefunction(self.resolver)
