@@ -15,7 +15,7 @@ PARTY = {"system": "gaianar", "size": 1000}
 _ROLLS = 'rollParty(input: {system: "gaianar"}, size: 1000) { rolls { dice { face status } } }'
 PARTIES_QUERY = f"mutation {{ {aliases(_ROLLS, 2)} }}"
 FEED = "subscription($room: ID!) { roomEvents(room: $room) { cursor } }"
-_UPGRADE = (
+UPGRADE = (
     b"GET /graphql HTTP/1.1\r\nhost: a\r\nconnection: upgrade\r\nupgrade: websocket\r\n"
     b"sec-websocket-key: AAAAAAAAAAAAAAAAAAAAAA==\r\nsec-websocket-version: 13\r\n"
     b"sec-websocket-protocol: graphql-transport-ws\r\n\r\n"
@@ -70,7 +70,7 @@ def read_until(caller, marker):
 
 
 def upgraded(caller):
-    caller.sendall(_UPGRADE)
+    caller.sendall(UPGRADE)
     read_until(caller, b"\r\n\r\n")
     caller.sendall(message(type="connection_init"))
     read_until(caller, b"connection_ack")

@@ -34,6 +34,7 @@ LARGE_REQUEST_BYTES = 8 * 1024
 DECODED_PER_BYTE = 12
 """The memory of decoded JSON, for each of its bytes, when it is a list of very short texts."""
 
+GZIPPED = b"content-encoding: gzip"
 _GZIP = re.compile(rb"gzip(?! *; *q=0[.0]*(,| |$))")
 encode = msgspec.json.Encoder().encode
 
@@ -67,7 +68,8 @@ class Response(msgspec.Struct):
     operation: str | None = None
     """For metrics and logs, so never a caller's own text."""
     codes: Sequence[Code] = ()
-    headers: Sequence[tuple[bytes, bytes]] = ()
+    headers: Sequence[bytes] = ()
+    """Each is a line, `name: value`."""
     pieces: Sequence[bytes | msgspec.Raw] = ()
     """In place of the body."""
     is_constant: bool = False

@@ -18,6 +18,7 @@ from starlette.types import Receive, Scope, Send
 from rollwright import limits
 from rollwright.api.messages import (
     DECODED_PER_BYTE,
+    GZIPPED,
     LARGE_REQUEST_BYTES,
     Endpoint,
     Handler,
@@ -32,7 +33,14 @@ from rollwright.planner import Scheduler, masked, overloaded
 from rollwright.server.connections import enter_request
 from rollwright.server.metrics import Metrics
 from rollwright.server.proxies import Proxies
-from rollwright.server.responses import ConstantBodies, Headers, LargeBody, digest_of, gzipped
+from rollwright.server.responses import (
+    ConstantBodies,
+    Headers,
+    LargeBody,
+    digest_of,
+    gzipped,
+    response_start,
+)
 from rollwright.server.settings import Settings
 from rollwright.text import listed
 from rollwright.turns import next_turn
@@ -40,10 +48,9 @@ from rollwright.turns import next_turn
 _LEAST_COMPRESSED = 2048
 _LEAST_DEFERRED = 1024
 """A smaller answer, such as a lookup's, does not wait a turn behind other work."""
-_GZIPPED = (b"content-encoding", b"gzip")
 _SAFE_REQUEST_ID = re.compile(rb"[\w.:=-]{1,128}")
-_EXPOSED = (b"access-control-expose-headers", b"ETag, Retry-After, X-Request-ID")
-_OPEN_CORS = [(b"access-control-allow-origin", b"*"), _EXPOSED]
+_EXPOSED = b"access-control-expose-headers: ETag, Retry-After, X-Request-ID"
+_OPEN_CORS = [b"access-control-allow-origin: *", _EXPOSED]
 _access_log = logging.getLogger("rollwright.access")
 _id_pattern = token_hex(6).encode() + b"-%x"
 _request_numbers: Iterator[int] = count(1)
@@ -118,7 +125,7 @@ class EndpointApp:
         if _LEAST_DEFERRED <= len(response.body) <= limits.PIECE_BYTES:
             # So a turn's responses are written together, and their reader is woken only once.
             await next_turn()
-        headers = [(b"x-request-id", identifier), *response.headers]
+        headers = [b"x-request-id: " + identifier, *response.headers]
         headers += _OPEN_CORS if self._origins is None else self._cors_headers(request_headers)
         body, packed = response.body, None
         if response.is_constant:
@@ -136,10 +143,10 @@ class EndpointApp:
         elif len(body) > limits.PIECE_BYTES:
             return await LargeBody([body]).send(response.status, headers, send)
         else:
-            headers.append((b"content-length", b"%d" % len(body)))
+            headers.append(b"content-length: %d" % len(body))
         if connection and scope["state"]["respond"](response.status, headers, body):
             return None
-        await send({"type": "http.response.start", "status": response.status, "headers": headers})
+        await send(response_start(response.status, headers))
         return await send({"type": "http.response.body", "body": body})
 
     async def _handle_large(self, handler: Handler, request: Request) -> Response:
@@ -170,7 +177,7 @@ class EndpointApp:
                 await body.compress()
             if response.status != 304:
                 return await body.send(response.status, headers, send)
-        await send({"type": "http.response.start", "status": 304, "headers": headers})
+        await send(response_start(304, headers))
         return await send({"type": "http.response.body"})
 
     def _finish(
@@ -184,18 +191,18 @@ class EndpointApp:
     ) -> None:
         """Adds the headers for caches, which may make the status 304, and records the request."""
         if response.cache_control is None:
-            headers.append((b"cache-control", b"no-store"))
+            headers.append(b"cache-control: no-store")
             if response.status == 503:
-                headers.append((b"retry-after", b"1"))
+                headers.append(b"retry-after: 1")
         else:
             # Weak, so that one tag serves the plain and the compressed form.
             tag = b'"%b"' % digest[:24].encode()
-            headers += (b"cache-control", response.cache_control), (b"etag", b"W/" + tag)
+            headers += b"cache-control: " + response.cache_control, b"etag: W/" + tag
             known = request_headers.get(b"if-none-match")
             if known and (tag in known or known == b"*"):
                 response.status = 304
         if response.status != 304:
-            headers.append((b"content-type", response.content_type))
+            headers.append(b"content-type: " + response.content_type)
         seconds = perf_counter() - started
         self._observe(
             self._endpoint.interface, response.operation, response.status, seconds, response.codes
@@ -209,14 +216,14 @@ class EndpointApp:
             return self._endpoint.refuse(RollwrightError(Code.NOT_FOUND, message), None)
         allowed = listed(self._handlers)
         response = self._endpoint.refuse(invalid_input(f"This path takes {allowed}."), 405)
-        response.headers = [(b"allow", f"{allowed}, OPTIONS".encode())]
+        response.headers = [f"allow: {allowed}, OPTIONS".encode()]
         return response
 
     def _cors_headers(self, request_headers: dict[bytes, bytes]) -> Headers:
         origin = request_headers.get(b"origin", b"")
         if origin not in (self._origins or ()):
-            return [(b"vary", b"Origin")]
-        return [(b"vary", b"Origin"), (b"access-control-allow-origin", origin), _EXPOSED]
+            return [b"vary: Origin"]
+        return [b"vary: Origin", b"access-control-allow-origin: " + origin, _EXPOSED]
 
     def _log(self, scope: Scope, response: Response, seconds: float) -> None:
         fields = {
@@ -250,8 +257,8 @@ async def _read_body(request_headers: dict[bytes, bytes], receive: Receive) -> b
 
 def _choose_gzip(request_headers: dict[bytes, bytes], response: Response, headers: Headers) -> bool:
     """Whether to compress a body that is long enough for it. Adds the headers that say so."""
-    headers.append((b"vary", b"Accept-Encoding"))
-    if response.status == 304 or _GZIPPED in headers or not takes_gzip(request_headers):
+    headers.append(b"vary: Accept-Encoding")
+    if response.status == 304 or GZIPPED in headers or not takes_gzip(request_headers):
         return False
-    headers.append(_GZIPPED)
+    headers.append(GZIPPED)
     return True

@@ -6,7 +6,7 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from rollwright.api.messages import Endpoint, Request, Response, takes_gzip
+from rollwright.api.messages import GZIPPED, Endpoint, Request, Response, takes_gzip
 from rollwright.errors import Code, RollwrightError
 
 WEB_FOLDER = Path(__file__).parents[1] / "web"
@@ -82,14 +82,14 @@ def _version(file: Path) -> bytes:
 
 def _response(request: Request, file: Path, policy: bytes) -> Response:
     headers = [
-        (b"content-security-policy", policy),
-        (b"x-content-type-options", b"nosniff"),
-        (b"referrer-policy", b"no-referrer"),
+        b"content-security-policy: " + policy,
+        b"x-content-type-options: nosniff",
+        b"referrer-policy: no-referrer",
     ]
     is_packed = file.suffix == ".gz"
     takes_packed = takes_gzip(request.headers)
     if is_packed and takes_packed:
-        headers.append((b"content-encoding", b"gzip"))
+        headers.append(GZIPPED)
     body = _content(file, is_packed and not takes_packed)
     # During an upgrade, a replica may be asked for another version than its own.
     is_versioned = request.query == b"v=" + _version(file)

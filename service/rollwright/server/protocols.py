@@ -8,22 +8,17 @@ import asyncio
 from time import monotonic
 from typing import Any
 
-from uvicorn.protocols.http.httptools_impl import (
-    STATUS_LINE,
-    HttpToolsProtocol,
-    RequestResponseCycle,
-)
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from rollwright import limits
 from rollwright.api.messages import problem
 from rollwright.errors import limit_exceeded
 from rollwright.server.connections import CONNECTION, Connection
-from rollwright.server.responses import Headers
+from rollwright.server.keep_alive import SMALL_REQUEST_BYTES, KeepAliveProtocol
 
 _SLICE_BYTES = 4096
 """Input is parsed a slice at a time, so that a flood is found before all of it has been parsed."""
-_SMALL_REQUEST_BYTES = 2048
 _FEW_HEADERS = 40
 _LINE_OVERHEAD = 100
 _LARGEST_REQUEST_MEMORY = 2 * 1024 * 1024
@@ -40,7 +35,6 @@ def _headers_too_large() -> bytes:
 
 
 class _ReportsSending(asyncio.Protocol):
-    __slots__ = ("_connection",)
     _connection: Connection
 
     def pause_writing(self) -> None:
@@ -52,106 +46,25 @@ class _ReportsSending(asyncio.Protocol):
         self._connection.note_sent()
 
 
-class HttpProtocol(_ReportsSending, HttpToolsProtocol):
-    """The application finds the connection, `small_body` and `respond` in `scope["state"]`.
+class HttpProtocol(_ReportsSending, KeepAliveProtocol):
+    """The application finds the connection in `scope["state"]`."""
 
-    What runs for every request names the base class, which is quicker than `super()`.
-    """
-
-    # Beyond 30 attributes in its dict, CPython would read all of them more slowly.
-    __slots__ = (
-        "_answered_at",
-        "_body_bytes",
-        "_idle_timer",
-        "_is_refused",
-        "_kept",
-        "_next_cycle",
-        "_received",
-    )
+    __slots__ = ("_body_bytes", "_connection", "_is_refused", "_kept", "_received")
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        open_connection = self.app_state["open_connection"]
         super().connection_made(transport)
-        address = self.client[0] if self.client else ""
-        self._connection = self.app_state["open_connection"](transport, address)
-        self.app_state = {
-            CONNECTION: self._connection,
-            "respond": self._respond,
-            "small_body": self._small_body,
-        }
+        self._connection = open_connection(transport, self.client[0] if self.client else "")
+        self.app_state[CONNECTION] = self._connection
         self._received = 0
         """Bytes of the request that is arriving; 0 between requests."""
         self._body_bytes = 0
         self._kept = 0
         """The memory of the requests not yet answered, or else of the last, unless it is small."""
         self._is_refused = False
-        self._next_cycle: asyncio.Future[RequestResponseCycle] | None = None
-        """What the connection's task awaits between requests."""
-        self._answered_at = monotonic()
-        self._close_if_idle()
 
-    def _is_idle(self) -> bool:
-        return not self._received and (not self.cycle or self.cycle.response_complete)
-
-    def _close_if_idle(self) -> None:
-        """One timer for the connection. uvicorn's starts only after an answer, and after each."""
-        left: float = self.timeout_keep_alive
-        if self._is_idle():
-            left -= monotonic() - self._answered_at
-        if left > 0:
-            self._idle_timer = self.loop.call_later(left, self._close_if_idle)
-        else:
-            self.transport.close()
-
-    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
-        """One task answers request after request, since a new one costs a tenth of a lookup."""
-        if (awaited := self._next_cycle) is not None:
-            self._next_cycle = None
-            awaited.set_result(cycle)
-            return
-        task = self.loop.create_task(self._answer_each(cycle, app))
-        task.add_done_callback(self.tasks.discard)
-        self.tasks.add(task)
-
-    async def _answer_each(self, cycle: RequestResponseCycle, app: Any) -> None:
-        while True:
-            await cycle.run_asgi(app)
-            # If there is a later request, it has got a task of its own.
-            if cycle is not self.cycle or self.transport.is_closing():
-                return
-            self._next_cycle = self.loop.create_future()
-            cycle = await self._next_cycle
-
-    def _small_body(self) -> bytes | None:
-        """The request's body, if it is small and whole. Otherwise use ASGI's `receive`."""
-        cycle = self.cycle
-        if not cycle or self.pipeline or cycle.more_body or cycle.disconnected:
-            return None
-        return bytes(cycle.body) if len(cycle.body) <= _SMALL_REQUEST_BYTES else None
-
-    def _respond(self, status: int, headers: Headers, body: bytes) -> bool:
-        """Writes a whole response, in the usual case. If it gives False, use ASGI's `send`.
-
-        That would check each header, at a tenth of a lookup's cost. So give no caller's text
-        unchecked, and include the `content-length`.
-        """
-        cycle = self.cycle
-        if not cycle or self.pipeline or self.flow.write_paused or cycle.disconnected:
-            return False
-        if not cycle.keep_alive or cycle.scope["method"] == "HEAD":
-            return False
-        lines = b"\r\n".join(map(b": ".join, cycle.default_headers + headers))
-        self.transport.write(b"".join((STATUS_LINE[status], lines, b"\r\n\r\n", body)))
-        cycle.response_started = cycle.response_complete = True
-        cycle.waiting_for_100_continue = False
-        self.on_response_complete()
-        return True
-
-    def on_response_complete(self) -> None:
-        self._answered_at = monotonic()
-        if self.pipeline:
-            super().on_response_complete()
-        elif self.flow.read_paused and not self.transport.is_closing():
-            self.flow.resume_reading()
+    def is_idle(self) -> bool:
+        return not self._received and super().is_idle()
 
     def eof_received(self) -> bool:  # type: ignore[override]
         """A probe may close its side after its request. An answer that is made is still written."""
@@ -161,24 +74,9 @@ class HttpProtocol(_ReportsSending, HttpToolsProtocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._connection.close()
         super().connection_lost(exc)
-        self._forget_requests()
-
-    def handle_websocket_upgrade(self) -> None:
-        self.app_state = {CONNECTION: self._connection}
-        super().handle_websocket_upgrade()
-        self._forget_requests()
-
-    def _forget_requests(self) -> None:
-        """Each of these is in a cycle with the protocol, so they would wait for a collection."""
-        self._idle_timer.cancel()
-        if self._next_cycle:
-            self._next_cycle.cancel()
-        self.pipeline.clear()
-        self.app_state = self.scope = {}  # type: ignore[assignment, typeddict-item]
-        self.parser = self.cycle = None  # type: ignore[assignment]
 
     def data_received(self, data: bytes) -> None:
-        if len(data) > _SMALL_REQUEST_BYTES or self._kept:
+        if len(data) > SMALL_REQUEST_BYTES or self._kept:
             self._receive_in_slices(data)
             self._connection.pace_reading(data)
             return
@@ -188,10 +86,10 @@ class HttpProtocol(_ReportsSending, HttpToolsProtocol):
             self._count(data)
 
     def _receive_in_slices(self, data: bytes) -> None:
-        if self._is_idle():
+        if self.is_idle():
             self._kept = 0
             self._connection.note_received(0, 0)
-            if len(data) <= _SMALL_REQUEST_BYTES:
+            if len(data) <= SMALL_REQUEST_BYTES:
                 self.data_received(data)
                 return
         for start in range(0, len(data), _SLICE_BYTES):
@@ -263,7 +161,6 @@ class WebSocketProtocol(_ReportsSending, WebSocketsSansIOProtocol):
         unfinished = len(self.conn.reader.buffer) + sum(map(len, self.frames))
         waiting = _MESSAGE_OVERHEAD * (self.queue.qsize() + len(self.frames))
         self._connection.note_received(unfinished, unfinished + len(data) + waiting)
-
         self._connection.pace_reading(data)
 
     def handle_ping(self) -> None:

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from isal import isal_zlib
 from msgspec import Raw
-from starlette.types import Send
+from starlette.types import Message, Send
 
 from rollwright import limits
 from rollwright.caches import ByteCache
@@ -13,12 +13,18 @@ from rollwright.callers import caller_is_gone
 from rollwright.memory import Charge
 from rollwright.turns import next_turn
 
-Headers = list[tuple[bytes, bytes]]
+Headers = list[bytes]
+"""Each is a line, `name: value`."""
 
 _GZIP_FORMAT = 31
 _GZIP_LEVEL = 1
 _SMALL_BODY_BYTES = 8 * 1024
 """Up to this size, level 0 takes half the time, and gives a few hundred bytes more."""
+
+
+def response_start(status: int, headers: Headers) -> Message:
+    pairs = [tuple(line.split(b": ", 1)) for line in headers]
+    return {"type": "http.response.start", "status": status, "headers": pairs}
 
 
 def gzipped(body: bytes) -> bytes:
@@ -77,8 +83,7 @@ class LargeBody:
         self.charge.resize(sum(map(len, self._parts)))
 
     async def send(self, status: int, headers: Headers, send: Send) -> None:
-        headers.append((b"content-length", b"%d" % self.charge.size))
-        await send({"type": "http.response.start", "status": status, "headers": headers})
+        await send(response_start(status, [*headers, b"content-length: %d" % self.charge.size]))
         async for piece in self._pieces():
             await send({"type": "http.response.body", "body": piece, "more_body": True})
         await send({"type": "http.response.body"})

@@ -19,7 +19,7 @@ from rollwright.planner.variables import MALFORMED_JSON, MalformedVariablesError
 _GRAPHQL_JSON = b"application/graphql-response+json"
 _CONTENT_TYPES = {each: each + b"; charset=utf-8" for each in (JSON, _GRAPHQL_JSON)}
 _PLAIN = _CONTENT_TYPES[JSON]
-_VARY = ((b"vary", b"Accept"),)
+_VARY = (b"vary: Accept",)
 _STATUSES = {Code.OVERLOADED: 503, Code.INTERNAL: 500, Code.PERSISTED_QUERY_NOT_FOUND: 200}
 NO_VARIABLES = msgspec.Raw(b"{}")
 
@@ -117,7 +117,7 @@ class GraphQLOverHttp:
                 raise invalid_input("Subscribe over a WebSocket, with graphql-transport-ws.")
             if operation.kind == "mutation" and not is_post:
                 response = _refuse(invalid_input("Send a mutation by POST."), 405)
-                response.headers = [(b"allow", b"POST")]
+                response.headers = [b"allow: POST"]
                 return response
             variables = operation.variables.read(params.variables)
             if b"idempotency-key" in request.headers:

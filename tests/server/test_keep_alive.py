@@ -1,0 +1,126 @@
+"""A request takes nothing over from the one before it on its connection."""
+
+import gzip
+import json
+import re
+import signal
+from http.client import HTTPResponse
+
+from tests.support.hostile import (
+    UPGRADE,
+    bytes_until_closed,
+    connect,
+    message,
+    post,
+    post_head,
+    read_until,
+)
+from tests.support.redis import wait_until
+from tests.support.server import Server
+
+HEALTH = b"GET /healthz HTTP/1.1\r\nhost: a\r\n\r\n"
+
+
+def roll(formula, padding=0):
+    return post("/v1/rolls", {"formula": formula, "seed": "tavern" + " " * padding})
+
+
+def with_header(request, line):
+    return request.replace(b"host: a", b"host: a\r\n" + line, 1)
+
+
+def answer(caller, request, method=None):
+    caller.sendall(request)
+    response = HTTPResponse(caller, method=method)
+    response.begin()
+    return response, response.read()
+
+
+def formula_in(caller, request):
+    return re.search(r'"formula":"(\w+)"', answer(caller, request)[1].decode())[1]
+
+
+def test_bodies_of_each_kind_follow_one_another(server):
+    body = b'{"formula": "4"}'
+    head = post_head("/v1/rolls", len(body))
+    chunked = head.replace(b"content-length: 16", b"transfer-encoding: chunked")
+    with connect(server) as caller:
+        for _ in range(2):
+            assert formula_in(caller, roll("1")) == "1"
+            assert formula_in(caller, roll("2", padding=100_000)) == "2"
+            assert formula_in(caller, chunked + b"10\r\n%b\r\n0\r\n\r\n" % body) == "4"
+            caller.sendall(with_header(head, b"expect: 100-continue"))
+            assert read_until(caller, b"\r\n\r\n") == b"HTTP/1.1 100 Continue\r\n\r\n"
+            assert formula_in(caller, body) == "4"
+            assert answer(caller, roll("3", padding=2_000_000))[0].status == 413
+
+
+def test_answers_of_each_size_follow_one_another(server):
+    with connect(server) as caller:
+        for size in (1, 60, 40, 1, 50):
+            _, body = answer(caller, post("/v1/parties", {"system": "gaianar", "size": size}))
+            assert len(json.loads(body)) == size
+
+
+def test_a_request_behind_a_large_answer_is_answered(server):
+    party = post("/v1/parties", {"system": "gaianar", "size": 60})
+    with connect(server) as caller:
+        answer(caller, party)
+        caller.sendall(party + HEALTH)
+        assert read_until(caller, b'"status":"ok"').count(b"HTTP/1.1 200 OK") == 2
+
+
+def test_headers_are_not_inherited(server):
+    headers = b"accept-encoding: gzip\r\nx-request-id: first"
+    with connect(server) as caller:
+        first, packed = answer(caller, with_header(roll("100d6"), headers))
+        second, plain = answer(caller, roll("100d6"))
+    assert gzip.decompress(packed) == plain
+    assert first.headers["x-request-id"] == "first" != second.headers["x-request-id"]
+
+
+def test_the_method_and_the_url_are_not_inherited(server):
+    with connect(server) as caller:
+        for formula in (b"1d4", b"1d6", b"1d6", b"1d4"):
+            request = HEALTH.replace(b"/healthz", b"/v1/odds?formula=" + formula)
+            assert formula_in(caller, request) == formula.decode()
+        assert answer(caller, HEALTH.replace(b"GET", b"HEAD"), "HEAD")[1] == b""
+        assert json.loads(answer(caller, HEALTH)[1])["status"] == "ok"
+
+
+def test_a_request_may_begin_before_the_last_is_answered(server):
+    second = with_header(roll("2"), b"x-request-id: second")
+    with connect(server) as caller:
+        assert formula_in(caller, roll("1") + second[:30]) == "1"
+        assert answer(caller, second[30:])[0].headers["x-request-id"] == "second"
+
+
+def test_the_date_moves_on(server):
+    with connect(server) as caller:
+        first = answer(caller, HEALTH)[0].headers["date"]
+        wait_until(lambda: answer(caller, HEALTH)[0].headers["date"] != first, "a later date")
+
+
+def test_a_repeated_request_can_close_the_connection(server):
+    with connect(server) as caller:
+        answer(caller, HEALTH)
+        response, _ = answer(caller, with_header(HEALTH, b"connection: close"))
+        assert response.headers["connection"] == "close"
+        assert bytes_until_closed(caller) == 0
+
+
+def test_a_repeated_request_can_open_a_websocket(server):
+    with connect(server) as caller:
+        assert answer(caller, HEALTH.replace(b"healthz", b"graphql"))[0].status == 400
+        caller.sendall(UPGRADE)
+        seen = read_until(caller, b"\r\n\r\n")
+        caller.sendall(message(type="connection_init"))
+        seen += read_until(caller, b"connection_ack")
+    assert re.findall(rb"HTTP/1.1 (\d+)", seen) == [b"101"]
+
+
+def test_a_draining_worker_ends_a_connection_that_repeats_its_request(tmp_path):
+    with Server(tmp_path, "--drain-seconds", 3) as server, connect(server) as caller:
+        assert not answer(caller, HEALTH)[0].will_close
+        server.process.send_signal(signal.SIGTERM)
+        wait_until(lambda: answer(caller, HEALTH)[0].will_close, "the drain")
