@@ -17,17 +17,26 @@ class Exhausted(BaseException):
     """Not an `Exception`, so that it passes every handler on its way to whoever set the meter."""
 
 
-class _Meter(threading.local):
-    left: float = inf
+class Meter:
+    def __init__(self) -> None:
+        self.left: float = inf
 
 
-meter = _Meter()
+class _Meters(threading.local):
+    """One for each thread. Reading a thread's own value is slow, so a function does it once."""
+
+    def __init__(self) -> None:
+        self.current = Meter()
+
+
+meters = _Meters()
 
 
 def spend(cost: float) -> None:
     """A unit is a field of an answer, or at most about a microsecond."""
-    meter.left = left = meter.left - cost
-    if left < 0:
+    meter = meters.current
+    meter.left -= cost
+    if meter.left < 0:
         raise Exhausted
 
 
@@ -35,6 +44,7 @@ def spend(cost: float) -> None:
 def prepaid(cost: float) -> Iterator[None]:
     """Work at a fixed price, so that whether it is cut short tells nothing of how it went."""
     spend(cost)
+    meter = meters.current
     left, meter.left = meter.left, inf
     try:
         yield

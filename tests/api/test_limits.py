@@ -8,7 +8,7 @@ import pytest
 from rollwright.characters.methods import RollCharacterInput, rolled_origin
 from rollwright.characters.receipts import write_receipt
 from rollwright.characters.score_steps import Arrange
-from rollwright.meter import Exhausted, meter
+from rollwright.meter import Exhausted, meters
 from tests.support.bombs import BOMBS, aliases
 from tests.support.hostile import padded_options, padded_seats
 from tests.support.races import race
@@ -53,12 +53,12 @@ def test_a_write_that_is_too_heavy_for_the_loop_is_stored_once(api):
 def test_matching_names_is_metered(catalog):
     options = catalog["gist"].option_named
     for name in ("\u0f73" * 190 + "superhuman", "a misspelling"):
-        meter.left = 40
+        meters.current.left = 40
         try:
             with pytest.raises(Exhausted):
                 options[name]
         finally:
-            meter.left = inf
+            meters.current.left = inf
 
 
 def test_huge_variables_are_refused(server):

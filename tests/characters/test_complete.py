@@ -6,7 +6,7 @@ from rollwright.characters.choosing import ChoiceInput
 from rollwright.characters.creation import Party, roll_character
 from rollwright.characters.methods import RollCharacterInput
 from rollwright.errors import RollwrightError
-from rollwright.meter import meter
+from rollwright.meter import meters
 from rollwright.rules.loader import load_system
 from tests.characters.game_rules import CHECKS, Seen
 from tests.support.characters import LANTERN, choices, numbers_of, picks_of
@@ -286,11 +286,11 @@ def test_no_pack_makes_completing_run_without_bound():
     )
     text = f'{LANTERN}\n[[lists]]\nkey = "holes"\nname = "Holes"\noptions = {holes}\n{pigeons}'
     game = load_system(text.encode())
-    meter.left = 1_000_000
+    meters.current.left = 1_000_000
     try:
         character = completed(game, "tavern")
     finally:
-        meter.left = float("inf")
+        meters.current.left = float("inf")
     assert (character.missing, character.departures) == (["pigeon_11"], [])
 
 

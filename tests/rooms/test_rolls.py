@@ -14,7 +14,7 @@ from rollwright.characters.creation import roll_character
 from rollwright.characters.methods import RollCharacterInput
 from rollwright.dice import Stream, parse, roll
 from rollwright.errors import RollwrightError
-from rollwright.meter import Exhausted, meter
+from rollwright.meter import Exhausted, meters
 from rollwright.play.service import Service
 from rollwright.rooms.commitments import commitment_to, roll_secret, seat_seed
 from rollwright.rooms.opening import OpenRoomInput
@@ -215,16 +215,16 @@ class TestWithACanarySecret:
         asked = []
 
         async def refuse(*arguments):
-            asked.append((arguments[-1], meter.left))
+            asked.append((arguments[-1], meters.current.left))
             raise RollwrightError("STORE_FULL", "The store is full.")
 
         monkeypatch.setattr(self.store, "append", refuse)
         for entropy in ("warm-up", *self.entropies("100d2x", 200)):
-            monkeypatch.setattr(meter, "left", 10_000)
+            monkeypatch.setattr(meters.current, "left", 10_000)
             with pytest.raises(RollwrightError, match="full"):
                 await self.roll("100d2x", entropy)
         assert asked[1] == asked[2]
-        meter.left = 10_000 - asked[1][1] - 50
+        meters.current.left = 10_000 - asked[1][1] - 50
         with pytest.raises(Exhausted):
             await self.roll("100d2x", "0000000")
         assert len(asked) == 3

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from rollwright.meter import Exhausted, meter
+from rollwright.meter import Exhausted, meters
 from rollwright.planner.errors import LocatedError, field_error_at
 from rollwright.planner.roots import RootField
 
@@ -45,6 +45,7 @@ def answer_within(
     """Completes the fields. If the allowance runs out it gives None, and can be rerun."""
     data: dict[str, Any] = {}
     answer = Answer(data, [])
+    meter = meters.current
     meter.left = allowance
     try:
         for root in roots:

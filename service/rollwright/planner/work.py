@@ -9,7 +9,7 @@ from rollwright import limits
 from rollwright.callers import caller_is_gone, holding
 from rollwright.errors import RollwrightError, invalid_input, limit_exceeded
 from rollwright.memory import Charge
-from rollwright.meter import Exhausted, meter
+from rollwright.meter import Exhausted, meters
 from rollwright.planner.errors import RequestError
 from rollwright.planner.scheduler import HEAVY_COST, Scheduler, overloaded
 
@@ -82,6 +82,7 @@ class RequestWork:
         raise over_budget("more than that")
 
     def _within(self, allowance: float, work: Callable[[], Result]) -> Result:
+        meter = meters.current
         meter.left = allowance
         try:
             return work()
