@@ -27,6 +27,7 @@ class Recording(DatabaseThread):
 def unhurried(monkeypatch):
     """So that only turns count, however slow the machine."""
     monkeypatch.setattr(batches, "_FILL_SECONDS", 60)
+    monkeypatch.setattr(batches, "_QUIET_TURN_SECONDS", 60)
 
 
 async def batch_sizes(path, calls_in_each_turn, turn_seconds=0):
@@ -49,7 +50,12 @@ async def test_a_batch_fills_while_calls_come(tmp_path, unhurried, calls_in_each
     assert await batch_sizes(tmp_path, calls_in_each_turn) == sizes
 
 
-async def test_a_busy_loop_holds_no_batch_back(tmp_path):
+async def test_a_batch_fills_while_the_loop_is_busy_with_others(tmp_path, monkeypatch):
+    monkeypatch.setattr(batches, "_FILL_SECONDS", 60)
+    assert await batch_sizes(tmp_path, [1, 0, 0, 0, 1], turn_seconds=0.001) == [2]
+
+
+async def test_a_busy_loop_holds_a_batch_back_only_briefly(tmp_path):
     first, *_ = await batch_sizes(tmp_path, [1] * 4, turn_seconds=0.01)
     assert first == 1
 

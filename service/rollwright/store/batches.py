@@ -4,6 +4,7 @@ import asyncio
 from abc import ABC, abstractmethod
 from collections import deque
 from contextvars import Context
+from time import perf_counter
 from typing import Any, Generic, Protocol, TypeVar
 
 from rollwright.store.failures import Cause, OutageLog, UnavailableError
@@ -13,6 +14,8 @@ from rollwright.turns import next_turn
 TIMEOUT_SECONDS = 1.2
 BATCH_SIZE = 256
 _FILL_SECONDS = 0.005
+_QUIET_TURN_SECONDS = 0.000_05
+"""A longer turn is busy with other requests, whose calls may be next."""
 _ENOUGH_CALLS = 32
 """A batch has a fixed cost of about two requests, which is little when so many share it."""
 
@@ -36,13 +39,14 @@ class Batch(Generic[ActionT, ArgumentsT]):
         self.may_have_run = False
 
     async def fill(self) -> None:
-        """Takes more calls for as long as each turn of the loop brings some. It sets no timer."""
-        size, started = 0, self.loop.time()
-        now, latest = started, self._opened + _FILL_SECONDS
-        while size < len(self.calls) < _ENOUGH_CALLS and now < latest:
-            size = len(self.calls)
+        """Takes more calls until a turn of the loop is quiet and brings none. It sets no timer."""
+        now = started = self.loop.time()
+        while len(self.calls) < _ENOUGH_CALLS and now < self._opened + _FILL_SECONDS:
+            size, turn_started = len(self.calls), perf_counter()
             await next_turn()
             now = self.loop.time()
+            if len(self.calls) == size and perf_counter() - turn_started < _QUIET_TURN_SECONDS:
+                break
         self.deadline += now - started  # A long turn is no sign of a slow store.
 
 
