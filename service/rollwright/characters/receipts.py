@@ -6,9 +6,9 @@ The checksum catches damage, not forgery: anyone can write a receipt.
 
 import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from zlib import crc32
 
 import msgspec
+from isal.isal_zlib import crc32
 
 from rollwright import limits
 from rollwright.characters import format1

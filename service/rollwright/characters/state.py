@@ -11,9 +11,9 @@ from rollwright import limits
 from rollwright.characters.origin import Origin, Stored
 from rollwright.errors import Code
 from rollwright.rules.attributes import Attribute
+from rollwright.rules.derived import Inputs
 from rollwright.rules.format import FEW, Amount, Key, Method, Score
 from rollwright.rules.sets import RolledSet
-from rollwright.rules.sheets import Inputs
 from rollwright.rules.system import GameSystem
 from rollwright.shapes import Int
 from rollwright.text import Names, named

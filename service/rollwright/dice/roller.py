@@ -60,16 +60,13 @@ class _Roller:
                 yield roll(self._formula, stream)
             return
         key, (table, unfair) = seed.encode(), self._translation
-        branch, index = self._trie, 0
+        branch: Any = self._trie
+        index = 0
         while count:
             for face in block(key, label, index).translate(table, unfair):
-                following = branch[face]
-                if following is None:
-                    following = self._follow(branch, face)
-                if type(following) is list:
-                    branch = following
-                else:
-                    yield following
+                branch = branch[face] or self._follow(branch, face)
+                if type(branch) is not list:
+                    yield branch
                     branch, count = self._trie, count - 1
                     if not count:
                         return

@@ -1,8 +1,7 @@
 """The numbers and words that a sheet works out, such as hit points."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from operator import itemgetter
 from typing import Annotated, Any
 
 from msgspec.structs import replace
@@ -17,6 +16,11 @@ from rollwright.rules.names import Namespace, covering
 from rollwright.rules.scope import AbsentError, Scope, Source, UnknownError, composed
 from rollwright.shapes import Id, Value
 
+Inputs = tuple[Any, ...]
+"""The current scores, then the base scores, each in the game's order, and last the options.
+None stands for a score that is not given, or that the tables lack."""
+
+_NOT_REMEMBERED = object()
 _MOST_REMEMBERED = 4096
 _MOST_INPUTS_REMEMBERED = 3
 
@@ -39,37 +43,39 @@ class TextValue(Value, frozen=True):
     text: Annotated[str, "The words."]
 
 
-class Derivation(dict[tuple[Any, ...], DerivedValue | None]):
-    """Works out one derived value. While nothing is chosen or rolled, it is looked up by scores.
-
-    `inputs` picks those scores from all that a sheet has, in the order of `input_names`.
-    """
-
-    __slots__ = ("_by_value", "_evaluate", "_input_names", "_names", "inputs", "rule", "source")
+class Derivation:
+    """Works out one derived value. While nothing is chosen or rolled, it goes by scores alone."""
 
     def __init__(
         self, rule: DerivedRule | RolledRule, names: Namespace, input_names: Sequence[str]
     ) -> None:
-        super().__init__()
         self.rule = rule
         self.source = names[rule.key]
         self._names = names
         self._by_value: dict[tuple[int, int], DerivedValue] = {}
         """By numerator and denominator, since a Fraction is slow to hash."""
-        positions = [at for at, name in enumerate(input_names) if name in self.source.scores]
-        self._input_names = [input_names[at] for at in positions]
-        self.inputs = _picker(positions)
+        self._positions = [at for at, name in enumerate(input_names) if name in self.source.scores]
+        self._input_names = [input_names[at] for at in self._positions]
         self._evaluate = _direct_evaluator(rule, self._input_names)
+        self.path = self._positions if len(self._positions) <= _MOST_INPUTS_REMEMBERED else []
+        self.remembered: Any = {} if self.path else _NOT_REMEMBERED
+        """Nested dicts, with a level for each input of `path`."""
+        self._room = _MOST_REMEMBERED
 
-    def __missing__(self, inputs: tuple[Any, ...]) -> DerivedValue | None:
-        if self._evaluate is not None and None not in inputs:
-            derived: DerivedValue | None = self._of(self._evaluate(inputs))
+    def work_out(self, inputs: Inputs) -> DerivedValue | None:
+        own = [inputs[at] for at in self._positions]
+        if self._evaluate is not None and None not in own:
+            derived: DerivedValue | None = self._of(self._evaluate(own))
         else:
-            pairs = zip(self._input_names, inputs, strict=True)
+            pairs = zip(self._input_names, own, strict=True)
             given = {name: value for name, value in pairs if value is not None}
             derived = self.within(Scope(self._names, given, {}))
-        if len(inputs) <= _MOST_INPUTS_REMEMBERED and len(self) < _MOST_REMEMBERED:
-            self[inputs] = derived
+        if self.path and self._room > 0:
+            self._room -= 1
+            level = self.remembered
+            for value in own[:-1]:
+                level = level.setdefault(value, {})
+            level[own[-1]] = derived
         return derived
 
     def within(self, scope: Scope) -> DerivedValue | None:
@@ -88,6 +94,23 @@ class Derivation(dict[tuple[Any, ...], DerivedValue | None]):
         return derived
 
 
+def derived_from(inputs: Inputs, derivations: Sequence[Derivation]) -> list[DerivedValue]:
+    """The values that these scores give. Most are looked up."""
+    values = []
+    for derivation in derivations:
+        found = derivation.remembered
+        try:
+            for position in derivation.path:
+                found = found[inputs[position]]
+        except KeyError:
+            found = _NOT_REMEMBERED
+        if found is _NOT_REMEMBERED:
+            found = derivation.work_out(inputs)
+        if found is not None:
+            values.append(found)
+    return values
+
+
 def _direct_evaluator(rule: DerivedRule | RolledRule, inputs: list[str]) -> Evaluator | None:
     """A formula of nothing but scores needs no scope."""
     if not isinstance(rule, DerivedRule) or rule.when is not None:
@@ -95,12 +118,6 @@ def _direct_evaluator(rule: DerivedRule | RolledRule, inputs: list[str]) -> Eval
     formula = parse_typed(rule.formula, fractional=True)
     positions = {name: at for at, name in enumerate(inputs)}
     return formula.evaluator(positions) if positions.keys() >= {*formula.names} else None
-
-
-def _picker(positions: list[int]) -> Callable[[tuple[Any, ...]], tuple[Any, ...]]:
-    if len(positions) > 1:
-        return itemgetter(*positions)
-    return itemgetter(slice(positions[0], positions[0] + 1) if positions else slice(0))
 
 
 def define_derived(names: Namespace, rule: DerivedRule) -> None:

@@ -1,23 +1,17 @@
 """Scores together with all that a game's tables and formulas make of them."""
 
 from collections.abc import Mapping, Sequence
-from itertools import repeat
-from operator import call, getitem
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec.structs import replace
 
 from rollwright.rules.attributes import Attribute, AttributeScore, ModifierValue
 from rollwright.rules.choice_format import RolledRule
-from rollwright.rules.derived import Derivation, DerivedValue, TextValue
+from rollwright.rules.derived import Derivation, DerivedValue, Inputs, TextValue, derived_from
 from rollwright.rules.format import DerivedRule, ModifierKind, TextRule
 from rollwright.rules.names import Namespace, as_text
 from rollwright.rules.scope import OPTIONS, Held, Scope
 from rollwright.shapes import Id, Input, Int, Value, published
-
-Inputs = tuple[Any, ...]
-"""The current scores, then the base scores, each in the game's order, and last the options.
-None stands for a score that is not given, or that the tables lack."""
 
 
 class ScoreInput(Input, frozen=True):
@@ -69,7 +63,6 @@ class SheetMaker:
         self._input_names = [*keys, *(f"{key}.base" for key in keys), OPTIONS]
         self._derivations = [Derivation(rule, names, self._input_names) for rule in numbers]
         self._of_scores = [each for each in self._derivations if not each.source.waits]
-        self._pickers = [each.inputs for each in self._of_scores]
         self._texts = texts
         self.keys = [rule.key for rule in numbers] + [rule.key for rule in texts]
         self._has_plain_texts = any(not names[rule.key].waits for rule in texts)
@@ -96,8 +89,7 @@ class SheetMaker:
     ) -> Sheet:
         """Give a scope once something is chosen or rolled."""
         if scope is None:
-            keys = map(call, self._pickers, repeat(inputs))
-            derived = [*filter(None, map(getitem, self._of_scores, keys))]
+            derived = derived_from(inputs, self._of_scores)
         else:
             derived = [value for each in self._derivations if (value := each.within(scope))]
         if scope is None and self._has_plain_texts:
