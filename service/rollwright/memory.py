@@ -13,6 +13,7 @@ from heapq import heapify, heapreplace
 
 from rollwright.addresses import network_of
 
+MEGABYTE = 1024 * 1024
 _CHECKS_PER_CAPACITY = 32
 
 

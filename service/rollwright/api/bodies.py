@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from msgspec import Raw
+from msgspec.json import encode
 
-from rollwright.api.messages import Response, encode
+from rollwright.api.messages import Response
 from rollwright.planner import Answer
 from rollwright.planner.answers import LARGE_ANSWER_COST
 

@@ -6,6 +6,7 @@ from http import HTTPStatus
 from urllib.parse import parse_qs
 
 import msgspec
+from msgspec.json import encode
 
 from rollwright.errors import Code, RollwrightError, invalid_input
 
@@ -36,7 +37,6 @@ DECODED_PER_BYTE = 12
 
 GZIPPED = b"content-encoding: gzip"
 _GZIP = re.compile(rb"gzip(?! *; *q=0[.0]*(,| |$))")
-encode = msgspec.json.Encoder().encode
 
 
 class Request(msgspec.Struct):

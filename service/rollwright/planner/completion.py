@@ -18,6 +18,7 @@ from graphql import (
     is_non_null_type,
     is_specified_scalar_type,
 )
+from msgspec.json import encode
 
 from rollwright.meter import spend
 from rollwright.planner.errors import FieldError, field_error_at, take_errors
@@ -26,7 +27,6 @@ from rollwright.planner.selections import BYTES_PER_UNIT, Prices, SelectedField
 
 Complete = Callable[[Any], Any]
 
-encode = msgspec.json.Encoder().encode
 _attribute_getter = cache(attrgetter)
 _LONG_LIST = 64
 _ERROR_COST = 20

@@ -18,6 +18,7 @@ from graphql import (
     get_named_type,
     is_specified_scalar_type,
 )
+from msgspec.json import encode
 
 from rollwright.caches import ByteCache
 from rollwright.callers import holding
@@ -25,7 +26,7 @@ from rollwright.errors import Code
 from rollwright.memory import Charge
 from rollwright.planner.answers import LARGE_ANSWER_COST, Answer
 from rollwright.planner.arguments import Values
-from rollwright.planner.completion import Compiler, encode
+from rollwright.planner.completion import Compiler
 from rollwright.planner.errors import RequestError, from_core_error
 from rollwright.planner.json_cache import JsonCache
 from rollwright.planner.plans import Plan

@@ -7,11 +7,12 @@ from typing import Any
 
 import msgspec
 from graphql import ArgumentNode, is_non_null_type
+from msgspec.json import encode
 
 from rollwright.errors import RollwrightError
 from rollwright.meter import spend
 from rollwright.planner.arguments import Values, keywords_builder
-from rollwright.planner.completion import Compiler, definition_of, encode, wrongly_null
+from rollwright.planner.completion import Compiler, definition_of, wrongly_null
 from rollwright.planner.errors import LocatedError, take_errors
 from rollwright.planner.selections import BYTES_PER_UNIT, Prices, SelectedField
 

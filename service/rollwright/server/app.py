@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.json import encode
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocket
@@ -19,12 +20,12 @@ from rollwright.api.graphql.http import GraphQLOverHttp
 from rollwright.api.graphql.schema import schema
 from rollwright.api.graphql.sockets import GraphQLOverWebSocket
 from rollwright.api.graphql.types import SHARED_TYPES
-from rollwright.api.messages import Endpoint, Request, Response, encode
+from rollwright.api.messages import Endpoint, Request, Response
 from rollwright.api.rest.endpoints import rest_endpoints
 from rollwright.api.rest.examples import Examples
 from rollwright.api.rest.openapi import openapi_document
 from rollwright.api.rest.routes import ROUTES
-from rollwright.memory import MemoryLimit
+from rollwright.memory import MEGABYTE, MemoryLimit
 from rollwright.planner import Planner, Scheduler
 from rollwright.play.service import Service
 from rollwright.rules.catalog import Catalog, load_catalog
@@ -45,8 +46,7 @@ from rollwright.shapes import public_fields
 from rollwright.store import open_store
 from rollwright.text import misspelt
 
-_MEGABYTE = 1024 * 1024
-_CONSTANT_BODIES_BYTES = 8 * _MEGABYTE
+_CONSTANT_BODIES_BYTES = 8 * MEGABYTE
 
 
 def make_planner(service: Service, scheduler: Scheduler) -> Planner:
@@ -71,7 +71,7 @@ def create_app(**settings: str | int | bool | PathLike[str]) -> ASGIApp:
 
 def _assemble(settings: Settings, metrics_folder: Path | None, *, is_worker: bool) -> ASGIApp:
     catalog = load_catalog(settings.packs_folder)
-    store = open_store(settings.store, max_bytes=settings.sqlite_megabytes * _MEGABYTE)
+    store = open_store(settings.store, max_bytes=settings.sqlite_megabytes * MEGABYTE)
     scheduler = Scheduler(settings.max_waiting)
     planner = make_planner(
         Service(catalog, store, settings.ttl_seconds, settings.room_seconds), scheduler
@@ -94,7 +94,7 @@ def _assemble(settings: Settings, metrics_folder: Path | None, *, is_worker: boo
         state = {}
         if is_worker:
             health.watch_for_shutdown()
-            limit = MemoryLimit(settings.max_held_megabytes * _MEGABYTE)
+            limit = MemoryLimit(settings.max_held_megabytes * MEGABYTE)
             slots = Slots(most_connections())
             state["open_connection"] = partial(Connection, limit, slots, settings.stall_seconds)
         yield state

@@ -5,9 +5,10 @@ import signal
 from contextlib import suppress
 from types import FrameType
 
+from msgspec.json import encode
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
-from rollwright.api.messages import Endpoint, Request, Response, encode
+from rollwright.api.messages import Endpoint, Request, Response
 from rollwright.server.metrics import Metrics
 from rollwright.store import Store, StoreState, StoreStatus
 

@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from rollwright.api.messages import Endpoint, Request, Response, encode
+from msgspec.json import encode
+
+from rollwright.api.messages import Endpoint, Request, Response
 from rollwright.errors import invalid_input
 from rollwright.server.pages import WEB_FOLDER, file_endpoint
 from rollwright.server.settings import Settings

@@ -9,10 +9,11 @@ import sys
 from contextlib import suppress
 from threading import Thread
 
+from rollwright.memory import MEGABYTE
+
 _M_TRIM_THRESHOLD = -1
 _M_MMAP_THRESHOLD = -3
 _M_ARENA_MAX = -8
-_MEGABYTE = 1024 * 1024
 _MOST_FILES = 65_536
 _FILES_OF_ITS_OWN = 256
 
@@ -28,8 +29,8 @@ def tune_runtime() -> None:
     if platform.libc_ver()[0] == "glibc":
         # Left to itself, glibc keeps for ever the memory of the largest answer it has held.
         set_option = ctypes.CDLL(None).mallopt
-        set_option(_M_MMAP_THRESHOLD, 2 * _MEGABYTE)
-        set_option(_M_TRIM_THRESHOLD, 4 * _MEGABYTE)
+        set_option(_M_MMAP_THRESHOLD, 2 * MEGABYTE)
+        set_option(_M_TRIM_THRESHOLD, 4 * MEGABYTE)
         set_option(_M_ARENA_MAX, 1)
 
 

@@ -8,10 +8,11 @@ from typing import Any
 
 import msgspec
 from graphql import GraphQLField
+from msgspec.json import encode
 
 from rollwright.api.bodies import response_for
 from rollwright.api.graphql.persisted import PersistedQueries, PersistedQuery
-from rollwright.api.messages import JSON, Endpoint, Request, Response, encode, not_json
+from rollwright.api.messages import JSON, Endpoint, Request, Response, not_json
 from rollwright.errors import Code, RollwrightError, invalid_input
 from rollwright.planner import LocatedError, Planner, RequestError
 from rollwright.planner.variables import MALFORMED_JSON, MalformedVariablesError

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 from graphql import GraphQLError
+from msgspec.json import encode
 from starlette.types import Message, Receive, Scope, Send
 from starlette.websockets import WebSocketDisconnect
 from strawberry.asgi import GraphQL
@@ -18,7 +19,7 @@ from strawberry.types.execution import ExecutionResult, PreExecutionError
 
 from rollwright import limits
 from rollwright.api.graphql.http import GraphQLRequest
-from rollwright.api.messages import DECODED_PER_BYTE, LARGE_REQUEST_BYTES, encode
+from rollwright.api.messages import DECODED_PER_BYTE, LARGE_REQUEST_BYTES
 from rollwright.callers import holding
 from rollwright.errors import Code
 from rollwright.memory import Charge

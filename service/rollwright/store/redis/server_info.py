@@ -5,6 +5,7 @@ import time
 from redis import exceptions
 from redis.asyncio.connection import Connection
 
+from rollwright.memory import MEGABYTE
 from rollwright.store.failures import Cause, FullnessLog, UnavailableError, logger
 from rollwright.store.interface import StoreState, StoreStatus
 from rollwright.store.redis import commands
@@ -17,7 +18,6 @@ CHECK_SECONDS = 1.0
 # Other workers are filling the same space, and Redis needs more bytes than it is sent.
 PART_OF_HEADROOM = 1 / 16
 LEAST_BYTES_BETWEEN_CHECKS = 16 * 1024
-MEGABYTE = 1024 * 1024
 ASSUMED_MEGABYTES = 256
 # Memory that comes and goes, and says nothing of how much is stored.
 BUFFERS = ("mem_not_counted_for_evict", "mem_clients_normal")
