@@ -14,12 +14,11 @@ import pytest
 from websockets.frames import Opcode
 
 from tests.support import hostile
-from tests.support.hostile import PARTY, connect, frame, post, post_head, upgraded
+from tests.support.hostile import CHUNKED, PARTY, connect, frame, post, post_head, upgraded
 from tests.support.redis import wait_until
 from tests.support.server import COMMAND, Server
 
 ROW = b"GET /v1/systems/gist/attributes/mind/9 HTTP/1.1\r\nhost: a\r\n\r\n"
-CHUNKED = post_head("/v1/rolls", 0).replace(b"content-length: 0", b"transfer-encoding: chunked")
 MEGABYTE = 2**20
 
 

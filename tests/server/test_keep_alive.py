@@ -6,7 +6,10 @@ import re
 import signal
 from http.client import HTTPResponse
 
+import pytest
+
 from tests.support.hostile import (
+    CHUNKED,
     UPGRADE,
     bytes_until_closed,
     connect,
@@ -43,16 +46,31 @@ def formula_in(caller, request):
 def test_bodies_of_each_kind_follow_one_another(server):
     body = b'{"formula": "4"}'
     head = post_head("/v1/rolls", len(body))
-    chunked = head.replace(b"content-length: 16", b"transfer-encoding: chunked")
     with connect(server) as caller:
         for _ in range(2):
             assert formula_in(caller, roll("1")) == "1"
             assert formula_in(caller, roll("2", padding=100_000)) == "2"
-            assert formula_in(caller, chunked + b"10\r\n%b\r\n0\r\n\r\n" % body) == "4"
+            assert formula_in(caller, CHUNKED + b"10\r\n%b\r\n0\r\n\r\n" % body) == "4"
             caller.sendall(with_header(head, b"expect: 100-continue"))
             assert read_until(caller, b"\r\n\r\n") == b"HTTP/1.1 100 Continue\r\n\r\n"
             assert formula_in(caller, body) == "4"
             assert answer(caller, roll("3", padding=2_000_000))[0].status == 413
+
+
+def test_only_the_request_that_expects_it_is_told_to_continue(server):
+    request = roll("1", padding=5_000)  # Too large to be read without ASGI's `receive`.
+    with connect(server) as caller:
+        answer(caller, with_header(request, b"expect: 100-continue"))
+        caller.sendall(request)
+        assert caller.recv(12) == b"HTTP/1.1 200"
+
+
+def test_trailers_are_not_headers(server):
+    body = b'10\r\n{"formula": "4"}\r\n0\r\nx-request-id: trailer\r\n\r\n'
+    with connect(server) as caller:
+        for _ in range(2):
+            response, _ = answer(caller, CHUNKED + body)
+            assert (response.status, response.headers["x-request-id"] == "trailer") == (200, False)
 
 
 def test_answers_of_each_size_follow_one_another(server):
@@ -101,10 +119,12 @@ def test_the_date_moves_on(server):
         wait_until(lambda: answer(caller, HEALTH)[0].headers["date"] != first, "a later date")
 
 
-def test_a_repeated_request_can_close_the_connection(server):
+@pytest.mark.parametrize(("version", "asked"), [(b"1.1", b"close"), (b"1.0", b"keep-alive")])
+def test_a_repeated_request_can_close_the_connection(server, version, asked):
+    last = with_header(HEALTH.replace(b"1.1", version), b"connection: " + asked)
     with connect(server) as caller:
         answer(caller, HEALTH)
-        response, _ = answer(caller, with_header(HEALTH, b"connection: close"))
+        response, _ = answer(caller, last)
         assert response.headers["connection"] == "close"
         assert bytes_until_closed(caller) == 0
 

@@ -43,6 +43,9 @@ def post_head(path, length):
     return f"{head}content-length: {length}\r\n\r\n".encode()
 
 
+CHUNKED = post_head("/v1/rolls", 0).replace(b"content-length: 0", b"transfer-encoding: chunked")
+
+
 def post(path, body):
     content = json.dumps(body, ensure_ascii=False).encode()
     return post_head(path, len(content)) + content

@@ -28,15 +28,14 @@ class KeepAliveProtocol(HttpToolsProtocol):
     """
 
     # Beyond 30 attributes in its dict, CPython would read all of them more slowly.
-    __slots__ = ("_answered_at", "_idle_timer", "_next_cycle", "_target")
+    __slots__ = ("_answered_at", "_idle_timer", "_next_cycle", "_request_line")
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self.app_state = {"respond": self._respond, "small_body": self._small_body}
         self._next_cycle: asyncio.Future[RequestResponseCycle] | None = None
         """What the connection's task awaits between requests."""
-        self._target = b"", b""
-        """The last request's method and URL."""
+        self._request_line = b"", b"", ""
         self._answered_at = monotonic()
         self._idle_timer = self.loop.call_later(self.timeout_keep_alive, self._close_if_idle)
 
@@ -53,19 +52,19 @@ class KeepAliveProtocol(HttpToolsProtocol):
             self.transport.close()
 
     def on_message_begin(self) -> None:
-        if self._next_cycle is None:  # The last request's scope may still be in use.
+        if self._next_cycle is None:  # The last request may still need its scope.
             HttpToolsProtocol.on_message_begin(self)
         else:
-            self.url, self.expect_100_continue = b"", False
-            self.scope["headers"] = self.headers = []
+            self.url, self.headers, self.expect_100_continue = b"", [], False
 
     def on_headers_complete(self) -> None:
-        """A request with the last one's method and URL, as GraphQL's are, takes over its cycle."""
-        parser, cycle, last_target = self.parser, self.cycle, self._target
-        self._target = parser.get_method(), self.url
+        """A request with the last one's first line, as GraphQL's have, takes over its cycle."""
+        parser, cycle, last_line = self.parser, self.cycle, self._request_line
+        self._request_line = parser.get_method(), self.url, parser.get_http_version()
+        self.scope["headers"] = self.headers.copy()  # uvicorn goes on to add trailers to its list.
         if (
-            self._target != last_target
-            or cycle.scope is not self.scope
+            self._request_line != last_line
+            or cycle.scope is not self.scope  # It began before the last was answered.
             or parser.should_upgrade()
             or not parser.should_keep_alive()
             or monotonic() >= self.deadline

@@ -52,7 +52,7 @@ class HttpProtocol(_ReportsSending, KeepAliveProtocol):
     __slots__ = ("_body_bytes", "_connection", "_is_refused", "_kept", "_received")
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        open_connection = self.app_state["open_connection"]
+        open_connection = self.app_state["open_connection"]  # The base class replaces the state.
         super().connection_made(transport)
         self._connection = open_connection(transport, self.client[0] if self.client else "")
         self.app_state[CONNECTION] = self._connection

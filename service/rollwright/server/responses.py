@@ -14,7 +14,6 @@ from rollwright.memory import Charge
 from rollwright.turns import next_turn
 
 Headers = list[bytes]
-"""Each is a line, `name: value`."""
 
 _GZIP_FORMAT = 31
 _GZIP_LEVEL = 1
