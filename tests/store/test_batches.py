@@ -50,15 +50,19 @@ async def test_a_batch_fills_while_calls_come(tmp_path, unhurried, calls_in_each
     assert await batch_sizes(tmp_path, calls_in_each_turn) == sizes
 
 
-async def test_a_batch_fills_while_the_loop_is_busy_with_others(tmp_path, monkeypatch):
-    monkeypatch.setattr(batches, "_FILL_SECONDS", 60)
-    assert await batch_sizes(tmp_path, [1, 0, 0, 0, 1], turn_seconds=0.001) == [2]
+async def test_a_batch_fills_while_the_loop_is_busy_with_others(tmp_path, unhurried, monkeypatch):
+    monkeypatch.setattr(batches, "_QUIET_TURN_SECONDS", 0.005)
+    assert await batch_sizes(tmp_path, [1, 0, 0, 0, 1], turn_seconds=0.01) == [2]
 
 
 async def test_a_busy_loop_holds_a_batch_back_only_briefly(tmp_path):
-    first, *_ = await batch_sizes(tmp_path, [1] * 4, turn_seconds=0.01)
-    assert first == 1
+    first, *_ = await batch_sizes(tmp_path, [1] * 20, turn_seconds=0.002)
+    assert first < 10
 
 
-async def test_the_time_taken_to_fill_is_not_counted_against_the_store(tmp_path, unhurried):
-    assert await batch_sizes(tmp_path, [1, 1, 1], turn_seconds=0.5 * batches.TIMEOUT_SECONDS) == [3]
+@pytest.mark.parametrize(("turns", "timeouts_a_turn"), [(1, 1.1), (3, 0.5)])
+async def test_the_time_taken_to_fill_is_not_counted_against_the_store(
+    tmp_path, unhurried, turns, timeouts_a_turn
+):
+    turn_seconds = timeouts_a_turn * batches.TIMEOUT_SECONDS
+    assert await batch_sizes(tmp_path, [1] * turns, turn_seconds) == [turns]

@@ -10,7 +10,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from rollwright.store.failures import Cause, OutageLog, UnavailableError
 from rollwright.turns import next_turn
 
-# Counted from a batch's first call, so time spent behind a stuck batch is included.
+# Time spent behind a stuck batch is included, but not the time taken to fill one.
 TIMEOUT_SECONDS = 1.2
 BATCH_SIZE = 256
 _FILL_SECONDS = 0.005
@@ -91,6 +91,8 @@ class Batcher(ABC, Generic[ActionT, ArgumentsT]):
 
     async def _run_waiting(self) -> None:
         try:
+            # The turn that opened it may have been long, and no batch was ahead of it.
+            self._waiting[0].deadline = asyncio.get_running_loop().time() + self.timeout()
             while self._waiting:
                 await self._waiting[0].fill()
                 batch = self._waiting.popleft()
