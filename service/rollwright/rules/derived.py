@@ -59,7 +59,7 @@ class Derivation:
         self._evaluate = _direct_evaluator(rule, self._input_names)
         self.path = self._positions if len(self._positions) <= _MOST_INPUTS_REMEMBERED else []
         self.remembered: Any = {} if self.path else _NOT_REMEMBERED
-        """Nested dicts, with a level for each input of `path`."""
+        """Nested dicts, with a level for each input of `path`. Too many inputs give no path."""
         self._room = _MOST_REMEMBERED
 
     def work_out(self, inputs: Inputs) -> DerivedValue | None:
@@ -70,7 +70,9 @@ class Derivation:
             pairs = zip(self._input_names, own, strict=True)
             given = {name: value for name, value in pairs if value is not None}
             derived = self.within(Scope(self._names, given, {}))
-        if self.path and self._room > 0:
+        if not own:
+            self.remembered = derived
+        elif self.path and self._room > 0:
             self._room -= 1
             level = self.remembered
             for value in own[:-1]:
