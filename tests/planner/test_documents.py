@@ -1,8 +1,11 @@
 import gc
 
+import pytest
 import strawberry
 
-from rollwright.planner import Planner, Prices, Scheduler
+from rollwright.api.graphql.schema import schema
+from rollwright.planner import Planner, Prices, RequestError, Scheduler
+from rollwright.planner.documents import valid_document
 from rollwright.play.service import Service
 from rollwright.server.app import make_planner
 from tests.support.bombs import aliases
@@ -31,3 +34,18 @@ def test_a_forgotten_operation_leaves_little_for_the_collector(catalog):
         assert gc.collect() < 2000
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize(
+    ("query", "complaint"),
+    [
+        ("{ system(id: $id) { id } }", "is not defined"),
+        ("query($id: ID!) { systems { id } }", "is never used"),
+        ("query($id: Int!) { system(id: $id) { id } }", "in position"),
+        ("{ systems { nothing } }", "Cannot query field"),
+    ],
+)
+def test_a_query_is_validated_with_or_without_variables(query, complaint):
+    with pytest.raises(RequestError) as refusal:
+        valid_document(schema._schema, query)
+    assert complaint in refusal.value.errors[0].error.message

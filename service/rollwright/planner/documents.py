@@ -12,8 +12,11 @@ from graphql import (
     GraphQLError,
     GraphQLSchema,
     Lexer,
+    NoUndefinedVariablesRule,
+    NoUnusedVariablesRule,
     Source,
     Token,
+    VariablesInAllowedPositionRule,
     specified_rules,
     validate,
 )
@@ -26,6 +29,9 @@ from rollwright.planner.errors import MOST_ERRORS, RequestError
 
 # The default lets one field, repeated 999 times, take most of a second to validate.
 overlapping_fields_can_be_merged.MAX_COMPLEXITY_BUDGET = 40_000
+# These go through the whole document once more, and a query of literals is seldom seen twice.
+_VARIABLE_RULES = (NoUndefinedVariablesRule, NoUnusedVariablesRule, VariablesInAllowedPositionRule)
+_RULES_WITHOUT_VARIABLES = [rule for rule in specified_rules if rule not in _VARIABLE_RULES]
 
 
 def valid_document(schema: GraphQLSchema, query: str) -> DocumentNode:
@@ -36,7 +42,8 @@ def valid_document(schema: GraphQLSchema, query: str) -> DocumentNode:
         holders.extend((context, visitor := rule(context)))
         return visitor
 
-    rules: Any = [partial(start, rule) for rule in specified_rules]
+    needed = specified_rules if "$" in query else _RULES_WITHOUT_VARIABLES
+    rules: Any = [partial(start, rule) for rule in needed]
     errors = validate(schema, document, rules, MOST_ERRORS)
     for holder in holders:
         vars(holder).clear()
