@@ -55,6 +55,11 @@ async def test_a_batch_fills_while_the_loop_is_busy_with_others(tmp_path, unhurr
     assert await batch_sizes(tmp_path, [1, 0, 0, 0, 1], turn_seconds=0.01) == [2]
 
 
+async def test_a_batch_opened_in_a_long_turn_is_not_held_back(tmp_path):
+    first, *_ = await batch_sizes(tmp_path, [1] * 4, turn_seconds=0.01)
+    assert first == 1
+
+
 async def test_a_busy_loop_holds_a_batch_back_only_briefly(tmp_path):
     first, *_ = await batch_sizes(tmp_path, [1] * 20, turn_seconds=0.002)
     assert first < 10
