@@ -7,14 +7,22 @@ import socket
 import sys
 import time
 from contextlib import ExitStack, suppress
-from http.client import HTTPResponse
 
 import psutil
 import pytest
 from websockets.frames import Opcode
 
 from tests.support import hostile
-from tests.support.hostile import CHUNKED, PARTY, connect, frame, post, post_head, upgraded
+from tests.support.hostile import (
+    CHUNKED,
+    PARTY,
+    connect,
+    frame,
+    post,
+    post_head,
+    response_to,
+    upgraded,
+)
 from tests.support.redis import wait_until
 from tests.support.server import COMMAND, Server
 
@@ -32,12 +40,6 @@ def impatient(tmp_path_factory):
 def is_connected(server, caller):
     connections = psutil.Process(server.process.pid).net_connections()
     return caller.getsockname() in [tuple(each.raddr) for each in connections]
-
-
-def response_to(caller):
-    response = HTTPResponse(caller)
-    response.begin()
-    return response
 
 
 def test_callers_that_stall_or_trickle_are_dropped_and_idle_ones_are_not(impatient):

@@ -4,7 +4,6 @@ import gzip
 import json
 import re
 import signal
-from http.client import HTTPResponse
 
 import pytest
 
@@ -17,6 +16,7 @@ from tests.support.hostile import (
     post,
     post_head,
     read_until,
+    response_to,
 )
 from tests.support.redis import wait_until
 from tests.support.server import Server
@@ -34,8 +34,7 @@ def with_header(request, line):
 
 def answer(caller, request, method=None):
     caller.sendall(request)
-    response = HTTPResponse(caller, method=method)
-    response.begin()
+    response = response_to(caller, method)
     return response, response.read()
 
 

@@ -4,6 +4,7 @@ import json
 import socket
 import struct
 from contextlib import suppress
+from http.client import HTTPResponse
 
 from websockets.frames import Frame, Opcode
 
@@ -61,6 +62,12 @@ def message(**fields):
 
 def subscription(query, id="1", **variables):
     return message(type="subscribe", id=id, payload={"query": query, "variables": variables})
+
+
+def response_to(caller, method=None):
+    response = HTTPResponse(caller, method=method)
+    response.begin()
+    return response
 
 
 def read_until(caller, marker):
