@@ -112,8 +112,8 @@ def padded_seats(count=29, salt=0):
     return {"query": query, "variables": {"i": {"system": "gist", "seats": seats}}}
 
 
-def large_room(server, seats=100):
-    """The id of a room whose seats each hand in five large receipts."""
+def large_seats(server, seats):
+    """The id and tickets of a room whose seats each hand in five large receipts."""
     opened = server.rest.openRoom(system="gist", seats=[f"Seat {n}" for n in range(seats)])
     room = opened["room"]["id"]
     for ticket in opened["tickets"]:
@@ -122,4 +122,8 @@ def large_room(server, seats=100):
         for letter in "abcde":
             receipt = write_receipt(origin, (Describe({"name": (letter * 200,)}),) * 23)
             server.rest.submitSeat(room=room, ticket=ticket, receipt=receipt)
-    return room
+    return room, opened["tickets"]
+
+
+def large_room(server, seats=100):
+    return large_seats(server, seats)[0]

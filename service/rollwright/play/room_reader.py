@@ -50,7 +50,7 @@ class RoomUpdate(Value, frozen=True, eq=False, weakref=True):
     event: Annotated[RoomEvent, "What happened."]
     seat: Annotated[Seat | None, "The seat that it concerns, as the event left it."]
     size: int
-    """About how many bytes it holds."""
+    """About how many bytes go with it, once the earlier updates of its page have gone."""
 
 
 class RoomLog:
@@ -213,19 +213,35 @@ class RoomReader:
         else:
             await log.replay(after + len(page))
             page = [log.entries[at] for at in range(after, after + len(page))]
-        updates, changes = [], 0
+        seats, changes = [], 0
         for logged in page:
-            updates.append(update := _update(log, logged))
-            changes += len(update.seat.state.changes) if update.seat else 0
+            seats.append(seat := _seat_after(log, logged))
+            changes += len(seat.state.changes) if seat else 0
             if changes > limits.CHANGES_PER_POLL:
                 break  # Each update's character replays them, and the page must fit a budget.
-        return updates
+        page = page[: len(seats)]
+        return [
+            RoomUpdate(logged.event.number, shown(logged.event), seat, size)
+            for logged, seat, size in zip(page, seats, _sizes(log, page), strict=True)
+        ]
 
 
-def _update(log: RoomLog, logged: RoomEntry) -> RoomUpdate:
-    event, seat = logged.event, None
-    size = _UPDATE_BYTES + _DECODED_PER_BYTE * len(encode(logged))
-    if isinstance(event, SeatEvent):
-        rolls = event.roll + 1 if isinstance(event, RollEvent) and event.roll is not None else None
-        seat = log.seat(event.seat, logged.seat_at, rolls)
-    return RoomUpdate(event.number, shown(event), seat, size)
+def _seat_after(log: RoomLog, logged: RoomEntry) -> Seat | None:
+    event = logged.event
+    if not isinstance(event, SeatEvent):
+        return None
+    rolls = event.roll + 1 if isinstance(event, RollEvent) and event.roll is not None else None
+    return log.seat(event.seat, logged.seat_at, rolls)
+
+
+def _sizes(log: RoomLog, page: list[RoomEntry]) -> list[int]:
+    """Updates share their rules and seats, and go oldest first. So the last to hold one pays."""
+    last_holder = {
+        position: at
+        for at, logged in enumerate(page)
+        for position in (0, logged.seat_at, logged.event.number - 1)
+    }
+    sizes = [_UPDATE_BYTES] * len(page)
+    for position, at in last_holder.items():
+        sizes[at] += _DECODED_PER_BYTE * len(encode(log.entries[position]))
+    return sizes
