@@ -40,7 +40,7 @@ Seed = Annotated[str | int, Scalar("Seed")]
 Int = Annotated[int, msgspec.Meta(ge=-(2**31), le=2**31 - 1)]
 
 
-class Value(msgspec.Struct, frozen=True, weakref=True):
+class Value(msgspec.Struct, frozen=True):
     """What a use case returns. Its docstring describes it."""
 
     def __repr__(self) -> str:

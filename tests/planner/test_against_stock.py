@@ -309,7 +309,7 @@ def scheduler():
 async def test_nulls_errors_defaults_and_serial_mutations(scheduler):
     schema = strawberry.Schema(Query, Mutation)
     our_source, their_source = {}, {}
-    planner = Planner(schema, our_source, Prices({}, {}, 2), scheduler, {}, {"Twig"})
+    planner = Planner(schema, our_source, Prices({}, {}, 2), scheduler, {}, {"Twig": lambda _: 0})
     outcomes = []
     for seed in range(500):
         author = Author(seed, schema, TOY_VALUES, skipped={"many"})
@@ -337,7 +337,7 @@ async def test_the_real_schema(catalog, scheduler):
 async def test_a_long_list_with_failures_in_it(scheduler):
     schema = strawberry.Schema(Query, Mutation)
     text = "{ many { sure maybe leaf { mood } } }"
-    ours = await planned(Planner(schema, {}, Prices({}, {}, 2), scheduler, {}), text, {})
+    ours = await planned(Planner(schema, {}, Prices({}, {}, 2), scheduler, {}, {}), text, {})
     theirs = await stock(schema, {}, text, {})
     assert assert_same(ours, theirs, Author(0, schema, TOY_VALUES)) == "faulty"
 

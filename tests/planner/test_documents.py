@@ -18,7 +18,7 @@ def test_only_a_variable_that_a_directive_uses_makes_further_plans():
         def echo(self, flag: bool) -> bool:
             return flag
 
-    planner = Planner(strawberry.Schema(Query), None, Prices({}, {}, 1), Scheduler(1), {})
+    planner = Planner(strawberry.Schema(Query), None, Prices({}, {}, 1), Scheduler(1), {}, {})
     assert planner.compile("query($a: Boolean!) { echo(flag: $a) }").only_plan
     fragment = "fragment F on Query { ... { echo(flag: true) @skip(if: $a) } }"
     assert not planner.compile(f"query($a: Boolean!) {{ ...F }} {fragment}").only_plan

@@ -1,11 +1,17 @@
 import weakref
 
-from msgspec import Raw
+import pytest
 
 from rollwright.api.graphql.schema import schema
 from rollwright.api.graphql.types import SHARED_TYPES
 from rollwright.caches import ByteCache
+from rollwright.planner import Scheduler
 from rollwright.planner.json_cache import JsonCache
+from rollwright.play.stateless import Stateless
+from rollwright.server.app import make_planner
+from tests.support.bombs import aliases
+
+TYPES = {"Small": lambda _: 0, "Large": lambda _: 10_000, "Passing": None}
 
 
 class Row:
@@ -13,33 +19,46 @@ class Row:
 
 
 def test_equal_selections_share_a_cache_and_all_caches_share_a_bound():
-    json_cache, rows = JsonCache(100_000, ()), [Row() for _ in range(1000)]
-    caches = [json_cache.for_selection(selection) for selection in ("a", "b", "a")]
+    json_cache, rows = JsonCache(100_000, TYPES), [Row() for _ in range(1000)]
+    caches = [json_cache.for_selection("Small", fields) for fields in ("a", "b", "a")]
     assert caches[0] is caches[2] is not caches[1]
     most = 0
     for number, row in enumerate(rows):
-        json_cache.keep(caches[number % 2], row, Raw(b"1" * 1000))
-        most = max(most, len(caches[0].by_id) + len(caches[1].by_id))
+        json_cache.keep(caches[number % 2], row, b"1" * 1000)
+        most = max(most, len(caches[0].json) + len(caches[1].json))
     assert 50 < most <= 100
-    json_cache.keep(caches[1], large := Row(), Raw(b"1" * 100_001))
-    assert (id(rows[-1]) in caches[1].by_id, id(large) in caches[1].by_id) == (True, False)
+    json_cache.keep(caches[1], large := Row(), b"1" * 100_001)
+    assert (rows[-1] in caches[1].json, large in caches[1].json) == (True, False)
 
 
-def test_a_value_takes_its_entry_with_it_and_pushes_no_other_out():
-    json_cache, lasting = JsonCache(100_000, ()), Row()
-    cache = json_cache.for_selection("a")
-    json_cache.keep(cache, lasting, Raw(b"1"))
-    for _ in range(1000):
-        reference = weakref.ref(passing := Row())
-        assert id(passing) not in cache.by_id
-        json_cache.keep(cache, passing, Raw(b"2" * 1000))
-        del passing
-        assert reference() is None
-    assert list(cache.by_id) == list(cache.watchers) == [id(lasting)]
+@pytest.mark.parametrize(("type_name", "most_alive"), [("Large", 9), ("Passing", 0)])
+def test_values_count_against_the_bound_or_are_not_kept_alive(type_name, most_alive):
+    json_cache, alive, counts = JsonCache(100_000, TYPES), weakref.WeakSet(), []
+    cache = json_cache.for_selection(type_name, "a")
+    for _ in range(100):
+        alive.add(row := Row())
+        json_cache.keep(cache, row, b"1")
+        assert cache.json[row] == b"1"
+        del row
+        counts.append(len(alive))
+    assert max(counts) == most_alive
+
+
+@pytest.mark.anyio
+async def test_cached_json_costs_by_its_length_wherever_it_stands(catalog):
+    planner = make_planner(Stateless(catalog), scheduler := Scheduler(1))
+    for fields in ("roll { dice { face } }", f"roll {{ dice {{ {aliases('face', 40)} }} }}"):
+        operation = planner.compile(
+            f'mutation {{ rollDice(formula: "1000d1") {{ {aliases(fields, 5)} }} }}'
+        )
+        for _ in range(2):
+            answer = await operation.execute({})
+            assert answer.cost > len(answer.data["rollDice"]) / 20 > 2_000
+    scheduler.close()
 
 
 def test_the_shared_types_are_in_the_schema():
-    assert schema._schema.type_map.keys() >= SHARED_TYPES
+    assert schema._schema.type_map.keys() >= SHARED_TYPES.keys()
 
 
 def test_a_key_that_is_kept_again_is_charged_once():

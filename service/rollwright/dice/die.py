@@ -23,7 +23,7 @@ class DieStatus(StrEnum):
     COMPOUNDED = "COMPOUNDED"
 
 
-class Die(Value, frozen=True, eq=False):
+class Die(Value, frozen=True, eq=False, gc=False):
     """One die of a roll, whether or not it counts."""
 
     sides: Annotated[int, "Its number of sides: 3 for a Fate die."]

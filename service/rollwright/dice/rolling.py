@@ -12,16 +12,22 @@ from rollwright.dice.stream import FaceSource
 from rollwright.dice.terms import Layout, Term
 from rollwright.shapes import Value, published
 
+_PART_BYTES = 80
 _layouts: ByteCache[str, Layout] = ByteCache(2 * 1024 * 1024)
 
 
-class Roll(Value, frozen=True, eq=False):
+class Roll(Value, frozen=True, eq=False, gc=False):
     """One roll of a formula."""
 
     formula: Annotated[str, "The formula, in its canonical spelling."]
     total: Annotated[int, "The result."]
     dice: Annotated[tuple[Die, ...], "Every die in the order drawn, whether or not it counts."]
     caption: Annotated[str | None, "What followed `#` in the formula."] = None
+
+    @property
+    def size(self) -> int:
+        """About how many bytes it holds, if it shares nothing with other rolls."""
+        return _PART_BYTES * (2 + len(self.dice)) + len(self.formula) + 4 * len(self.caption or "")
 
     @published
     def terms(self) -> tuple[Term, ...]:

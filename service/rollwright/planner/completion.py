@@ -4,10 +4,9 @@ from __future__ import annotations  # Or each closure holds its own, for the col
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
-import msgspec
 from graphql import (
     GraphQLEnumType,
     GraphQLInt,
@@ -18,11 +17,12 @@ from graphql import (
     is_non_null_type,
     is_specified_scalar_type,
 )
+from msgspec import Raw
 from msgspec.json import encode
 
 from rollwright.meter import spend
 from rollwright.planner.errors import FieldError, field_error_at, take_errors
-from rollwright.planner.json_cache import JsonCache
+from rollwright.planner.json_cache import JsonCache, SelectionCache
 from rollwright.planner.selections import BYTES_PER_UNIT, Prices, SelectedField
 
 Complete = Callable[[Any], Any]
@@ -40,41 +40,44 @@ def definition_of(element: Any) -> Any:
 
 def _encoded(output: Any) -> Any:
     try:
-        return msgspec.Raw(encode(output))
+        return Raw(encode(output))
     except TypeError:  # It holds a FieldError.
         return output
 
 
 class _CachedValues:
-    """Completes the values of a type whose JSON is cached."""
+    """Completes the values of a type whose JSON is cached. A cached one costs by its length."""
 
-    def __init__(self, complete: Complete, json_cache: JsonCache, selection: str) -> None:
+    def __init__(self, complete: Complete, json_cache: JsonCache, cache: SelectionCache) -> None:
         self._complete = complete
         self._json_cache = json_cache
-        self._cache = json_cache.for_selection(selection)
+        self._cache = cache
 
     def __call__(self, value: Any) -> Any:
-        if json := self._cache.by_id.get(id(value)):
-            return json
+        if json := self._cache.json.get(value):
+            spend(len(json) / BYTES_PER_UNIT)
+            return Raw(json)
         output = _encoded(self._complete(value))
-        if output.__class__ is msgspec.Raw:
-            self._json_cache.keep(self._cache, value, output)
+        if output.__class__ is Raw:
+            self._json_cache.keep(self._cache, value, bytes(output))
         return output
 
     def for_lists(self, complete_each: Complete) -> Complete:
-        """Usually every item is cached. If one is not, the list goes to `complete_each`."""
-        by_id = self._cache.by_id
-        json_of = by_id.__getitem__
+        """Usually every item is cached. Any other list goes to `complete_each`."""
+        cache = self._cache
+        known = cache.json
 
         def complete_cached(items: Sequence[Any]) -> Any:
             try:
-                output = [*map(json_of, map(id, items))]
-            except KeyError:
-                hits = filter(None, map(by_id.get, map(id, items)))
-                spend(sum(map(len, hits)) / BYTES_PER_UNIT)
+                found = itemgetter(*items)(known) if len(items) > 1 else [known[items[0]]]
+            except LookupError:
                 return complete_each(items)
-            spend(sum(map(len, output)) / BYTES_PER_UNIT)
-            return output
+            if len(found) > cache.most_joined:
+                spend(sum(map(len, found)) / BYTES_PER_UNIT)
+                return list(map(Raw, found))
+            json = b",".join(found)
+            spend(len(json) / BYTES_PER_UNIT)
+            return [Raw(json)]  # The encoder adds the brackets.
 
         return complete_cached
 
@@ -125,9 +128,9 @@ class Compiler:
                 output[key] = value
             return output
 
-        if type_.name in self._json_cache.type_names:
-            selection = f"{type_.name} {_selection_key(fields)}"
-            return _CachedValues(complete_object, self._json_cache, selection)
+        if type_.name in self._json_cache.types:
+            cache = self._json_cache.for_selection(type_.name, _selection_key(fields))
+            return _CachedValues(complete_object, self._json_cache, cache)
         return complete_object
 
     def _list(self, selected: SelectedField, item_type: Any) -> Complete:

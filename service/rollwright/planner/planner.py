@@ -1,6 +1,6 @@
 """Compiles operations, and keeps them."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -12,7 +12,7 @@ from rollwright.caches import ByteCache
 from rollwright.errors import Code
 from rollwright.planner.documents import valid_document
 from rollwright.planner.errors import RequestError
-from rollwright.planner.json_cache import JsonCache
+from rollwright.planner.json_cache import JsonCache, SharedTypes
 from rollwright.planner.operations import Operation, Shared
 from rollwright.planner.scheduler import Scheduler
 from rollwright.planner.selections import Prices
@@ -40,7 +40,7 @@ class Planner:
         prices: Prices,
         scheduler: Scheduler,
         scalars: Mapping[str, Any],
-        shared_types: Container[str] = (),
+        shared_types: SharedTypes,
     ) -> None:
         self.operations: ByteCache[tuple[str, str | None], Operation] = ByteCache(_OPERATIONS_BYTES)
         self._shared = Shared(

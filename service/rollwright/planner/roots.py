@@ -10,11 +10,10 @@ from graphql import ArgumentNode, is_non_null_type
 from msgspec.json import encode
 
 from rollwright.errors import RollwrightError
-from rollwright.meter import spend
 from rollwright.planner.arguments import Values, keywords_builder
 from rollwright.planner.completion import Compiler, definition_of, wrongly_null
 from rollwright.planner.errors import LocatedError, take_errors
-from rollwright.planner.selections import BYTES_PER_UNIT, Prices, SelectedField
+from rollwright.planner.selections import Prices, SelectedField
 
 
 class RootField:
@@ -74,7 +73,6 @@ class RootField:
             return None
         output = value if self._complete is None else self._complete(value)
         if output.__class__ is msgspec.Raw:
-            spend(len(output) / BYTES_PER_UNIT)
             return output
         if output.__class__ is list and all(item.__class__ is msgspec.Raw for item in output):
             return output  # Left in pieces, since it may be too large to copy in one go.

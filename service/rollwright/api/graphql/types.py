@@ -6,6 +6,7 @@ from datetime import datetime
 from enum import Enum
 from functools import cache
 from inspect import getdoc
+from operator import attrgetter
 from types import NoneType, UnionType
 from typing import Annotated, Any, NewType, Union, get_args, get_origin
 
@@ -15,15 +16,19 @@ from graphql import GraphQLError
 from strawberry.federation.schema_directives import Key
 from strawberry.federation.types import FieldSet
 
+from rollwright.planner.json_cache import SharedTypes
 from rollwright.play.session_log import Session
 from rollwright.rules.system import GameSystem
 from rollwright.shapes import Input, Scalar, Value, public_fields
 
 SeedScalar = NewType("SeedScalar", str)
 ENTITIES = (GameSystem, Session)
-SHARED_TYPES = {
-    *("GameSystem", "Attribute", "AttributeScore", "DerivedValue", "ChoiceRule", "ChoiceOption"),
-    *("Roll", "Die", "RoomUpdate"),
+_PACK_TYPES = "GameSystem", "Attribute", "ChoiceRule", "ChoiceOption"
+SHARED_TYPES: SharedTypes = {
+    **dict.fromkeys(_PACK_TYPES, lambda _: 0),
+    **dict.fromkeys(("AttributeScore", "DerivedValue", "Die"), lambda _: 400),
+    "Roll": attrgetter("size"),
+    "RoomUpdate": None,
 }
 """The same instances of these recur in many answers, so the planner caches their JSON."""
 
