@@ -106,8 +106,8 @@ def find(self, spec: Spec | None = None, at: int = 1, also: list[int | None] | N
     return grow(f"{spec} {at} {also}")
 
 
-def many(self) -> list[Twig | None]:
-    return [grow(f"many{number}") for number in range(70)]
+def many(self, at: int = 0, size: int = 70) -> list[Twig | None]:
+    return [None if (at + n) % 30 == 29 else grow(f"many{at + n}") for n in range(size)]
 
 
 async def count(self, by: int = 1) -> int | None:
@@ -332,6 +332,21 @@ async def test_the_real_schema(catalog, scheduler):
         theirs = await stock(real_schema, service, author.text, author.variables)
         outcomes.append(assert_same(ours, theirs, author))
     assert min(map(outcomes.count, ("refused", "faulty", "clean"))) > 30
+
+
+@pytest.mark.parametrize(
+    "fields",
+    ["__typename", "sure", "maybe leaf { number mood }", "twig { sure }", "gappy { maybe sure }"],
+)
+async def test_lists_that_are_completed_a_field_at_a_time(scheduler, fields):
+    schema = strawberry.Schema(Query, Mutation)
+    planner = Planner(schema, {}, Prices({}, {}, 2), scheduler, {}, {})
+    text, outcomes = f"query($at: Int!) {{ many(at: $at, size: 4) {{ {fields} }} }}", set()
+    for at in range(0, 400, 4):
+        ours = await planned(planner, text, {"at": at})
+        theirs = await stock(schema, {}, text, {"at": at})
+        outcomes.add(assert_same(ours, theirs, Author(0, schema, TOY_VALUES)))
+    assert outcomes == ({"clean"} if fields == "__typename" else {"clean", "faulty"})
 
 
 async def test_a_long_list_with_failures_in_it(scheduler):

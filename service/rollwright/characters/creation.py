@@ -17,9 +17,6 @@ from rollwright.characters.state import State
 from rollwright.errors import Code, RollwrightError, invalid_input, limit_exceeded, rule_violation
 from rollwright.rules.system import GameSystem
 
-_MADE_TOGETHER = 50
-"""Making several in a row is quicker than making and showing each in turn."""
-
 
 def new_scores(state: State, step: Arrange | RerollScores) -> Edit:
     """The step, and what it means for the choices already made."""
@@ -52,8 +49,7 @@ class Party(Sequence[Character]):
         return self._member(self._numbers[at])
 
     def __iter__(self) -> Iterator[Character]:
-        for start in range(0, len(self), _MADE_TOGETHER):
-            yield from self[start : start + _MADE_TOGETHER]
+        return map(self._member, self._numbers)
 
     def _member(self, number: int) -> Character:
         origin = replace(self._origin, seed=f"{self._origin.seed}/{number}")

@@ -1,6 +1,7 @@
 """All that a character draws from its seed after its scores. docs/seeds.md has the labels."""
 
 from collections.abc import Iterator, Sequence
+from struct import unpack
 from typing import TypeVar
 
 from rollwright import limits
@@ -40,7 +41,7 @@ def shuffled(items: Sequence[Item], seed: str, key: str) -> list[Item]:
     if len(items) < 2:
         return list(items)
     noise = bytes(Stream(seed, f"pick/{key}").draw(256, 2 * len(items)))
-    order = sorted(range(len(items)), key=lambda at: noise[2 * at : 2 * at + 2])
+    order = sorted(range(len(items)), key=unpack(f">{len(items)}H", noise).__getitem__)
     return [items[at] for at in order]
 
 

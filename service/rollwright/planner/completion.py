@@ -2,7 +2,7 @@
 
 from __future__ import annotations  # Or each closure holds its own, for the collector to visit.
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from operator import attrgetter, itemgetter
 from typing import Any
@@ -21,14 +21,16 @@ from msgspec import Raw
 from msgspec.json import encode
 
 from rollwright.meter import spend
+from rollwright.planner.columns import Column, Complete, completed_by_column
 from rollwright.planner.errors import FieldError, field_error_at, take_errors
 from rollwright.planner.json_cache import JsonCache, SelectionCache
 from rollwright.planner.selections import BYTES_PER_UNIT, Prices, SelectedField
 
-Complete = Callable[[Any], Any]
-
 _attribute_getter = cache(attrgetter)
 _LONG_LIST = 64
+_GROUP_COST = 32_000
+"""The most that is completed together before it is encoded, lest it start a collection."""
+_LEAST_GROUP = 4
 _ERROR_COST = 20
 _INTEGER_COST = 1 / 8
 _EMPTY = ()
@@ -86,6 +88,8 @@ class Compiler:
     def __init__(self, json_cache: JsonCache, prices: Prices) -> None:
         self._prices = prices
         self._json_cache = json_cache
+        self._columns: dict[Complete | None, list[Column]] = {}
+        """By completer, for each object type whose JSON is not cached."""
 
     def completer(self, selected: SelectedField, type_: Any = None) -> Complete | None:
         """For a value that is not null. None where the value is its own output."""
@@ -131,6 +135,10 @@ class Compiler:
         if type_.name in self._json_cache.types:
             cache = self._json_cache.for_selection(type_.name, _selection_key(fields))
             return _CachedValues(complete_object, self._json_cache, cache)
+        self._columns[complete_object] = [
+            Column(key, get, complete, key in required, self._columns.get(complete, ()))
+            for key, get, complete in steps
+        ]
         return complete_object
 
     def _list(self, selected: SelectedField, item_type: Any) -> Complete:
@@ -138,6 +146,10 @@ class Compiler:
         text_cost = self._prices.texts.get(f"{selected.parent.name}.{selected.name}", 0)
         item_cost = 1 + text_cost + selected.item_cost(self._prices, with_lists=False)
         scalar_cost = _INTEGER_COST if get_nullable_type(item_type) is GraphQLInt else item_cost
+        columns = self._columns.get(complete)
+        group_size = min(
+            1 + _GROUP_COST // (1 + selected.item_cost(self._prices, True)), _LONG_LIST
+        )
 
         def complete_each(items: Sequence[Any]) -> list[Any]:
             if not items:
@@ -146,16 +158,22 @@ class Compiler:
             output: list[Any] = []
             # Encoded as they come, so that neither the collector nor the encoder has a long turn.
             is_long = len(items) > _LONG_LIST
-            for item in items:
-                try:
-                    if item is None:
-                        if is_required:
-                            raise wrongly_null(selected)
-                    elif complete:
-                        item = _encoded(complete(item)) if is_long else complete(item)
-                except Exception as error:
-                    item = _failure(error, len(output), selected, is_required, output)
-                output.append(item)
+            for start in range(0, len(items), group_size):
+                group = items[start : start + group_size]
+                is_many = len(group) >= _LEAST_GROUP
+                if is_many and columns and (completed := completed_by_column(columns, group)):
+                    output += map(_encoded, completed) if is_long else completed
+                    continue
+                for item in group:
+                    try:
+                        if item is None:
+                            if is_required:
+                                raise wrongly_null(selected)
+                        elif complete:
+                            item = _encoded(complete(item)) if is_long else complete(item)
+                    except Exception as error:
+                        item = _failure(error, len(output), selected, is_required, output)
+                    output.append(item)
             return output
 
         def pass_scalars(items: Sequence[Any]) -> Sequence[Any]:

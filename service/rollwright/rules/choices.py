@@ -115,7 +115,7 @@ class ChoiceRule(Value, frozen=True, eq=False):
         if self.requirements and self._fails(option, scope):
             return 0
         taken = scope.held.get(self.list, ()).count(option) if self.list else 0
-        return max(0, self.repeats - taken)
+        return self.repeats - taken if taken < self.repeats else 0
 
     def why_closed(self, option: ChoiceOption, scope: Scope) -> Iterator[str]:
         if self.among and option not in scope.held.get(self.among, ()):

@@ -1,0 +1,49 @@
+"""Completes several objects a field at a time, which is quicker than an object at a time.
+
+It is only for the usual case, in which nothing fails. Otherwise the caller starts again with each
+object in turn, since the order of the work decides which errors an answer reports.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+Complete = Callable[[Any], Any]
+
+
+class Column(NamedTuple):
+    """One selected field of an object type."""
+
+    key: str
+    get: Complete
+    complete: Complete | None
+    is_required: bool
+    below: "Sequence[Column]"
+    """Its value's own columns, if that is an object whose JSON is not cached."""
+
+
+def completed_by_column(columns: Sequence[Column], sources: Sequence[Any]) -> list[Any] | None:
+    try:
+        return None if None in sources else _objects(columns, sources)
+    except Exception:
+        return None
+
+
+def _objects(columns: Sequence[Column], sources: Sequence[Any]) -> list[Any]:
+    outputs: list[dict[str, Any]] = [{} for _ in sources]
+    for column in columns:
+        key = column.key
+        for output, value in zip(outputs, _values(column, sources), strict=False):
+            output[key] = value
+    return outputs
+
+
+def _values(column: Column, sources: Sequence[Any]) -> Iterable[Any]:
+    _, get, complete, is_required, below = column
+    values = list(map(get, sources))
+    if (complete or is_required) and None in values:
+        if is_required:
+            raise TypeError(f"{column.key} is null")
+        return [complete(value) if complete and value is not None else None for value in values]
+    if below:
+        return _objects(below, values)
+    return list(map(complete, values)) if complete else values
