@@ -4,13 +4,13 @@ import asyncio
 from abc import ABC, abstractmethod
 from collections import deque
 from contextvars import Context
+from math import inf
 from time import perf_counter
 from typing import Any, Generic, Protocol, TypeVar
 
 from rollwright.store.failures import Cause, OutageLog, UnavailableError
 from rollwright.turns import next_turn
 
-# Time spent behind a stuck batch is included, but not the time taken to fill one.
 TIMEOUT_SECONDS = 1.2
 BATCH_SIZE = 256
 _FILL_SECONDS = 0.005
@@ -30,24 +30,23 @@ ArgumentsT = TypeVar("ArgumentsT")
 
 
 class Batch(Generic[ActionT, ArgumentsT]):
-    def __init__(self, timeout: float) -> None:
+    deadline: float
+    """Set when it is about to run."""
+
+    def __init__(self) -> None:
         self.loop = asyncio.get_running_loop()
-        self._opened = self.loop.time()
-        self.deadline = self._opened + timeout
+        self.opened = self.loop.time()
         self.calls: list[tuple[ActionT, ArgumentsT]] = []
         self.futures: list[asyncio.Future[Any]] = []
         self.may_have_run = False
 
     async def fill(self) -> None:
         """Takes more calls until a turn of the loop is quiet and brings none. It sets no timer."""
-        now = started = self.loop.time()
-        while len(self.calls) < _ENOUGH_CALLS and now < self._opened + _FILL_SECONDS:
+        while len(self.calls) < _ENOUGH_CALLS and self.loop.time() < self.opened + _FILL_SECONDS:
             size, turn_started = len(self.calls), perf_counter()
             await next_turn()
-            now = self.loop.time()
             if len(self.calls) == size and perf_counter() - turn_started < _QUIET_TURN_SECONDS:
                 break
-        self.deadline += now - started  # A long turn is no sign of a slow store.
 
 
 class Batcher(ABC, Generic[ActionT, ArgumentsT]):
@@ -74,7 +73,7 @@ class Batcher(ABC, Generic[ActionT, ArgumentsT]):
             raise UnavailableError(Cause.CLOSED)
         waiting = self._waiting
         if not waiting or len(waiting[-1].futures) == BATCH_SIZE:
-            waiting.append(Batch(self.timeout()))
+            waiting.append(Batch())
             if self._runner is None:
                 # The runner serves many requests, so it takes the context of none.
                 self._runner = asyncio.create_task(self._run_waiting(), context=Context())
@@ -91,12 +90,15 @@ class Batcher(ABC, Generic[ActionT, ArgumentsT]):
 
     async def _run_waiting(self) -> None:
         try:
-            # The turn that opened it may have been long, and no batch was ahead of it.
-            self._waiting[0].deadline = asyncio.get_running_loop().time() + self.timeout()
+            last_ended = -inf
             while self._waiting:
                 await self._waiting[0].fill()
                 batch = self._waiting.popleft()
+                # Time spent behind a stuck batch counts. A long turn is no sign of a slow store.
+                behind = max(0, last_ended - batch.opened)
+                batch.deadline = batch.loop.time() + self.timeout() - behind
                 _settle(batch.futures, await self._run_in_time(batch))
+                last_ended = batch.loop.time()
         finally:
             self._runner = None
 
