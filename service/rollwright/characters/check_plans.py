@@ -6,7 +6,9 @@ from typing import Annotated
 from rollwright.shapes import Id, Int, Value
 
 
-class Record(Value, frozen=True, rename="camel", omit_defaults=True, forbid_unknown_fields=True):
+class Record(
+    Value, frozen=True, rename="camel", omit_defaults=True, forbid_unknown_fields=True, gc=False
+):
     """Part of a room's chain. Null fields stay out of its hash, so a new one changes no event."""
 
 

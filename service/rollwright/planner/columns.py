@@ -5,12 +5,14 @@ object in turn, since the order of the work decides which errors an answer repor
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 Complete = Callable[[Any], Any]
 
 
-class Column(NamedTuple):
+class Column(Struct, frozen=True, gc=False):
     """One selected field of an object type."""
 
     key: str
@@ -38,12 +40,12 @@ def _objects(columns: Sequence[Column], sources: Sequence[Any]) -> list[Any]:
 
 
 def _values(column: Column, sources: Sequence[Any]) -> Iterable[Any]:
-    _, get, complete, is_required, below = column
-    values = list(map(get, sources))
+    complete, is_required = column.complete, column.is_required
+    values = list(map(column.get, sources))
     if (complete or is_required) and None in values:
         if is_required:
             raise TypeError(f"{column.key} is null")
         return [complete(value) if complete and value is not None else None for value in values]
-    if below:
-        return _objects(below, values)
+    if column.below:
+        return _objects(column.below, values)
     return list(map(complete, values)) if complete else values

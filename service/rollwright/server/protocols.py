@@ -19,6 +19,8 @@ from rollwright.server.keep_alive import SMALL_REQUEST_BYTES, KeepAliveProtocol
 
 _SLICE_BYTES = 4096
 """Input is parsed a slice at a time, so that a flood is found before all of it has been parsed."""
+_FRAMES_SLICE_BYTES = 1024
+"""A ping is six bytes, and is parsed and answered in Python."""
 _FEW_HEADERS = 40
 _LINE_OVERHEAD = 100
 _LARGEST_REQUEST_MEMORY = 2 * 1024 * 1024
@@ -152,10 +154,10 @@ class WebSocketProtocol(_ReportsSending, WebSocketsSansIOProtocol):
         if not self.handshake_initiated:
             # Only its headers: --max-sockets bounds what every socket takes.
             self._connection.idle_bytes = 2 * len(data)
-        for start in range(0, len(data), _SLICE_BYTES):
+        for start in range(0, len(data), _FRAMES_SLICE_BYTES):
             if self.transport.is_closing():
                 return
-            super().data_received(data[start : start + _SLICE_BYTES])
+            super().data_received(data[start : start + _FRAMES_SLICE_BYTES])
             if max(self.queue.qsize(), len(self.frames)) > limits.WAITING_FRAMES:
                 self._connection.drop()
         unfinished = len(self.conn.reader.buffer) + sum(map(len, self.frames))
@@ -176,7 +178,7 @@ class WebSocketProtocol(_ReportsSending, WebSocketsSansIOProtocol):
         if monotonic() > self._counting_since + 1:
             self._counting_since, self._control_frames = monotonic(), 0
         self._control_frames += 1
-        if self._control_frames > limits.WAITING_FRAMES:
+        if self._control_frames > limits.CONTROL_FRAMES_A_SECOND:
             self.transport.close()
 
     def keepalive_timeout(self) -> None:
