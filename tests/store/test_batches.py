@@ -65,6 +65,11 @@ async def test_a_busy_loop_holds_a_batch_back_only_briefly(tmp_path):
     assert first < 10
 
 
+async def test_a_long_turn_is_not_counted_against_the_batch_behind_the_first(tmp_path):
+    calls, turn_seconds = batches.BATCH_SIZE + 1, 1.1 * batches.TIMEOUT_SECONDS
+    assert await batch_sizes(tmp_path, [calls], turn_seconds) == [batches.BATCH_SIZE, 1]
+
+
 @pytest.mark.parametrize(("turns", "timeouts_a_turn"), [(1, 1.1), (3, 0.5)])
 async def test_the_time_taken_to_fill_is_not_counted_against_the_store(
     tmp_path, unhurried, turns, timeouts_a_turn

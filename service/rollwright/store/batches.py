@@ -90,13 +90,14 @@ class Batcher(ABC, Generic[ActionT, ArgumentsT]):
 
     async def _run_waiting(self) -> None:
         try:
-            last_ended = -inf
+            first_sent, last_ended = inf, -inf
             while self._waiting:
                 await self._waiting[0].fill()
                 batch = self._waiting.popleft()
                 # Time spent behind a stuck batch counts. A long turn is no sign of a slow store.
-                behind = max(0, last_ended - batch.opened)
-                batch.deadline = batch.loop.time() + self.timeout() - behind
+                behind = max(0, last_ended - max(batch.opened, first_sent))
+                now = batch.loop.time()
+                batch.deadline, first_sent = now + self.timeout() - behind, min(now, first_sent)
                 _settle(batch.futures, await self._run_in_time(batch))
                 last_ended = batch.loop.time()
         finally:
