@@ -11,7 +11,7 @@ from rollwright.play.stateless import Stateless
 from rollwright.server.app import make_planner
 from tests.support.bombs import aliases
 
-TYPES = {"Small": lambda _: 0, "Large": lambda _: 10_000, "Passing": None}
+TYPES = {"Small": lambda _: 0, "Large": lambda _: 4_000, "Huge": lambda _: 5_000, "Passing": None}
 
 
 class Row:
@@ -31,7 +31,7 @@ def test_equal_selections_share_a_cache_and_all_caches_share_a_bound():
     assert (rows[-1] in caches[1].json, large in caches[1].json) == (True, False)
 
 
-@pytest.mark.parametrize(("type_name", "most_alive"), [("Large", 9), ("Passing", 0)])
+@pytest.mark.parametrize(("type_name", "most_alive"), [("Large", 23), ("Passing", 0)])
 def test_values_count_against_the_bound_or_are_not_kept_alive(type_name, most_alive):
     json_cache, alive, counts = JsonCache(100_000, TYPES), weakref.WeakSet(), []
     cache = json_cache.for_selection(type_name, "a")
@@ -44,16 +44,25 @@ def test_values_count_against_the_bound_or_are_not_kept_alive(type_name, most_al
     assert max(counts) == most_alive
 
 
+@pytest.mark.parametrize("type_name", ["Huge", "Passing"])
+def test_values_made_for_one_answer_push_no_other_out(type_name):
+    json_cache = JsonCache(100_000, TYPES)
+    json_cache.keep(cache := json_cache.for_selection("Small", "a"), lasting := Row(), b"1")
+    for _ in range(1000):
+        json_cache.keep(json_cache.for_selection(type_name, "a"), Row(), b"2" * 1000)
+    assert cache.json == {lasting: b"1"}
+
+
 @pytest.mark.anyio
 async def test_cached_json_costs_by_its_length_wherever_it_stands(catalog):
     planner = make_planner(Stateless(catalog), scheduler := Scheduler(1))
     for fields in ("roll { dice { face } }", f"roll {{ dice {{ {aliases('face', 40)} }} }}"):
         operation = planner.compile(
-            f'mutation {{ rollDice(formula: "1000d1") {{ {aliases(fields, 5)} }} }}'
+            f'mutation {{ rollDice(formula: "20d1") {{ {aliases(fields, 5)} }} }}'
         )
         for _ in range(2):
             answer = await operation.execute({})
-            assert answer.cost > len(answer.data["rollDice"]) / 20 > 2_000
+            assert answer.cost > len(answer.data["rollDice"]) / 20 > 50
     scheduler.close()
 
 

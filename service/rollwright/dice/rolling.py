@@ -12,7 +12,7 @@ from rollwright.dice.stream import FaceSource
 from rollwright.dice.terms import Layout, Term
 from rollwright.shapes import Value, published
 
-_PART_BYTES = 80
+_PART_BYTES = 140
 _layouts: ByteCache[str, Layout] = ByteCache(2 * 1024 * 1024)
 
 
@@ -27,7 +27,7 @@ class Roll(Value, frozen=True, eq=False, gc=False):
     @property
     def size(self) -> int:
         """About how many bytes it holds, if it shares nothing with other rolls."""
-        return _PART_BYTES * (2 + len(self.dice)) + len(self.formula) + 4 * len(self.caption or "")
+        return _PART_BYTES * (1 + len(self.dice)) + len(self.formula) + 4 * len(self.caption or "")
 
     @published
     def terms(self) -> tuple[Term, ...]:

@@ -21,7 +21,7 @@ from msgspec import Raw
 from msgspec.json import encode
 
 from rollwright.meter import spend
-from rollwright.planner.columns import Column, Complete, completed_by_column
+from rollwright.planner.columns import CompiledField, Complete, completed_by_column
 from rollwright.planner.errors import FieldError, field_error_at, take_errors
 from rollwright.planner.json_cache import JsonCache, SelectionCache
 from rollwright.planner.selections import BYTES_PER_UNIT, Prices, SelectedField
@@ -50,14 +50,19 @@ def _encoded(output: Any) -> Any:
 class _CachedValues:
     """Completes the values of a type whose JSON is cached. A cached one costs by its length."""
 
-    def __init__(self, complete: Complete, json_cache: JsonCache, cache: SelectionCache) -> None:
+    def __init__(
+        self, complete: Complete, priced: int, json_cache: JsonCache, cache: SelectionCache
+    ) -> None:
+        """`priced` is the cost of its own fields, which the request or its list has counted."""
         self._complete = complete
+        self._priced = priced
         self._json_cache = json_cache
         self._cache = cache
 
     def __call__(self, value: Any) -> Any:
         if json := self._cache.json.get(value):
-            spend(len(json) / BYTES_PER_UNIT)
+            if (cost := len(json) / BYTES_PER_UNIT - self._priced) > 0:
+                spend(cost)
             return Raw(json)
         output = _encoded(self._complete(value))
         if output.__class__ is Raw:
@@ -72,14 +77,14 @@ class _CachedValues:
         def complete_cached(items: Sequence[Any]) -> Any:
             try:
                 found = itemgetter(*items)(known) if len(items) > 1 else [known[items[0]]]
-            except LookupError:
+            except (KeyError, IndexError):  # An item is not cached, or there is none.
                 return complete_each(items)
             if len(found) > cache.most_joined:
                 spend(sum(map(len, found)) / BYTES_PER_UNIT)
                 return list(map(Raw, found))
             json = b",".join(found)
             spend(len(json) / BYTES_PER_UNIT)
-            return [Raw(json)]  # The encoder adds the brackets.
+            return [Raw(json)]  # One piece for all the items. The encoder adds the brackets.
 
         return complete_cached
 
@@ -88,7 +93,7 @@ class Compiler:
     def __init__(self, json_cache: JsonCache, prices: Prices) -> None:
         self._prices = prices
         self._json_cache = json_cache
-        self._columns: dict[Complete | None, list[Column]] = {}
+        self._columns: dict[Complete | None, list[CompiledField]] = {}
         """By completer, for each object type whose JSON is not cached."""
 
     def completer(self, selected: SelectedField, type_: Any = None) -> Complete | None:
@@ -134,9 +139,10 @@ class Compiler:
 
         if type_.name in self._json_cache.types:
             cache = self._json_cache.for_selection(type_.name, _selection_key(fields))
-            return _CachedValues(complete_object, self._json_cache, cache)
+            priced = sum(each.cost(self._prices, with_lists=False) for each in fields)
+            return _CachedValues(complete_object, priced, self._json_cache, cache)
         self._columns[complete_object] = [
-            Column(key, get, complete, key in required, self._columns.get(complete, ()))
+            CompiledField(key, get, complete, key in required, self._columns.get(complete, ()))
             for key, get, complete in steps
         ]
         return complete_object
@@ -147,9 +153,8 @@ class Compiler:
         item_cost = 1 + text_cost + selected.item_cost(self._prices, with_lists=False)
         scalar_cost = _INTEGER_COST if get_nullable_type(item_type) is GraphQLInt else item_cost
         columns = self._columns.get(complete)
-        group_size = min(
-            1 + _GROUP_COST // (1 + selected.item_cost(self._prices, True)), _LONG_LIST
-        )
+        full_cost = 1 + selected.item_cost(self._prices, with_lists=True)
+        group_size = min(1 + _GROUP_COST // full_cost, _LONG_LIST)
 
         def complete_each(items: Sequence[Any]) -> list[Any]:
             if not items:

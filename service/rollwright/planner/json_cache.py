@@ -18,6 +18,9 @@ that a value holds, or None if its values are to be held weakly, which is slower
 
 _ENTRY_OVERHEAD = 200
 _SELECTION_OVERHEAD = 600
+_FULL_SHARE = 0.75
+_LARGEST_VALUE = 4096
+"""A larger one was made for one answer, and would only push out those that recur."""
 
 
 class SelectionCache:
@@ -27,6 +30,7 @@ class SelectionCache:
         self.json: MutableMapping[Any, bytes] = {} if size_of else WeakKeyDictionary()
         self.size_of = size_of
         self.overhead = len(selection) + _SELECTION_OVERHEAD
+        self.used = 0
         self.most_joined = limits.PIECE_BYTES
         """So many of its longest entry make one piece, which is safe to copy in one go."""
 
@@ -47,17 +51,27 @@ class JsonCache:
         return self._caches.setdefault(selection, SelectionCache(selection, self.types[type_name]))
 
     def keep(self, cache: SelectionCache, value: Any, json: bytes) -> None:
-        size = len(json) + _ENTRY_OVERHEAD + (cache.size_of(value) if cache.size_of else 0)
-        if size > self._capacity:
+        held = cache.size_of(value) if cache.size_of else 0
+        size = len(json) + _ENTRY_OVERHEAD + held
+        if held > _LARGEST_VALUE or size > self._capacity:
             return
         with self._lock:
             if self._used + size > self._capacity:
-                for each in self._filled:
-                    each.json.clear()
-                self._filled, self._used = set(), 0
+                # Weak entries stay counted when their values have gone, as most soon do.
+                self._empty([each for each in self._filled if not each.size_of])
+                if self._used + size > self._capacity * _FULL_SHARE:
+                    self._empty([*self._filled])
             if cache not in self._filled:
                 self._filled.add(cache)
                 size += cache.overhead
             self._used += size
+            cache.used += size
             cache.most_joined = min(cache.most_joined, limits.PIECE_BYTES // len(json))
             cache.json[value] = json
+
+    def _empty(self, caches: list[SelectionCache]) -> None:
+        for cache in caches:
+            cache.json.clear()
+            self._used -= cache.used
+            cache.used = 0
+            self._filled.remove(cache)

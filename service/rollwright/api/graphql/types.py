@@ -30,7 +30,11 @@ SHARED_TYPES: SharedTypes = {
     "Roll": attrgetter("size"),
     "RoomUpdate": None,
 }
-"""The same instances of these recur in many answers, so the planner caches their JSON."""
+"""The same instances of these recur in many answers, so the planner caches their JSON.
+
+Each has the memory that the cache would keep alive: none for what a pack holds anyway, a little for
+a small value, and for an update too much, since it holds its seat.
+"""
 
 
 def _seed(value: Any) -> Any:
