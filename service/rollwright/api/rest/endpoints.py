@@ -1,8 +1,8 @@
 """Answers REST requests."""
 
+import asyncio
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable
-from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -59,16 +59,25 @@ def _from_texts(parameter: Parameter, texts: list[str]) -> Any:
 
 
 class _RestHandler:
-    def __init__(self, binding: Binding, planner: Planner, cache_control: bytes) -> None:
+    def __init__(
+        self, binding: Binding, planner: Planner, compiling: asyncio.Lock, cache_control: bytes
+    ) -> None:
         self._binding = binding
         self._route = binding.route
         self._planner = planner
+        self._compiling = compiling
+        self._whole: Operation | None = None
+        """The operation that selects every field."""
         self._cache_control = cache_control if binding.route.method == "GET" else None
         self._numbers = [name for name, each in binding.in_path.items() if str(each.type) == "Int!"]
 
-    @cached_property
-    def _whole_operation(self) -> Operation:
-        return self._planner.compile(self._binding.operation)
+    async def _compile_whole(self) -> Operation:
+        """It takes too long for the event loop, but must not queue behind callers' heavy work."""
+        async with self._compiling:
+            if self._whole is None:
+                binding, compile_query = self._binding, self._planner.compile
+                self._whole = await asyncio.to_thread(lambda: compile_query(binding.operation))
+        return self._whole
 
     async def _operation_for(self, fields: str) -> Operation:
         key = (self._binding, fields)
@@ -96,7 +105,10 @@ class _RestHandler:
             self._refuse_unknown(texts)
             values |= {name: _from_texts(self._binding.others[name], texts[name]) for name in texts}
         try:
-            operation = await self._operation_for(fields) if fields else self._whole_operation
+            if fields:
+                operation = await self._operation_for(fields)
+            else:
+                operation = self._whole or await self._compile_whole()
             answer = await operation.execute(operation.variables.read_strictly(values))
         except RequestError as error:
             return self._problem(error.errors[0].error, request)
@@ -141,7 +153,8 @@ class _RestHandler:
 
 def rest_endpoints(planner: Planner, cache_control: bytes) -> list[Endpoint]:
     handlers: dict[str, dict[str, Handler]] = {}
+    compiling = asyncio.Lock()
     for route in ROUTES:
-        handler = _RestHandler(Binding(route), planner, cache_control)
+        handler = _RestHandler(Binding(route), planner, compiling, cache_control)
         handlers.setdefault(f"/v1{route.path}", {})[route.method] = handler.answer
     return [Endpoint(path, "rest", by_method) for path, by_method in handlers.items()]
