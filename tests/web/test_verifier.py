@@ -217,7 +217,8 @@ def test_a_roll_is_rearranged_no_more_than_its_method_allows(shared_page, server
     verdicts = verified(shared_page, transcripts)
     for transcript, verdict in zip(transcripts, verdicts, strict=True):
         assert_agrees(transcript, verdict)
-    assert "rearranged" in "".join(fault for each in verdicts[:30] for fault in each["faults"])
+    in_order_faults = "".join(fault for each in verdicts[:30] for fault in each["faults"])
+    assert ("rearranged" in in_order_faults) == (len(set(rolled["scores"])) > 1)
     assert {each["status"] for each in verdicts[-30:]} == {"verified"}
 
 
