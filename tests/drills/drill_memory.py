@@ -51,7 +51,7 @@ def resubscribe(caller, room):
 
 
 def read_a_large_room(caller, room):
-    caller.sendall(f"GET /v1/rooms/{room}/transcript HTTP/1.1\r\n\r\n".encode())
+    caller.sendall(f"GET /v1/rooms/{room}/transcript HTTP/1.1\r\nhost: a\r\n\r\n".encode())
 
 
 def sending(data, over=lambda caller: caller):
@@ -77,7 +77,7 @@ HOSTILE = {
     "unfinished bodies": (sending(post_head("/graphql", 250_000) + b" " * 240_000), 0.03),
     "unfinished messages": (sending(frame(b" " * 250_000)[:-1], upgraded), 0.1),
     "headers of 50 MB": (sending(b"GET / HTTP/1.1\r\na: " + b"a" * 50_000_000), 2),
-    "floods of requests": (sending(b"GET /healthz HTTP/1.1\r\n\r\n" * 20_000), 1),
+    "floods of requests": (sending(b"GET /healthz HTTP/1.1\r\nhost: a\r\n\r\n" * 20_000), 1),
     "floods of pings": (sending(frame(b"", Opcode.PING) * 100_000, upgraded), 1),
     "padded options": (
         asking(lambda: hostile.padded_options(370 if next(_numbers) % 2 else 40)),

@@ -107,7 +107,7 @@ def test_endless_headers_are_refused(server, start):
 def test_long_headers_and_pipelined_requests_are_answered(server):
     with connect(server) as caller:
         caller.sendall(ROW.replace(b"host: a", b"host: a\r\ncookie: " + b"a" * 60_000) * 2)
-        caller.sendall(ROW * 40 + b"GET /healthz HTTP/1.1\r\n\r\n")
+        caller.sendall(ROW * 40 + b"GET /healthz HTTP/1.1\r\nhost: a\r\n\r\n")
         assert hostile.read_until(caller, b'"status":"ok"').count(b"200 OK") == 43
 
 
@@ -150,7 +150,7 @@ def test_a_used_connection_leaves_no_task_to_hold_up_a_shutdown(tmp_path):
         for caller in (idle, gone, listener) * 2:
             caller.sendall(ROW)
             assert json.load(response_to(caller))["score"] == 9
-        pipelined.sendall(ROW * 3 + b"GET /healthz HTTP/1.1\r\n\r\n")
+        pipelined.sendall(ROW * 3 + b"GET /healthz HTTP/1.1\r\nhost: a\r\n\r\n")
         hostile.read_until(pipelined, b'"status":"ok"')
         hostile.reset(gone)
         upgraded(listener)

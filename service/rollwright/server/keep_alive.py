@@ -65,6 +65,7 @@ class KeepAliveProtocol(HttpToolsProtocol):
         if (
             self._request_line != last_line
             or cycle.scope is not self.scope  # It began before the last was answered.
+            or [name for name, _ in self.headers].count(b"host") != 1
             or parser.should_upgrade()
             or not parser.should_keep_alive()
             or monotonic() >= self.deadline

@@ -77,7 +77,6 @@ def _config(settings: Settings) -> uvicorn.Config:
     return uvicorn.Config(
         "rollwright.server.app:worker_app",
         factory=True,
-        interface="asgi3",
         http="rollwright.server.protocols:HttpProtocol",
         ws="rollwright.server.protocols:WebSocketProtocol",
         workers=settings.workers,

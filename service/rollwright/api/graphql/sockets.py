@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing, suppress
 from datetime import timedelta
-from json import JSONDecodeError
 from sys import getsizeof
 from typing import Annotated, Any, Literal
 
@@ -71,7 +70,8 @@ class _PlannedSchema:
     ) -> AsyncGenerator[ExecutionResult, None]:
         if task := asyncio.current_task():
             task.add_done_callback(_forget_cancellation)
-        return self._results(context_value, query, named["operation_name"], variable_values)
+        json = variable_values["json"]
+        return self._results(context_value, query, named["operation_name"], json)
 
     async def _results(
         self, socket: _Socket, query: str, name: str | None, json: msgspec.Raw
@@ -132,7 +132,7 @@ class GraphQLOverWebSocket(GraphQL[_Socket, None]):
         return encode(data).decode()
 
     def decode_json(self, data: str | bytes) -> object:
-        """Strawberry's handler trusts a message's shape, so it is checked here."""
+        """Checks more than Strawberry's handler does, and leaves the variables undecoded."""
         try:
             frame = msgspec.json.decode(data, type=_Frame)
             message: dict[str, object] = {"type": frame.type}
@@ -143,10 +143,11 @@ class GraphQLOverWebSocket(GraphQL[_Socket, None]):
                 message["payload"] = {
                     "query": request.query or "",
                     "operationName": request.operation_name,
-                    "variables": request.variables.copy(),  # Or it would hold the whole message.
+                    # The handler wants a dict. A copy, or it would hold the whole message.
+                    "variables": {"json": request.variables.copy()},
                 }
         except MALFORMED_JSON:
-            raise JSONDecodeError("Malformed message", "", 0) from None
+            raise ValueError("Malformed message") from None
         return message
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
