@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
+from weakref import finalize
 
 from rollwright.store.batches import Batch, Batcher
 from rollwright.store.failures import Cause, FullnessLog, UnavailableError
@@ -66,6 +67,8 @@ class DatabaseThread(Batcher[Job, tuple[object, ...]]):
     def _transact(self, batch: Jobs) -> list[Any]:
         if self._tables is None:
             self._tables = Tables(connect(self._path), self._max_bytes, self._fullness)
+            # A mounted app is not told when to stop, so nothing may ever call `close`.
+            finalize(self._tables, self._tables.connection.close)
         tables = self._tables
         writes = any(job.writes for job, _ in batch.calls)
         try:
