@@ -3,6 +3,7 @@
 import logging
 import os
 import socket
+import sys
 from contextlib import nullcontext, suppress
 from tempfile import TemporaryDirectory
 
@@ -21,6 +22,8 @@ from rollwright.store import check_store_url, default_store_url
 _KEEP_ALIVE_SECONDS = 75
 _LAST_REQUESTS_SECONDS = 10
 _KERNEL_UNSENT_BYTES = 64 * 1024
+# A Python built with old headers, as conda-forge's is, lacks the name of Linux's option.
+_TCP_NOTSENT_LOWAT = getattr(socket, "TCP_NOTSENT_LOWAT", 25 if sys.platform == "linux" else None)
 
 
 def serve(settings: Settings) -> None:
@@ -56,10 +59,10 @@ def bind(settings: Settings) -> socket.socket:
     listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
     # Connections inherit this. Without it and without uvloop, each answer waits 40 ms for an ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    if hasattr(socket, "TCP_NOTSENT_LOWAT"):
+    if _TCP_NOTSENT_LOWAT:
         # Or the kernel takes megabytes for each slow reader, uncounted, and hides its progress.
         with suppress(OSError):
-            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _KERNEL_UNSENT_BYTES)
+            listener.setsockopt(socket.IPPROTO_TCP, _TCP_NOTSENT_LOWAT, _KERNEL_UNSENT_BYTES)
     if os.name == "posix":
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:
