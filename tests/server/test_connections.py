@@ -18,6 +18,7 @@ from tests.support.hostile import (
     PARTY,
     connect,
     frame,
+    offering_h2c,
     post,
     post_head,
     response_to,
@@ -63,6 +64,18 @@ def test_callers_that_stall_or_trickle_are_dropped_and_idle_ones_are_not(impatie
         wait_until(trickle_until_dropped, "the callers to be dropped", 20)
         assert is_connected(impatient, idle)
         assert is_connected(impatient, listener)
+
+
+@pytest.mark.parametrize(
+    "start",
+    [ROW + post_head("/v1/rolls", 9), ROW + b"GET /", offering_h2c(post_head("/v1/rolls", 9))],
+    ids=["second body", "second URL", "after an offer to upgrade"],
+)
+def test_a_request_that_begins_with_the_end_of_another_may_not_stall(impatient, start):
+    with connect(impatient) as caller:
+        caller.sendall(start)
+        caller.settimeout(10)
+        assert (hostile.bytes_until_closed(caller) > 0) == start.startswith(ROW)
 
 
 def test_an_idle_connection_is_closed_whether_or_not_it_was_used(tmp_path):

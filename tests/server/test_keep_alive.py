@@ -13,6 +13,7 @@ from tests.support.hostile import (
     bytes_until_closed,
     connect,
     message,
+    offering_h2c,
     post,
     post_head,
     read_until,
@@ -136,6 +137,39 @@ def test_a_repeated_request_can_open_a_websocket(server):
         caller.sendall(message(type="connection_init"))
         seen += read_until(caller, b"connection_ack")
     assert re.findall(rb"HTTP/1.1 (\d+)", seen) == [b"101"]
+
+
+@pytest.mark.parametrize("hosts", [b"", b"host: a\r\nhost: b\r\n"], ids=["none", "two"])
+def test_a_repeated_request_needs_one_host(server, hosts):
+    with connect(server) as caller:
+        assert answer(caller, HEALTH)[0].status == 200
+        assert answer(caller, HEALTH.replace(b"host: a\r\n", hosts))[0].status == 400
+
+
+def test_an_offer_of_http_2_is_passed_over_and_the_body_read(server):
+    chunked = offering_h2c(CHUNKED) + b'10\r\n{"formula": "4"}\r\n0\r\n\r\n'
+    with connect(server) as caller:
+        for _ in range(2):
+            assert formula_in(caller, offering_h2c(roll("1"))) == "1"
+            assert formula_in(caller, offering_h2c(roll("2", padding=100_000))) == "2"
+            assert formula_in(caller, chunked) == "4"
+            head = with_header(offering_h2c(post_head("/v1/rolls", 16)), b"expect: 100-continue")
+            caller.sendall(head)
+            assert read_until(caller, b"\r\n\r\n") == b"HTTP/1.1 100 Continue\r\n\r\n"
+            assert formula_in(caller, b'{"formula": "5"}') == "5"
+            assert json.loads(answer(caller, offering_h2c(HEALTH))[1])["status"] == "ok"
+
+
+def test_pipelined_offers_of_http_2_are_answered_in_order(server):
+    last = with_header(offering_h2c(roll("3")), b"connection: close")
+    with connect(server) as caller:
+        caller.sendall(offering_h2c(roll("1")) + roll("2") + last)
+        assert re.findall(rb'"formula":"(\d)"', read_until(caller, b'"3"')) == [b"1", b"2", b"3"]
+
+
+def test_a_tunnel_is_refused(server):
+    with connect(server) as caller:
+        assert answer(caller, HEALTH.replace(b"GET /healthz", b"CONNECT a:80"))[0].status == 400
 
 
 def test_a_draining_worker_ends_a_connection_that_repeats_its_request(tmp_path):

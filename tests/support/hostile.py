@@ -52,6 +52,12 @@ def post(path, body):
     return post_head(path, len(content)) + content
 
 
+def offering_h2c(request):
+    """As Java's HTTP client sends it."""
+    offer = b"connection: Upgrade, HTTP2-Settings\r\nupgrade: h2c\r\nhttp2-settings: AAMAAABk"
+    return request.replace(b"host: a", b"host: a\r\n" + offer, 1)
+
+
 def frame(data, opcode=Opcode.TEXT, fin=True):
     return Frame(opcode, data, fin).serialize(mask=True)
 

@@ -16,12 +16,13 @@ from uvicorn.protocols.http.httptools_impl import (
 )
 
 from rollwright.server.responses import Headers
+from rollwright.server.upgrades import UpgradeProtocol
 
 SMALL_REQUEST_BYTES = 2048
 _STATUS_LINES = {status: line.removesuffix(b"\r\n") for status, line in STATUS_LINE.items()}
 
 
-class KeepAliveProtocol(HttpToolsProtocol):
+class KeepAliveProtocol(UpgradeProtocol):
     """The application finds `small_body` and `respond` in `scope["state"]`.
 
     What runs for every request names the base class, which is quicker than `super()`.
@@ -35,7 +36,8 @@ class KeepAliveProtocol(HttpToolsProtocol):
         self.app_state = {"respond": self._respond, "small_body": self._small_body}
         self._next_cycle: asyncio.Future[RequestResponseCycle] | None = None
         """What the connection's task awaits between requests."""
-        self._request_line = b"", b"", ""
+        self._request_line: tuple[bytes, bytes, str] | None = None
+        """That of `cycle`, if the next request may take it over."""
         self._answered_at = monotonic()
         self._idle_timer = self.loop.call_later(self.timeout_keep_alive, self._close_if_idle)
 
@@ -60,13 +62,14 @@ class KeepAliveProtocol(HttpToolsProtocol):
     def on_headers_complete(self) -> None:
         """A request with the last one's first line, as GraphQL's have, takes over its cycle."""
         parser, cycle, last_line = self.parser, self.cycle, self._request_line
-        self._request_line = parser.get_method(), self.url, parser.get_http_version()
+        line = parser.get_method(), self.url, parser.get_http_version()
+        self._request_line = None if parser.should_upgrade() else line
         self.scope["headers"] = self.headers.copy()  # uvicorn goes on to add trailers to its list.
         if (
-            self._request_line != last_line
+            line != last_line
+            or self._request_line is None
             or cycle.scope is not self.scope  # It began before the last was answered.
             or [name for name, _ in self.headers].count(b"host") != 1
-            or parser.should_upgrade()
             or not parser.should_keep_alive()
             or monotonic() >= self.deadline
         ):

@@ -77,13 +77,13 @@ class HttpProtocol(_ReportsSending, KeepAliveProtocol):
         self._connection.close()
         super().connection_lost(exc)
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes) -> None:  # type: ignore[override]
         if len(data) > SMALL_REQUEST_BYTES or self._kept:
             self._receive_in_slices(data)
             self._connection.pace_reading(data)
             return
         self._received = len(data)
-        HttpToolsProtocol.data_received(self, data)
+        self.parse(data)
         if self._received or self.pipeline or len(self.headers) > _FEW_HEADERS:
             self._count(data)
 
@@ -99,7 +99,7 @@ class HttpProtocol(_ReportsSending, KeepAliveProtocol):
                 return
             piece = data[start : start + _SLICE_BYTES]
             self._received += len(piece)
-            super().data_received(piece)
+            self.parse(piece)
             if self._received - self._body_bytes > limits.HEADER_BYTES:
                 self._refuse_headers()
             elif len(self.pipeline) > limits.PIPELINED_REQUESTS:
@@ -123,6 +123,10 @@ class HttpProtocol(_ReportsSending, KeepAliveProtocol):
             return self._connection.drop()
         self.transport.write(_headers_too_large())
         return self.transport.write_eof()
+
+    def on_message_begin(self) -> None:
+        self._received = self._received or 1  # It may have come with the end of the last.
+        KeepAliveProtocol.on_message_begin(self)
 
     def on_body(self, body: bytes) -> None:
         self._body_bytes += len(body)
