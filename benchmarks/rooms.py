@@ -27,7 +27,7 @@ _SECONDS = 3_600
 class Player:
     """The one seat of a room that has had so many rolls."""
 
-    async def fill(self, service: Service, rolls: int) -> "Player":
+    async def fill(self, service: Service, rolls: int) -> Player:
         opened = await service.rooms.open_room(OpenRoomInput("gist", ["Ann"]))
         self.keys = {"room": opened.room.id, "ticket": opened.tickets[0]}
         self.commitment, self.cursor = opened.room.seats[0].commitment or "", rolls + 1

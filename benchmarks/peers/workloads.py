@@ -41,7 +41,7 @@ class Request(NamedTuple):
     path: str
     body: str = ""
 
-    def filled(self, chance: random.Random) -> "Request":
+    def filled(self, chance: random.Random) -> Request:
         """One such request, for comparing answers."""
         draws = {
             "attribute": lambda: chance.choice(ATTRIBUTES),

@@ -9,7 +9,8 @@ True
 """
 
 from os import PathLike
-from typing import TYPE_CHECKING
+
+lazy from starlette.types import ASGIApp
 
 from rollwright.characters.checks import CheckResult
 from rollwright.dice import Odds, Roll
@@ -25,9 +26,7 @@ from rollwright.rules.errors import PackError
 from rollwright.rules.sheets import Sheet
 from rollwright.shapes import plain
 from rollwright.version import __version__
-
-if TYPE_CHECKING:
-    from starlette.types import ASGIApp
+lazy from rollwright.server.app import create_app as _create_app
 
 __all__ = [
     "AttributeScore",
@@ -54,12 +53,10 @@ __all__ = [
 ]
 
 
-def create_app(**settings: str | int | bool | PathLike[str]) -> "ASGIApp":
+def create_app(**settings: str | int | bool | PathLike[str]) -> ASGIApp:
     """The whole service as an ASGI application, to mount in another or to test against.
 
     It takes the settings of `rollwright serve` as keywords, such as `store="sqlite:///./a.db"`,
     and reads none from the environment.
     """
-    from rollwright.server.app import create_app  # Slow to import, and needed only here.
-
-    return create_app(**settings)
+    return _create_app(**settings)

@@ -1,12 +1,7 @@
 """The one kind of in-process cache: bounded in bytes, and as quick to read as a dict."""
 
-from typing import TypeVar
 
-Key = TypeVar("Key")
-Item = TypeVar("Item")
-
-
-class ByteCache(dict[Key, Item]):
+class ByteCache[Key, Item](dict[Key, Item]):
     """Starts afresh when full, so that a read needs no bookkeeping and threads need no lock."""
 
     def __init__(self, capacity: int) -> None:

@@ -33,7 +33,7 @@ class RollwrightError(Exception):
         self.message = message
         self.details = details
 
-    def __reduce__(self) -> tuple[Callable[[], "RollwrightError"], tuple[()]]:
+    def __reduce__(self) -> tuple[Callable[[], RollwrightError], tuple[()]]:
         """So that it can come back from a process pool."""
         return partial(RollwrightError, self.code, self.message, **self.details), ()
 

@@ -36,7 +36,7 @@ class Charge:
 class Account(ABC):
     """All that is held for one connection."""
 
-    def __init__(self, limit: "MemoryLimit", address: str) -> None:
+    def __init__(self, limit: MemoryLimit, address: str) -> None:
         self.limit = limit
         self.address = address
         self.is_open = True

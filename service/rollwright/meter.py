@@ -8,9 +8,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from math import inf
-from typing import Any, TypeVar
-
-Result = TypeVar("Result")
+from typing import Any
 
 
 class Exhausted(BaseException):
@@ -62,7 +60,7 @@ work_runner: ContextVar[Callable[[Callable[[], Any]], Awaitable[Any]]] = Context
 """The planner sets this for each request that waits."""
 
 
-def run_metered(work: Callable[[], Result]) -> Awaitable[Result]:
+def run_metered[Result](work: Callable[[], Result]) -> Awaitable[Result]:
     """How a coroutine runs synchronous work, at its request's cost and off the loop if heavy.
 
     `work` may be cut short and run again on a thread, so it must change nothing.

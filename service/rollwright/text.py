@@ -5,14 +5,12 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from sys import getsizeof
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 from rollwright import limits
 from rollwright.caches import ByteCache
 from rollwright.errors import Code, RollwrightError, invalid_input, limit_exceeded
 from rollwright.meter import spend
-
-Item = TypeVar("Item")
 
 # Unicode's White_Space. `str.strip()` would also take U+001C to U+001F, which are controls.
 _WHITE_SPACE = (
@@ -99,7 +97,7 @@ def same_text(text: str) -> str:
     return _same_texts.keep(text, same, 200 + getsizeof(text) + getsizeof(same))
 
 
-class Names(dict[str, Item], Generic[Item]):
+class Names[Item](dict[str, Item]):
     """Items by key. A look-up also takes a display name, any case, or an unambiguous start."""
 
     def __init__(
@@ -157,8 +155,7 @@ class _HasKeyAndName(Protocol):
     def name(self) -> str: ...
 
 
-Named = TypeVar("Named", bound=_HasKeyAndName)
-
-
-def named(what: str, items: Iterable[Named], code: Code = Code.INVALID_INPUT) -> Names[Named]:
+def named[Named: _HasKeyAndName](
+    what: str, items: Iterable[Named], code: Code = Code.INVALID_INPUT
+) -> Names[Named]:
     return Names(what, ((item.key, item.name, item) for item in items), code)

@@ -9,6 +9,6 @@ from types import coroutine
 
 
 @coroutine
-def next_turn() -> Generator[None, None, None]:
+def next_turn() -> Generator[None]:
     """What `asyncio.sleep(0)` does, with one coroutine less."""
     yield

@@ -146,7 +146,7 @@ def test_the_odds_are_those_of_brute_force(server, rules, sides):
 @pytest.mark.parametrize("swaps", [1, 2, 3])
 def test_so_many_swaps_allow_just_the_orders_that_they_reach(catalog, first, swaps):
     game = catalog["basic-fantasy"]
-    dice = list(map(AttributeDiceInput, game.attribute_keys, map(str, first)))
+    dice = list(map(AttributeDiceInput, game.attribute_keys, map(str, first), strict=True))
     rules = SetRulesInput(formulas=dice, swaps=swaps)
     state = roll_character(game, RollCharacterInput(game.id, set_rules=rules)).state
     reached = {first}

@@ -34,7 +34,7 @@ def exchange(connection, path, body=None):
         response = connection.getresponse()
         status, answer = response.status, response.read()
         assert response.getheader("x-cache", "MISS") == "MISS"
-    except (OSError, HTTPException):
+    except OSError, HTTPException:
         connection.close()
         status, answer = 0, b""
     return Exchange(body, status, answer, started, time.monotonic() - started)

@@ -47,10 +47,10 @@ class Twig:
     sure: int
     maybe: str | None
     leaf: Leaf
-    twig: "Twig | None"
-    twigs: "list[Twig]"
-    gappy: "list[Twig | None] | None"
-    either: "Annotated[Leaf | Twig, strawberry.union('Either')] | None"
+    twig: Twig | None
+    twigs: list[Twig]
+    gappy: list[Twig | None] | None
+    either: Annotated[Leaf | Twig, strawberry.union("Either")] | None
 
 
 Leaf.__hash__ = Twig.__hash__ = object.__hash__

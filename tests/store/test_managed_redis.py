@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-import sys
 from contextlib import aclosing
 from importlib.resources import files
 
@@ -196,8 +195,7 @@ async def test_a_private_authority_that_is_not_strict_enough(tmp_path, connect):
     leaf = ["-addext", "subjectAltName=IP:127.0.0.1", "-addext", "basicConstraints=CA:FALSE"]
     issue("redis", "redis", "-CA", "ca.crt", "-CAkey", "ca.key", *leaf)
     with TlsRedisServer(tmp_path, authority=tmp_path / "ca.crt") as server:
-        strict = server.url + ("" if sys.version_info >= (3, 13) else "&ssl_strict=true")
-        await unavailable(connect(strict).read("a"), "key usage extension.*ssl_strict=false")
+        await unavailable(connect(server.url).read("a"), "key usage extension.*ssl_strict=false")
         assert await connect(f"{server.url}&ssl_strict=false").create("a", entry(0), TTL)
         untrusted = server.url.partition("?")[0] + "?ssl_strict=false"
         await unavailable(connect(untrusted).read("a"), "verified: (self.signed|unable to get)")

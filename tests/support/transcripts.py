@@ -144,7 +144,7 @@ class Table:
         arrays = [method for method in game.methods if method.scores]
         match random.randrange(12) if seat.character else None:
             case None if arrays and seat.session and random.random() < 0.4:
-                scores = list(map(ScoreInput, game.attribute_keys, arrays[0].scores))
+                scores = list(map(ScoreInput, game.attribute_keys, arrays[0].scores, strict=True))
                 await service.seat_sessions.build_seat(*keys, scores, arrays[0].key)
                 await seats.submit_seat(*keys)
             case None:
@@ -161,7 +161,7 @@ class Table:
                 own = SessionEdit(started.session.id, started.edit_key)
                 order = list(started.session.character.state.assigned)
                 order[:2] = order[1::-1]
-                scores = list(map(ScoreInput, game.attribute_keys, order))
+                scores = list(map(ScoreInput, game.attribute_keys, order, strict=True))
                 arranged = await sessions.arrange_scores(own, scores)
                 await seats.submit_seat(*keys, arranged.character.receipt)
             case 4:

@@ -85,7 +85,7 @@ class Character(Value, frozen=True, dict=True):
         """Scores, modifiers and derived values by today's pack."""
         state = self.state
         game, origin, current = state.game, state.origin, state.current
-        rows: list[Any] = list(map(dict.get, game.rows, current))
+        rows: list[Any] = list(map(dict.get, game.rows, current, strict=False))
         if current is state.bases and origin.attributes == game.attribute_keys and all(rows):
             inputs = (*current, *current, origin.options)
         else:
@@ -265,7 +265,7 @@ class Character(Value, frozen=True, dict=True):
         """How it got its scores, and every step since that still stands."""
         return list(history(self.state, self.steps))
 
-    def after(self, edit: Edit) -> "Character":
+    def after(self, edit: Edit) -> Character:
         """This character one edit on, if the rules allow it."""
         state, steps = self.state, amended(self.steps, edit)
         if edit.undo:

@@ -101,7 +101,7 @@ class _StageBinder:
         self._situation = situation
         self._marks: list[ModifierValue] = []
 
-    def bind(self) -> "_BoundStage":
+    def bind(self) -> _BoundStage:
         stage, situation = self.stage, self._situation
         dice = self._bound(parse(stage.roll))
         addends = [self._addend(addition) for addition in stage.add]

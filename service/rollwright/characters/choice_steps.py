@@ -1,7 +1,7 @@
 """The steps that record choices and rolled values, and the seed that they need."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, ClassVar, TypeVar
+from typing import Annotated, ClassVar
 
 from msgspec import Meta, field
 from msgspec.structs import replace
@@ -15,7 +15,6 @@ from rollwright.meter import spend
 from rollwright.rules.format import Key
 from rollwright.text import is_clean, listed
 
-Item = TypeVar("Item")
 _MOST_KEYS = 4 * limits.PACK_LIST
 _FEW = Meta(max_length=_MOST_KEYS)
 
@@ -111,7 +110,7 @@ def out_of_bounds(state: State, bases: tuple[int, ...]) -> Iterator[str]:
             yield f"With its lasting changes {name} would be {after}, outside {floor} to {cap}."
 
 
-def _updated(old: Mapping[str, Item], new: Mapping[str, Item | None]) -> dict[str, Item]:
+def _updated[Item](old: Mapping[str, Item], new: Mapping[str, Item | None]) -> dict[str, Item]:
     return {key: item for key, item in {**old, **new}.items() if item is not None}
 
 

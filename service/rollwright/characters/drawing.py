@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from struct import unpack
-from typing import TypeVar
 
 from rollwright import limits
 from rollwright.characters.state import RolledTotal
@@ -11,7 +10,6 @@ from rollwright.meter import spend
 from rollwright.rules.choices import ChoiceOption, ChoiceRule, Options
 from rollwright.rules.scope import Scope
 
-Item = TypeVar("Item")
 _STREAM_COST = 5
 
 
@@ -36,7 +34,7 @@ def rolls_behind(key: str, formula_text: str, seed: str, totals: Sequence[int]) 
     return recorded_rolls(formula_text, seed, f"choice/{key}", totals)
 
 
-def shuffled(items: Sequence[Item], seed: str, key: str) -> list[Item]:
+def shuffled[Item](items: Sequence[Item], seed: str, key: str) -> list[Item]:
     """For picks that the game leaves to the player. Unlike dice, they may change with a pack."""
     if len(items) < 2:
         return list(items)

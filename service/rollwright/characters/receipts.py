@@ -83,7 +83,7 @@ def read_receipt(receipt: str) -> tuple[Origin, Steps]:
         if _as_text(prefix, payload) != receipt:
             raise damaged()
         origin, steps = _read_1(payload) if prefix == "r1" else _read_2(payload)
-    except (ValueError, RecursionError, msgspec.DecodeError):
+    except ValueError, RecursionError, msgspec.DecodeError:
         raise damaged() from None
     if len(steps) >= limits.STEPS or not is_sound(origin):
         raise damaged()

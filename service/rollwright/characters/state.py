@@ -1,7 +1,6 @@
 """What a character's steps have made of its origin so far."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from types import MappingProxyType
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -20,7 +19,7 @@ from rollwright.text import Names, named
 
 Scores = tuple[int, ...]
 OptionKey = Annotated[str, Meta(pattern=r"^[a-z0-9_]{1,40}$(?!\n)")]
-_NOTHING: Mapping[Any, Any] = MappingProxyType({})
+_NOTHING: Mapping[Any, Any] = frozendict()
 _NOT_ROLLED = RolledSet(())
 
 
@@ -90,7 +89,7 @@ class State(Struct, frozen=True):
         pairs = zip(self.bases, dropped, strict=True)
         return tuple(base if score is None else min(base, score) for base, score in pairs)
 
-    def with_scores(self, **changes: Any) -> "State":
+    def with_scores(self, **changes: Any) -> State:
         """For a change in any layer under `bases`."""
         state = replace(self, **changes)
         bases = state.adjusted(state.assigned, state.picks.values())
@@ -143,7 +142,8 @@ class State(Struct, frozen=True):
 
     def _in_game_order(self, scores: Scores) -> Sequence[int | None]:
         game = self.game
-        if self.origin.attributes == game.attribute_keys and all(map(dict.get, game.rows, scores)):
+        is_in_order = self.origin.attributes == game.attribute_keys
+        if is_in_order and all(map(dict.get, game.rows, scores, strict=True)):
             return scores
         by_key = dict(zip(self.origin.attributes, scores, strict=True))
         return [

@@ -93,7 +93,7 @@ def _completed(
         character = make_character(game, rolled_origin(game, request))
     else:
         even = method_odds(game, MethodOddsInput(game.id))
-        scores = list(map(ScoreInput, game.attribute_keys, even.fixed_scores))
+        scores = list(map(ScoreInput, game.attribute_keys, even.fixed_scores, strict=True))
         build = BuildCharacterInput(game.id, scores, even.method, options=list(options))
         character = make_character(game, built_origin(game, build), (GiveSeed(seed),))
     return character.after(edit_of(*completion(character.state, choices)))

@@ -43,7 +43,7 @@ _UNCOUNTED = re.compile(r"(?<=x)=|(?<=d)\((?=666?\))|(?:(?<=d\(66)|(?<=d\(666))\
 _LABEL = re.compile(r"\[[^\]]*\]")
 
 # By a formula and the values looked up so far: the next name to look up, or the bound formula.
-_bindings: ByteCache[tuple[object, ...], "str | Formula"] = ByteCache(6 * 1024 * 1024)
+_bindings: ByteCache[tuple[object, ...], str | Formula] = ByteCache(6 * 1024 * 1024)
 
 
 class Formula(Struct, eq=False, dict=True):
@@ -111,7 +111,7 @@ class Formula(Struct, eq=False, dict=True):
         """About how many bytes it holds."""
         return _BYTES_PER_CHARACTER * (len(self.text) + 4) + 4 * len(self.caption or "")
 
-    def bind(self, look_up: "LookUp | Mapping[str, Exact | Formula]") -> "Formula":
+    def bind(self, look_up: LookUp | Mapping[str, Exact | Formula]) -> Formula:
         """The formula with each name replaced by its value.
 
         A condition without dice is decided here. Each name is looked up once, from left to right,
@@ -127,8 +127,8 @@ class Formula(Struct, eq=False, dict=True):
         return known or self._bind_anew(look_up, start, values)  # type: ignore[return-value]
 
     def _bind_anew(
-        self, look_up: LookUp, key: tuple[object, ...], values: "dict[str, Exact | Formula]"
-    ) -> "Formula":
+        self, look_up: LookUp, key: tuple[object, ...], values: dict[str, Exact | Formula]
+    ) -> Formula:
         def value_of(name: Name) -> Exact | Tree:
             if name.name not in values:
                 values[name.name] = look_up(name.name)
@@ -143,7 +143,7 @@ class Formula(Struct, eq=False, dict=True):
             held += value.size if isinstance(value, Formula) else 0
         return _bindings.keep(key, bound, bound.size + held)  # type: ignore[return-value]
 
-    def _looking_in(self, values: "Mapping[str, Exact | Formula]") -> LookUp:
+    def _looking_in(self, values: Mapping[str, Exact | Formula]) -> LookUp:
         def look_up(name: str) -> Exact | Formula:
             if name not in values:
                 raise self._unknown_name(name, values)

@@ -17,7 +17,7 @@ ROUNDINGS = ("floor", "ceil", "round")
 class Labelled(Struct, frozen=True, kw_only=True):
     label: str | None = None
 
-    def children(self) -> "tuple[Tree, ...]":
+    def children(self) -> tuple[Tree, ...]:
         """From left to right."""
         return ()
 
@@ -60,12 +60,12 @@ class Pool(Labelled, frozen=True):
 class ComputedPool(Labelled, frozen=True):
     """Dice whose count or sides wait for a name, as in `(@level)d6`. Fate dice have no `sides`."""
 
-    count: "Node"
-    sides: "Node | None"
+    count: Node
+    sides: Node | None
     modifiers: tuple[Modifier, ...]
     position: int
 
-    def children(self) -> "tuple[Tree, ...]":
+    def children(self) -> tuple[Tree, ...]:
         return (self.count,) if self.sides is None else (self.count, self.sides)
 
     def __str__(self) -> str:
@@ -80,11 +80,11 @@ class ComputedPool(Labelled, frozen=True):
 class Group(Labelled, frozen=True):
     """Totals that are kept, dropped or counted as if each were a die, as in `{1d8, 1d6}kh`."""
 
-    members: tuple["Node", ...]
+    members: tuple[Node, ...]
     modifiers: tuple[Keep | Count, ...]
     position: int
 
-    def children(self) -> "tuple[Tree, ...]":
+    def children(self) -> tuple[Tree, ...]:
         return self.members
 
     def __str__(self) -> str:
@@ -95,9 +95,9 @@ class Call(Labelled, frozen=True):
     """A function of its arguments. Plain parentheses are the function with an empty name."""
 
     function: str
-    arguments: tuple["Node", ...]
+    arguments: tuple[Node, ...]
 
-    def children(self) -> "tuple[Tree, ...]":
+    def children(self) -> tuple[Tree, ...]:
         return self.arguments
 
     def __str__(self) -> str:
@@ -105,11 +105,11 @@ class Call(Labelled, frozen=True):
 
 
 class If(Labelled, frozen=True):
-    condition: "Condition"
-    then: "Node"
-    otherwise: "Node"
+    condition: Condition
+    then: Node
+    otherwise: Node
 
-    def children(self) -> "tuple[Tree, ...]":
+    def children(self) -> tuple[Tree, ...]:
         return self.condition, self.then, self.otherwise
 
     def __str__(self) -> str:
@@ -117,9 +117,9 @@ class If(Labelled, frozen=True):
 
 
 class Negation(Struct, frozen=True):
-    operand: "Node"
+    operand: Node
 
-    def children(self) -> "tuple[Tree, ...]":
+    def children(self) -> tuple[Tree, ...]:
         return (self.operand,)
 
     def __str__(self) -> str:
@@ -128,21 +128,21 @@ class Negation(Struct, frozen=True):
 
 class Link(Struct, frozen=True):
     operator: str
-    operand: "Node"
+    operand: Node
     position: int
 
 
 class Chain(Struct, frozen=True):
     """Either a run of `+` and `-`, or a run of `*` and `/`. Being flat keeps trees shallow."""
 
-    first: "Node"
+    first: Node
     links: tuple[Link, ...]
 
     @property
     def is_sum(self) -> bool:
         return self.links[0].operator in "+-"
 
-    def children(self) -> "tuple[Tree, ...]":
+    def children(self) -> tuple[Tree, ...]:
         return (self.first, *[link.operand for link in self.links])
 
     def __str__(self) -> str:
@@ -155,11 +155,11 @@ class Chain(Struct, frozen=True):
 class Comparison(Struct, frozen=True):
     """The operator is `<`, `<=`, `=`, `!=`, `>=` or `>`."""
 
-    left: "Node"
+    left: Node
     operator: str
-    right: "Node"
+    right: Node
 
-    def children(self) -> "tuple[Tree, ...]":
+    def children(self) -> tuple[Tree, ...]:
         return self.left, self.right
 
     def __str__(self) -> str:
@@ -169,9 +169,9 @@ class Comparison(Struct, frozen=True):
 class NonZero(Struct, frozen=True):
     """A value that stands as a condition, such as `@advantage` or `has(race.dwarf)`."""
 
-    operand: "Node"
+    operand: Node
 
-    def children(self) -> "tuple[Tree, ...]":
+    def children(self) -> tuple[Tree, ...]:
         return (self.operand,)
 
     def __str__(self) -> str:
@@ -179,9 +179,9 @@ class NonZero(Struct, frozen=True):
 
 
 class Not(Struct, frozen=True):
-    operand: "Condition"
+    operand: Condition
 
-    def children(self) -> "tuple[Tree, ...]":
+    def children(self) -> tuple[Tree, ...]:
         return (self.operand,)
 
     def __str__(self) -> str:
@@ -192,9 +192,9 @@ class Logic(Struct, frozen=True):
     """Two or more conditions, joined by the operator `and` or by `or`."""
 
     operator: str
-    operands: tuple["Condition", ...]
+    operands: tuple[Condition, ...]
 
-    def children(self) -> "tuple[Tree, ...]":
+    def children(self) -> tuple[Tree, ...]:
         return self.operands
 
     def __str__(self) -> str:

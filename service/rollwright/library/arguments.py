@@ -1,7 +1,7 @@
 """Turns a Python caller's dicts and lists into the inputs that the API would have checked."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -11,7 +11,6 @@ from rollwright.errors import invalid_input
 from rollwright.rules.sheets import ScoreInput
 from rollwright.shapes import Int, camel_case
 
-Shape = TypeVar("Shape")
 Seed = str | int | None
 Texts = str | Sequence[str]
 """One text, or several."""
@@ -29,7 +28,7 @@ def checked(name: str, value: object, type_: Any) -> Any:
         raise invalid_input(f"{name}: {error}.") from None
 
 
-def input_of(shape: type[Shape], **fields: object) -> Shape:
+def input_of[Shape](shape: type[Shape], **fields: object) -> Shape:
     given = {camel_case(name): value for name, value in fields.items() if value is not None}
     made: Shape = checked(shape.__name__.removesuffix("Input"), given, shape)
     return made

@@ -33,7 +33,7 @@ class Character(domain.Character, frozen=True):
     """
 
     @classmethod
-    def of(cls, character: domain.Character) -> "Character":
+    def of(cls, character: domain.Character) -> Character:
         return cls(*astuple(character))
 
     @property
@@ -51,54 +51,54 @@ class Character(domain.Character, frozen=True):
         """Every choice that it has, with each option open or the reason why it is not."""
         return list(choice_menus(self.state))
 
-    def reroll(self) -> "Character":
+    def reroll(self) -> Character:
         """Takes the game's one general re-roll."""
         return self._edited(editing.reroll_scores)
 
-    def arrange(self, scores: Scores) -> "Character":
+    def arrange(self, scores: Scores) -> Character:
         """Assigns its totals to its attributes, each total once."""
         return self._edited(editing.arrange_scores, arguments.score_inputs(scores))
 
-    def choose(self, choices: Choices) -> "Character":
+    def choose(self, choices: Choices) -> Character:
         """Makes choices, as in `{"class": "wizard", "skills": ["arcana", "history"]}`."""
         return self._edited(editing.choose, arguments.choice_inputs(choices))
 
-    def roll_for(self, keys: Texts) -> "Character":
+    def roll_for(self, keys: Texts) -> Character:
         """Leaves some choices or values, such as `gold`, to its seed."""
         return self._edited(editing.roll_for, arguments.texts("keys", keys))
 
-    def complete(self) -> "Character":
+    def complete(self) -> Character:
         """Makes every open decision from its seed, and keeps those already made."""
         return self._edited(editing.complete_character)
 
-    def undo(self) -> "Character":
+    def undo(self) -> Character:
         """Takes back the last decision."""
         return self._edited(editing.undo_step)
 
-    def write_details(self, details: Mapping[str, Texts]) -> "Character":
+    def write_details(self, details: Mapping[str, Texts]) -> Character:
         """Writes down details, as in `{"name": "Wren"}`. An empty list erases one."""
         given = arguments.pairs("details", details)
         inputs = [DetailInput(key, arguments.texts(key, values)) for key, values in given]
         return self._edited(editing.write_details, inputs)
 
-    def choose_skills(self, levels: Mapping[str, int]) -> "Character":
+    def choose_skills(self, levels: Mapping[str, int]) -> Character:
         """Chooses its starting skills, in a game whose skills are free text."""
         skills = [SkillInput(*pair) for pair in arguments.pairs("levels", levels, Int)]
         return self._edited(editing.choose_skills, skills)
 
-    def raise_score(self, attribute: str, amount: int = 1) -> "Character":
+    def raise_score(self, attribute: str, amount: int = 1) -> Character:
         """Gives a lasting bonus."""
         return self._score_changed(editing.raise_score, attribute, checked("amount", amount, Int))
 
-    def lower_score(self, attribute: str, amount: int = 1) -> "Character":
+    def lower_score(self, attribute: str, amount: int = 1) -> Character:
         """Lowers a score for good."""
         return self._score_changed(editing.lower_score, attribute, checked("amount", amount, Int))
 
-    def drop_rank(self, attribute: str, ranks: int = 1) -> "Character":
+    def drop_rank(self, attribute: str, ranks: int = 1) -> Character:
         """Lowers a score by whole ranks until it recovers."""
         return self._score_changed(editing.drop_rank, attribute, checked("ranks", ranks, Int))
 
-    def recover(self, attribute: str | None = None) -> "Character":
+    def recover(self, attribute: str | None = None) -> Character:
         """Ends the temporary drop of one attribute, or of all."""
         return self._edited(editing.recover_scores, checked("attribute", attribute, str | None))
 
@@ -116,12 +116,10 @@ class Character(domain.Character, frozen=True):
         """The exact odds of such a formula."""
         return odds_as(actor_of(self), formula)
 
-    def _edited(self, make_edit: Callable[..., Edit], *inputs: Any) -> "Character":
+    def _edited(self, make_edit: Callable[..., Edit], *inputs: Any) -> Character:
         return self.of(self.after(make_edit(self.state, *inputs)))
 
-    def _score_changed(
-        self, make_edit: Callable[..., Edit], attribute: str, by: int
-    ) -> "Character":
+    def _score_changed(self, make_edit: Callable[..., Edit], attribute: str, by: int) -> Character:
         return self._edited(make_edit, checked("attribute", attribute, str), by)
 
     def __eq__(self, other: object) -> bool:
@@ -133,10 +131,10 @@ class Character(domain.Character, frozen=True):
     def __hash__(self) -> int:
         return hash(self.receipt)
 
-    def __copy__(self) -> "Character":
+    def __copy__(self) -> Character:
         return self
 
-    def __deepcopy__(self, _: object) -> "Character":
+    def __deepcopy__(self, _: object) -> Character:
         return self
 
     def __reduce__(self) -> NoReturn:

@@ -34,7 +34,7 @@ class Answer(msgspec.Struct):
         else:
             self.data[root.key] = None
 
-    def joined(self, later: "Answer") -> "Answer":
+    def joined(self, later: Answer) -> Answer:
         data = None if self.data is None or later.data is None else self.data | later.data
         return Answer(data, self.errors + later.errors, self.cost + later.cost)
 

@@ -20,7 +20,7 @@ class CompiledField(Struct, frozen=True, gc=False):
     get: Complete
     complete: Complete | None
     is_required: bool
-    below: "Sequence[CompiledField]"
+    below: Sequence[CompiledField]
     """Its value's own columns, if that is an object whose JSON is not cached."""
 
 

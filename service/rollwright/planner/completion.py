@@ -1,7 +1,5 @@
 """Compiles a tree of selected fields into closures that turn values into JSON-ready data."""
 
-from __future__ import annotations  # Or each closure holds its own, for the collector to visit.
-
 from collections.abc import Sequence
 from functools import cache
 from operator import attrgetter, itemgetter
@@ -77,7 +75,7 @@ class _CachedValues:
         def complete_cached(items: Sequence[Any]) -> Any:
             try:
                 found = itemgetter(*items)(known) if len(items) > 1 else [known[items[0]]]
-            except (KeyError, IndexError):  # An item is not cached, or there is none.
+            except KeyError, IndexError:  # An item is not cached, or there is none.
                 return complete_each(items)
             if len(found) > cache.most_joined:
                 spend(sum(map(len, found)) / BYTES_PER_UNIT)

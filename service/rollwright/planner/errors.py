@@ -61,11 +61,11 @@ class RequestError(Exception):
         self.errors = errors
 
     @classmethod
-    def of(cls, code: Code, message: str) -> "RequestError":
+    def of(cls, code: Code, message: str) -> RequestError:
         return cls(LocatedError(RollwrightError(code, message)))
 
     @classmethod
-    def from_core(cls, errors: Sequence[GraphQLError]) -> "RequestError":
+    def from_core(cls, errors: Sequence[GraphQLError]) -> RequestError:
         located = list(map(from_core_error, errors))  # All of them, to free their tracebacks.
         return cls(*located[:MOST_ERRORS])
 

@@ -108,7 +108,7 @@ class Operation:
             self._shared.answers.keep(key, answer, size)
         return answer
 
-    async def subscribe(self, variables: Values) -> AsyncGenerator[Answer, None]:
+    async def subscribe(self, variables: Values) -> AsyncGenerator[Answer]:
         """Gives a subscription's answers, or the one answer of any other operation."""
         with holding(self._charge):
             if self.kind != "subscription":

@@ -187,7 +187,7 @@ class Plan:
                     so_far.resize(int(BYTES_PER_UNIT * answer.cost) if answer.data else 0)
         return answer
 
-    async def stream(self, variables: Values) -> AsyncGenerator[Answer, None]:
+    async def stream(self, variables: Values) -> AsyncGenerator[Answer]:
         """For a subscription. Raises RequestError if its source fails."""
         if not self._roots:
             return

@@ -4,15 +4,12 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
-from typing import TypeVar
 
 from rollwright import limits
 from rollwright.callers import is_overdrawn
 from rollwright.errors import Code, RollwrightError
 from rollwright.planner.errors import LocatedError, RequestError
 from rollwright.turns import next_turn
-
-Result = TypeVar("Result")
 
 HEAVY_COST = 12_000
 """Work that costs more runs on a thread. A unit of cost is at most about a microsecond."""
@@ -60,7 +57,7 @@ class Scheduler:
                 await next_turn()
             self.owes_a_turn = False
 
-    async def run(self, cost: int, work: Callable[[], Result]) -> Result:
+    async def run[Result](self, cost: int, work: Callable[[], Result]) -> Result:
         if cost <= HEAVY_COST:
             return work()
         self._queued_cost += cost

@@ -48,7 +48,7 @@ class SelectedField(Struct, frozen=True, gc=False):
     parent: GraphQLObjectType
     field: GraphQLField
     locations: tuple[Location, ...]
-    children: dict[GraphQLObjectType, list["SelectedField"]]
+    children: dict[GraphQLObjectType, list[SelectedField]]
     """By the object types that its value may have; empty for a leaf."""
 
     def cost(self, prices: Prices, *, with_lists: bool = True) -> int:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 from math import inf
-from typing import TypeVar
 
 from rollwright import limits
 from rollwright.callers import caller_is_gone, holding
@@ -12,8 +11,6 @@ from rollwright.memory import Charge
 from rollwright.meter import Exhausted, meters
 from rollwright.planner.errors import RequestError
 from rollwright.planner.scheduler import HEAVY_COST, Scheduler, overloaded
-
-Result = TypeVar("Result")
 
 OVERRUN_COST = 100_000
 """The cost assumed for work that ran out of its allowance on the event loop."""
@@ -49,7 +46,7 @@ class RequestWork:
         self._writes = writes
         self.spent: float = 0
 
-    async def run(self, work: Callable[[], Result]) -> Result:
+    async def run[Result](self, work: Callable[[], Result]) -> Result:
         scheduler = self._scheduler
         if scheduler.owes_a_turn:
             await scheduler.take_turn()
@@ -71,7 +68,7 @@ class RequestWork:
         with holding(Charge(LARGE_VALUE_BYTES)):
             return await self.run_on_thread(OVERRUN_COST, work)
 
-    async def run_on_thread(self, expected: int, work: Callable[[], Result]) -> Result:
+    async def run_on_thread[Result](self, expected: int, work: Callable[[], Result]) -> Result:
         def within_budget() -> Result:
             return self._within(max(limits.REQUEST_BUDGET - self.spent, 0), work)
 
@@ -81,7 +78,7 @@ class RequestWork:
         self.spent = inf
         raise over_budget("more than that")
 
-    def _within(self, allowance: float, work: Callable[[], Result]) -> Result:
+    def _within[Result](self, allowance: float, work: Callable[[], Result]) -> Result:
         meter = meters.current
         meter.left = allowance
         try:

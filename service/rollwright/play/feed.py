@@ -85,7 +85,7 @@ class Feeds:
         self._reader = reader
         self._channels: dict[str, _Channel] = {}
 
-    async def follow(self, room_id: str, after: int) -> AsyncGenerator[RoomUpdate, None]:
+    async def follow(self, room_id: str, after: int) -> AsyncGenerator[RoomUpdate]:
         channel = self._channels.get(room_id)
         if channel is None or channel.task.done():
             channel = self._channels[room_id] = _Channel(self._reader, room_id)
@@ -117,7 +117,7 @@ class Feeds:
                 if self._channels.get(room_id) is channel:
                     del self._channels[room_id]
 
-    async def _older(self, room_id: str, after: int) -> AsyncGenerator[RoomUpdate, None]:
+    async def _older(self, room_id: str, after: int) -> AsyncGenerator[RoomUpdate]:
         """A listener that is far behind reads a page of its own, and is charged for it."""
         page = await asyncio.create_task(
             self._reader.updates(room_id, after, _PAGE), context=Context()

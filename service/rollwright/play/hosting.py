@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rollwright import limits
 from rollwright.errors import limit_exceeded
 from rollwright.play.keys import Attempt, RequestKey, hashed
-from rollwright.play.room_writer import Result, RoomWriter, Transaction
+from rollwright.play.room_writer import RoomWriter, Transaction
 from rollwright.play.rooms import HostKey, RoomId
 from rollwright.rooms import events, moves
 from rollwright.rooms.commitments import roll_commitment
@@ -156,7 +156,7 @@ class Hosting:
         )
         return await self._as_host(room, host_key, reveal)
 
-    async def _as_host(
+    async def _as_host[Result](
         self,
         room: str,
         host_key: str,

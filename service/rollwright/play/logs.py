@@ -7,7 +7,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from rollwright.errors import Code, RollwrightError
@@ -15,8 +15,6 @@ from rollwright.meter import run_metered
 from rollwright.play.clients import client_label
 from rollwright.play.keys import Attempt, hashed, matches
 from rollwright.store import Appended, DeletedError, Entry, IndexChange, Store
-
-Result = TypeVar("Result")
 
 
 class Write(NamedTuple):
@@ -30,7 +28,7 @@ class Write(NamedTuple):
     """From the caller's share of the store."""
 
 
-Decide = Callable[[], Awaitable[tuple[Write | None, Result]]]
+type Decide[Result] = Callable[[], Awaitable[tuple[Write | None, Result]]]
 
 _ID = re.compile(r"[0-9a-f]{32}")
 _MOST_TRIES = 200
@@ -77,7 +75,7 @@ class Logs:
             return entries
         raise self.not_found()
 
-    async def create(
+    async def create[Result](
         self,
         attempt: Attempt,
         start: Callable[[], tuple[Entry, Result]],
@@ -117,7 +115,7 @@ class Logs:
         await self.store.confirm(self.key(log_id))
         return log_id
 
-    async def change(self, log_id: str, decide: Decide[Result]) -> Result:
+    async def change[Result](self, log_id: str, decide: Decide[Result]) -> Result:
         """Stores what `decide` makes of the log, deciding again whenever the log has moved on."""
         queue = self._queues.setdefault(log_id, _Queue())
         outages = queue.outages
@@ -138,7 +136,7 @@ class Logs:
                 return (await self.read(attempt.log_id, 1))[0]
         return None
 
-    async def _append(self, log_id: str, decide: Decide[Result]) -> Result:
+    async def _append[Result](self, log_id: str, decide: Decide[Result]) -> Result:
         for tries in range(_MOST_TRIES):
             write, result = await decide()
             if write is None:

@@ -4,7 +4,7 @@ An entry of format 1 is a MessagePack array, and one of format 2 a map, which ca
 """
 
 from collections.abc import Iterable
-from typing import Literal, TypeVar
+from typing import Literal
 
 import msgspec
 from msgspec.structs import replace
@@ -17,7 +17,6 @@ from rollwright.rooms.events import Event, Move, RoomOpened, RoomRules, SeatEven
 from rollwright.rooms.state import RoomState, SeatState, after, first_room, first_seat
 from rollwright.store import OPERATION_BYTES, Entry
 
-Shape = TypeVar("Shape")
 encode = msgspec.msgpack.Encoder().encode
 
 
@@ -73,7 +72,7 @@ class Snapshot(Stored, frozen=True):
         if not matches(invite, self.invite_hash):
             raise forbidden("the room's invite")
 
-    def with_seat(self, number: int, **changes: int | bytes) -> "Snapshot":
+    def with_seat(self, number: int, **changes: int | bytes) -> Snapshot:
         records = [*self.seats, SeatRecord(b"")][: max(number, len(self.seats))]
         records[number - 1] = replace(records[number - 1], **changes)
         return replace(self, seats=tuple(records))
@@ -92,7 +91,7 @@ _RoomEntry1 = tuple[Literal[1], int, Event, Sealed | None]
 _decode_entry = msgspec.msgpack.Decoder(RoomEntry | _RoomEntry1).decode
 
 
-def decode(data: bytes, shape: type[Shape]) -> Shape:
+def decode[Shape](data: bytes, shape: type[Shape]) -> Shape:
     spend(1 + len(data) / 64)
     try:
         return msgspec.msgpack.decode(data, type=shape)

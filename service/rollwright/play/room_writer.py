@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -21,8 +20,6 @@ from rollwright.rooms.rolling import expected_dice, expected_sets, rolled, rolle
 from rollwright.rooms.room import Room, Seat, seat_of
 from rollwright.rooms.state import SeatState
 from rollwright.store import Entry, IndexChange, IndexValues
-
-Result = TypeVar("Result")
 
 HOST = 0
 _WRITE_BYTES = 100
@@ -202,7 +199,7 @@ class RoomWriter:
     def __init__(self, reader: RoomReader) -> None:
         self._reader = reader
 
-    async def move(
+    async def move[Result](
         self, room: str, attempt: Attempt | None, decide: Callable[[Transaction], Awaitable[Result]]
     ) -> Result:
         """What `decide` gives, once its move is stored and confirmed. It may run many times."""

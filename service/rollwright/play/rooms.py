@@ -74,7 +74,7 @@ class Rooms:
         room_id = self._logs.clean_id(room)
         return await self._reader.updates(room_id, after or 0, limits.EVENTS_PER_POLL)
 
-    def follow_room(self, room: RoomId, after: Cursor = None) -> AsyncGenerator[RoomUpdate, None]:
+    def follow_room(self, room: RoomId, after: Cursor = None) -> AsyncGenerator[RoomUpdate]:
         """A room's feed, live: every event after the cursor, once and in order."""
         return self._feeds.follow(self._logs.clean_id(room), after or 0)
 

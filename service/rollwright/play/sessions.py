@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated, NamedTuple, TypeVarTuple
+from typing import Annotated, NamedTuple
 
 from msgspec.structs import replace
 
@@ -41,8 +41,6 @@ from rollwright.play.stateless import AttributeName, Receipt, Stateless
 from rollwright.rules.sheets import ScoreInput
 from rollwright.shapes import Id, Int, Value
 from rollwright.store import Entry, IndexChange
-
-Values = TypeVarTuple("Values")
 
 _attempt = partial(Attempt, "session")
 _LONG = 12
@@ -236,7 +234,7 @@ class Sessions:
         session = session_from(self._catalog, attempt.log_id, [first])
         return StartedSession(session, attempt.key("edit"))
 
-    async def _edit(
+    async def _edit[*Values](
         self, edit: SessionEdit, make: Callable[[State, *Values], Edit], name: str, *values: *Values
     ) -> Session:
         """`name` and `values` are what a retry with the same request key must repeat."""

@@ -1,7 +1,7 @@
 """Draws the dice of a roll's event. The server and the verifier both do it here."""
 
 from collections.abc import Iterable
-from typing import Any, TypeVar, assert_never
+from typing import Any, assert_never
 
 from msgspec.structs import replace
 
@@ -20,7 +20,6 @@ from rollwright.rooms.events import (
 )
 from rollwright.rules.sets import SetRules
 
-AnyRoll = TypeVar("AnyRoll", bound=RollEvent)
 _RESULTS = {"is_void", "faces", "scores", "totals", "success", "outcome"}
 
 
@@ -64,14 +63,16 @@ def expected_sets(rules: RoomRules, event: RollEvent) -> int:
     return limits.RAREST_SET if is_bounded else 1
 
 
-def rolled(rules: RoomRules, event: AnyRoll, number: int, secret: str, later: str) -> AnyRoll:
+def rolled[AnyRoll: RollEvent](
+    rules: RoomRules, event: AnyRoll, number: int, secret: str, later: str
+) -> AnyRoll:
     """The seat's roll of this number, by its own `secret`. `later` commits to the next."""
     seed = seat_seed(secret, event.seat, number, event.entropy)
     proof = {"roll": number, "secret": secret, "next_commitment": later}
     return _with_results(rules, replace(event, seed=seed, **proof))
 
 
-def rolled_in_format_1(
+def rolled_in_format_1[AnyRoll: RollEvent](
     rules: RoomRules, event: AnyRoll, number: int, secret: str | None
 ) -> AnyRoll:
     """By the room's `secret`. Until that is revealed, a verifier has only the event's own seed."""
@@ -80,7 +81,7 @@ def rolled_in_format_1(
     return _with_results(rules, bare)
 
 
-def _with_results(rules: RoomRules, event: AnyRoll) -> AnyRoll:
+def _with_results[AnyRoll: RollEvent](rules: RoomRules, event: AnyRoll) -> AnyRoll:
     """A roll whose dice pass a limit is recorded as void: refusing it would give a second try."""
     results: dict[str, Any] = dict.fromkeys(_RESULTS.intersection(event.__struct_fields__))
     try:

@@ -34,7 +34,7 @@ class Grant(Value, frozen=True):
     list: Annotated[Id, "The key of their list."]
     name: Annotated[str, "The name of their list."]
     names: Annotated[Sequence[str], "Their names."]
-    options: Sequence["ChoiceOption"]
+    options: Sequence[ChoiceOption]
 
 
 class ChoiceOption(Value, frozen=True, eq=False):

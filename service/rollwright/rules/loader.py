@@ -1,7 +1,6 @@
 """Turns a pack file into a game, or reports what is wrong with it."""
 
 from hashlib import sha256
-from typing import TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -29,8 +28,6 @@ from rollwright.rules.tables import attribute_sources, build_attributes, tidy_ta
 from rollwright.rules.validation import validate_keys, validate_rules
 from rollwright.rules.wording import in_words
 from rollwright.text import named
-
-Rule = TypeVar("Rule", DerivedRule, RolledRule)
 
 
 def load_system(content: bytes) -> GameSystem:
@@ -96,7 +93,7 @@ def _namespace(
     return names
 
 
-def _with_words(rule: Rule, names: Namespace) -> Rule:
+def _with_words[Rule: (DerivedRule, RolledRule)](rule: Rule, names: Namespace) -> Rule:
     root = parse(rule.formula, fractional=True).root
     return rule if rule.words else replace(rule, words=in_words(root, names))
 

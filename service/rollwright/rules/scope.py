@@ -1,19 +1,17 @@
 """The values that a formula's names have for one character."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import Struct
 
 from rollwright.dice import Span
 from rollwright.rules.attributes import ModifierValue
-
-if TYPE_CHECKING:
-    from rollwright.rules.choices import ChoiceOption
+lazy from rollwright.rules.choices import ChoiceOption
 
 OPTIONS = "<options>"
 """Under this name a scope holds the keys of the options that are on."""
-Held = Mapping[str, tuple["ChoiceOption", ...]]
+type Held = Mapping[str, tuple[ChoiceOption, ...]]
 
 
 class UnknownError(Exception):
@@ -27,7 +25,7 @@ class AbsentError(UnknownError):
 class Source(Struct, frozen=True):
     """A compiled name or formula: how to read its value, its range, and what it depends on."""
 
-    read: Callable[["Scope"], Any]
+    read: Callable[[Scope], Any]
     """Gives a number, dice, text or a table's mark. Raises UnknownError."""
     label: str
     span: Span | None
@@ -43,7 +41,7 @@ class Source(Struct, frozen=True):
 
 
 def composed(
-    read: Callable[["Scope"], Any], label: str, span: Span | None, parts: Iterable[Source]
+    read: Callable[[Scope], Any], label: str, span: Span | None, parts: Iterable[Source]
 ) -> Source:
     parts = list(parts)
     return Source(
@@ -62,7 +60,7 @@ def constant(value: object, span: Span | None) -> Source:
     return Source(lambda _: value, "", span)
 
 
-def lacking(what: str) -> Callable[["Scope"], Any]:
+def lacking(what: str) -> Callable[[Scope], Any]:
     """The `read` of a name whose value must be given to the scope, such as a score."""
 
     def read(_: Scope) -> Any:
@@ -111,6 +109,6 @@ class Scope(dict[str, Any]):
         except UnknownError as error:
             return isinstance(error, AbsentError)
 
-    def holding(self, held: Held) -> "Scope":
+    def holding(self, held: Held) -> Scope:
         """A copy, for a character that will hold more."""
         return Scope(self.sources, self, held)

@@ -14,7 +14,7 @@ from rollwright.errors import limit_exceeded, rule_violation
 from rollwright.meter import spend
 from rollwright.rules.sets import SetRules
 
-_totals: ByteCache[tuple[SetRules, tuple[str, ...]], "Totals | None"] = ByteCache(2 * 1024 * 1024)
+_totals: ByteCache[tuple[SetRules, tuple[str, ...]], Totals | None] = ByteCache(2 * 1024 * 1024)
 
 
 class Totals:

@@ -71,7 +71,7 @@ class SetRules(Value, frozen=True, rename="camel", omit_defaults=True, forbid_un
         if len(set(own)) < len(own) or not set(own) <= set(attributes):
             raise invalid_input(f"Give dice at most once for each of {listed(attributes)}.")
 
-    def normalised(self, attributes: Sequence[str]) -> "SetRules":
+    def normalised(self, attributes: Sequence[str]) -> SetRules:
         """The one spelling that all rules with the same meaning have."""
         dice = dict(zip(attributes, [each.text for each in self.dice(attributes)], strict=False))
         common = dice[attributes[0]] if len(set(dice.values())) == 1 else parse(self.formula).text

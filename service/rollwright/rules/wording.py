@@ -90,7 +90,7 @@ def unmet(condition: Formula, scope: Scope) -> list[str]:
         part = make_formula(tree, fractional=True)
         try:
             return as_text(part.evaluator({name: name for name in part.names})(scope))
-        except (UnknownError, RollwrightError):
+        except UnknownError, RollwrightError:
             return None
 
     def needs(part: Condition) -> list[str]:

@@ -6,7 +6,7 @@ from collections import deque
 from contextvars import Context
 from math import inf
 from time import perf_counter
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Protocol
 
 from rollwright.store.failures import Cause, OutageLog, UnavailableError
 from rollwright.turns import next_turn
@@ -25,11 +25,7 @@ class Action(Protocol):
     def writes(self) -> bool: ...
 
 
-ActionT = TypeVar("ActionT", bound=Action)
-ArgumentsT = TypeVar("ArgumentsT")
-
-
-class Batch(Generic[ActionT, ArgumentsT]):
+class Batch[ActionT: Action, ArgumentsT]:
     deadline: float
     """Set when it is about to run."""
 
@@ -49,7 +45,7 @@ class Batch(Generic[ActionT, ArgumentsT]):
                 break
 
 
-class Batcher(ABC, Generic[ActionT, ArgumentsT]):
+class Batcher[ActionT: Action, ArgumentsT](ABC):
     """Runs one batch at a time. Calls that arrive meanwhile form the next."""
 
     def __init__(self) -> None:

@@ -67,7 +67,7 @@ class UnavailableError(RollwrightError):
         message = f"{self.reason} {advice}"
         super().__init__(Code.STORE_UNAVAILABLE, message, mayHaveBeenStored=may_have_been_stored)
 
-    def for_call(self, may_have_been_stored: bool) -> "UnavailableError":
+    def for_call(self, may_have_been_stored: bool) -> UnavailableError:
         return UnavailableError(self.cause, may_have_been_stored, self._detail)
 
     def as_status(self) -> StoreStatus:

@@ -49,7 +49,7 @@ class Followers:
         if watch := self.watches.get(key):
             watch.wake()
 
-    async def follow(self, key: str, start: int) -> AsyncGenerator[list[Entry], None]:
+    async def follow(self, key: str, start: int) -> AsyncGenerator[list[Entry]]:
         cursor = max(start, 0)
         last_seen: Entry | None = None
         with self._watching(key) as watch:

@@ -118,7 +118,7 @@ class Store(ABC):
         """
 
     @abstractmethod
-    def follow(self, key: str, start: int) -> AsyncGenerator[list[Entry], None]:
+    def follow(self, key: str, start: int) -> AsyncGenerator[list[Entry]]:
         """Yield each entry from position `start` on, once, in batches, waiting through outages.
 
         Ends when the log is gone, or no longer holds the entry that was yielded last.

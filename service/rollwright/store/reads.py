@@ -7,12 +7,9 @@ also spreads the work of decoding over many turns of the event loop.
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from rollwright.store.failures import Cause, UnavailableError
-
-Found = TypeVar("Found")
 
 SMALL_BYTES = 16 * 1024
 
@@ -24,7 +21,7 @@ class LargeReads:
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._timeouts = 0
 
-    async def read(self, key: str, fetch: Callable[[], Awaitable[Found]]) -> Found:
+    async def read[Found](self, key: str, fetch: Callable[[], Awaitable[Found]]) -> Found:
         timeouts = self._timeouts
         async with self._queues.setdefault(key, asyncio.Lock()):
             await self._turn.acquire()
@@ -34,7 +31,7 @@ class LargeReads:
             raise whole
         return whole
 
-    async def _fetch_whole(
+    async def _fetch_whole[Found](
         self, fetch: Callable[[], Awaitable[Found]], timeouts: int
     ) -> Found | UnavailableError:
         try:

@@ -67,7 +67,7 @@ class _PlannedSchema:
 
     async def stream(
         self, query: str, *, variable_values: Any, context_value: _Socket, **named: Any
-    ) -> AsyncGenerator[ExecutionResult, None]:
+    ) -> AsyncGenerator[ExecutionResult]:
         if task := asyncio.current_task():
             task.add_done_callback(_forget_cancellation)
         json = variable_values["json"]
@@ -75,7 +75,7 @@ class _PlannedSchema:
 
     async def _results(
         self, socket: _Socket, query: str, name: str | None, json: msgspec.Raw
-    ) -> AsyncGenerator[ExecutionResult, None]:
+    ) -> AsyncGenerator[ExecutionResult]:
         socket.operations += 1
         try:
             if socket.operations > limits.SUBSCRIPTIONS_PER_SOCKET:

@@ -28,10 +28,10 @@ class Distribution(Struct, frozen=True):
         favourable = sum(weight for total, weight in self.weights.items() if predicate(total))
         return Fraction(favourable, self.denominator)
 
-    def map(self, function: Callable[[int], int]) -> "Distribution":
+    def map(self, function: Callable[[int], int]) -> Distribution:
         return in_order(mapped(self, function))
 
-    def plus(self, other: "Distribution") -> "Distribution":
+    def plus(self, other: Distribution) -> Distribution:
         """The sum of two independent totals."""
         pairs = len(self.weights) * len(other.weights)
         size = min(pairs, _span(self) + _span(other) + 1)
@@ -39,7 +39,7 @@ class Distribution(Struct, frozen=True):
         costs.require_affordable(work + costs.holding_cost(size, _bits(self) + _bits(other)))
         return in_order(combined(self, other, operator.add))
 
-    def repeated(self, count: int) -> "Distribution":
+    def repeated(self, count: int) -> Distribution:
         """The sum of `count` independent totals."""
         size = len(self.weights)
         if count < 2 or _span(self) > size**2:
@@ -51,7 +51,7 @@ class Distribution(Struct, frozen=True):
         weights = power(self.weights, count, max(self.weights) * count)
         return Distribution(weights, self.denominator**count)
 
-    def ranked(self, count: int) -> list["Distribution"]:
+    def ranked(self, count: int) -> list[Distribution]:
         """Of `count` independent totals: the highest, the second highest, and so on."""
         costs.require_affordable(ranking_cost(len(self.weights), _bits(self), count))
         ranks: list[dict[int, int]] = [{} for _ in range(count)]

@@ -145,7 +145,7 @@ def _certificate_fault(error: ssl.SSLCertVerificationError) -> str:
     fault = error.verify_message.partition(", certificate is not valid")[0]
     if error.verify_code in STRICT_X509_FAULTS:
         return (
-            f"{fault}. Python 3.13 and later hold certificates strictly to X.509:"
+            f"{fault}. Python holds certificates strictly to X.509:"
             " issue them anew, or add ssl_strict=false to the store's URL"
         )
     return fault

@@ -102,7 +102,7 @@ class RedisStore(Store):
             records = await self._large_reads.read(key, fetch)
         return decode_entries(records)
 
-    def follow(self, key: str, start: int) -> AsyncGenerator[list[Entry], None]:
+    def follow(self, key: str, start: int) -> AsyncGenerator[list[Entry]]:
         return self._followers.follow(key, start)
 
     async def confirm(self, key: str, position: int = 0, operation: bytes = b"") -> None:

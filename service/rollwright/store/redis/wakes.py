@@ -45,7 +45,7 @@ class Wakes:
         while self._followers.watches and not self._is_closed:
             try:
                 await self._listen(new_connection(await self._locate()))
-            except* (RedisError, OSError, UnavailableError):
+            except* RedisError, OSError, UnavailableError:
                 await asyncio.sleep(RECONNECT_SECONDS)
 
     async def _listen(self, connection: Connection) -> None:

@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 APPLICATION_ID = int.from_bytes(b"Rlwr")
 FORMAT_VERSION = 1
@@ -57,8 +56,6 @@ SETTINGS = (
     f"PRAGMA journal_size_limit = {4 * 1024 * 1024}",
 )
 
-T = TypeVar("T")
-
 
 def connect(path: Path) -> sqlite3.Connection:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -83,7 +80,7 @@ def is_locked(error: Exception) -> bool:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
 
 
-def retry_while_locked(attempt: Callable[[], T], deadline: float) -> T:
+def retry_while_locked[T](attempt: Callable[[], T], deadline: float) -> T:
     """SQLite's own waiting backs off until a worker starves, and skips the switch to WAL."""
     while True:
         try:

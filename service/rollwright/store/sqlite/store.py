@@ -84,7 +84,7 @@ class SqliteStore(Store):
             await self._read(READ, key, clamp_position(start), count or LAST_POSITION)
         )
 
-    def follow(self, key: str, start: int) -> AsyncGenerator[list[Entry], None]:
+    def follow(self, key: str, start: int) -> AsyncGenerator[list[Entry]]:
         return self._followers.follow(key, start)
 
     async def confirm(self, key: str, position: int = 0, operation: bytes = b"") -> None:
