@@ -16,6 +16,7 @@ from tests.support.redis import free_port, wait_until
 from tests.support.server import ROOT, RestApi, scores_of
 
 DEBIAN = ROOT / ".venv/drills/debian"
+PYTHON = "/opt/python"
 CERTIFICATES = "etc/ssl/certs/ca-certificates.crt"
 
 
@@ -33,14 +34,17 @@ def test_the_manifests_render(run, report):
 
 
 def debian_folder(run):
-    """The release that this machine's apt follows, from its mirror."""
+    """The release that this machine's apt follows, from its mirror, with conda-forge's Python."""
     if not DEBIAN.exists():
         where = ("--format", "$(RELEASE) $(REPO_URI)", "Label: Debian")
         release, mirror = min(run("apt-get", "indextargets", *where).splitlines()).split()
         unfinished = DEBIAN.with_suffix(".new")
         unfinished.mkdir(parents=True, exist_ok=True)
-        packages = "--include=python3,python3-venv,ca-certificates"
+        packages = "--include=ca-certificates"
         run("debootstrap", "--variant=minbase", packages, release, unfinished, mirror)
+        where = ("--prefix", f"{unfinished}{PYTHON}", "--relocate-prefix", PYTHON)
+        python = f"python={(ROOT / '.python-version').read_text().strip()}"
+        run("micromamba", "create", "--yes", *where, "--channel", "conda-forge", python)
         unfinished.rename(DEBIAN)
     # pip must trust what this machine trusts, for the sake of a company's proxy.
     shutil.copy(f"/{CERTIFICATES}", DEBIAN / CERTIFICATES)
@@ -83,7 +87,8 @@ def test_the_image_answers_a_roll(tmp_path, redis, run, report):
     if not (base := os.environ.get("BASE_IMAGE")):
         empty = run(*buildah, "from", "scratch").strip()
         run(*buildah, "add", empty, debian_folder(run), "/")
-        run(*buildah, "config", "--env", "PATH=/usr/sbin:/usr/bin:/sbin:/bin", empty)
+        path = f"{PYTHON}/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+        run(*buildah, "config", f"--env=PATH={path}", f"--env=PIP_CERT=/{CERTIFICATES}", empty)
         run(*buildah, "commit", "--rm", empty, base := "localhost/debian-python")
     options = ["--isolation", "chroot", "--format", "docker", "--build-arg", f"BASE_IMAGE={base}"]
     run(*buildah, "build", *options, "--tag", "localhost/rollwright", ".")

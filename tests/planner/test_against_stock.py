@@ -47,10 +47,11 @@ class Twig:
     sure: int
     maybe: str | None
     leaf: Leaf
-    twig: Twig | None
-    twigs: list[Twig]
-    gappy: list[Twig | None] | None
-    either: Annotated[Leaf | Twig, strawberry.union("Either")] | None
+    # Quoted, since Strawberry reads them before the class has its name.
+    twig: "Twig | None"
+    twigs: "list[Twig]"
+    gappy: "list[Twig | None] | None"
+    either: "Annotated[Leaf | Twig, strawberry.union('Either')] | None"
 
 
 Leaf.__hash__ = Twig.__hash__ = object.__hash__
