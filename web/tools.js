@@ -38,20 +38,25 @@ export async function bundle(entryPoints, options = {}) {
     tsconfig: "tsconfig.base.json",
     ...options,
   });
-  for (const input of Object.keys(metafile.inputs)) {
+  for (const input of Object.values(metafile.outputs).flatMap(({ inputs }) =>
+    Object.keys(inputs),
+  )) {
     const [folder] = input.match(/.*node_modules\/(@[^/]+\/)?[^/]+/) ?? [];
     if (folder) bundled.add(folder);
   }
   return Object.fromEntries(outputFiles.map((file) => [relative(WEB, file.path), file.contents]));
 }
 
-/** The licence of each package bundled so far. */
+/** The licence and notices of each package bundled so far. */
 export function licences() {
   const notices = [...bundled].sort().map((folder) => {
     const { name, version } = JSON.parse(read(`${folder}/package.json`));
-    const file = readdirSync(join(WEB, folder)).find((each) => /^licen[cs]e/i.test(each));
-    if (!file) throw new Error(`${name} has no licence file, so it cannot be shipped.`);
-    return `==== ${name} ${version} ====\n\n${String(read(`${folder}/${file}`)).trim()}\n`;
+    const files = readdirSync(join(WEB, folder)).filter((file) => /^licen[cs]e|notice/i.test(file));
+    if (!files.some((file) => /^licen[cs]e/i.test(file))) {
+      throw new Error(`${name} has no licence file, so it cannot be shipped.`);
+    }
+    const texts = files.map((file) => String(read(`${folder}/${file}`)).trim());
+    return `==== ${name} ${version} ====\n\n${texts.join("\n\n")}\n`;
   });
   return notices.join("\n");
 }

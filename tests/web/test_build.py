@@ -3,6 +3,8 @@
 import re
 import subprocess
 
+import pytest
+
 from rollwright.server.pages import WEB_FOLDER
 from tests.support.browser import program
 from tests.support.server import ROOT
@@ -26,5 +28,6 @@ def test_the_notice_names_each_bundled_library():
     assert [name for name in bundled if f"`{name}`" not in notice] == []
 
 
-def test_the_lock_file_suits_any_registry():
-    assert '"resolved": "http' not in (ROOT / "web/package-lock.json").read_text()
+@pytest.mark.parametrize("folder", ["web", "web/vendor"])
+def test_the_lock_file_suits_any_registry(folder):
+    assert '"resolved": "http' not in (ROOT / folder / "package-lock.json").read_text()

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rollwright.server.pages import WEB_FOLDER
-from tests.support.browser import program
+from tests.support.browser import press, program
 from tests.support.server import ROOT
 
 
@@ -20,11 +20,19 @@ def contents(folder):
     }
 
 
-def execute(page, text):
-    # GraphiQL reads a changed query after a pause, and then saves it.
-    saved = "(text) => (localStorage['graphiql:query'] ?? 'lookup').includes(text)"
-    page.wait_for_function(saved, arg=text)
-    page.locator(".graphiql-execute-button").click()
+def in_editor(page, name, call, *arguments):
+    """Calls a method of the Monaco model, as an editor draws only the lines in view."""
+    return page.evaluate(
+        """([name, call, values]) => __MONACO.editor.getModels()
+            .find(({ uri }) => uri.path.includes(name))[call](...values)""",
+        [name, call, arguments],
+    )
+
+
+def execute(page, operation):
+    # GraphiQL reads a changed query after a pause, and then names it beside the button.
+    expect(page.locator(".graphiql-execute-button-name")).to_have_text(operation)
+    press(page, "Run operation")
 
 
 def test_the_page_has_a_strict_policy_and_a_tag(server):
@@ -78,16 +86,38 @@ def test_graphiql_runs_its_examples_and_a_subscription(visit, server):
     result = page.locator(".result-window")
     fields = ["lookup", "systems", "odds", "rollDice", "rollCharacter", "openRoom"]
     expect(page.locator(".graphiql-tab-button")).to_have_count(len(fields))
+    expect(page.locator(".graphiql-query-editor")).to_contain_text("lookup")
     for tab, field in zip(page.locator(".graphiql-tab-button").all(), fields, strict=True):
         tab.click()
-        execute(page, field)
+        execute(page, tab.inner_text())
         expect(result).to_contain_text(f'"{field}"')
-        answer = json.loads(result.locator(".CodeMirror").evaluate("e => e.CodeMirror.getValue()"))
+        answer = json.loads(in_editor(page, "response", "getValue"))
         assert list(answer) == ["data"]
     room = answer["data"]["openRoom"]["room"]["id"]
-    page.locator(".graphiql-query-editor .CodeMirror").evaluate(
-        "(editor, text) => editor.CodeMirror.setValue(text)",
-        f'subscription Feed {{ roomEvents(room: "{room}") {{ event {{ kind }} }} }}',
-    )
-    execute(page, room)
+    feed = f'subscription Feed {{ roomEvents(room: "{room}") {{ event {{ kind }} }} }}'
+    in_editor(page, "operation", "setValue", feed)
+    execute(page, "Feed")
     expect(result).to_contain_text("OPENED")
+
+
+def test_graphiqls_workers_and_late_scripts_run_under_the_policy(visit, server):
+    page = visit(f"{server.url}/graphiql")
+    editor = page.locator(".graphiql-query-editor")
+    expect(editor).to_contain_text("lookup")
+    expect(page.get_by_role("contentinfo")).to_contain_text("types")
+    in_editor(page, "operation", "setValue", "query($f:String!){odds(formula:$f){maen}}")
+    expect(editor.locator(".squiggly-error")).to_have_count(1)
+    press(page, "Prettify editors")
+    expect(editor).to_contain_text("odds(formula: $f)")
+
+    in_editor(page, "operation", "setValue", "query($f:String!){odds(formula:$f){mean}}")
+    press(page, "Show editor tools")
+    in_editor(page, "variables", "setValue", '{"f":6}')
+    variables = page.get_by_role("region", name="Variables and Headers")
+    expect(variables.locator(".squiggly-error")).to_have_count(1)
+    press(page, "Prettify editors")
+    expect(variables).to_contain_text('"f": 6')
+
+    for plugin in ("Documentation Explorer", "History", "Query Builder", "Collections"):
+        press(page, f"Show {plugin}")
+        expect(page.get_by_role("button", name=f"Hide {plugin}")).to_be_visible()

@@ -7,7 +7,7 @@ export default async () => ({
       "explorers/graphiql": "explorers/graphiql.js",
       "explorers/explorers": "explorers/explorers.css",
     },
-    { external: ["../client.js"] },
+    { external: ["../client.js", "../vendor/graphiql.js"] },
   )),
   "docs.html": read("explorers/docs.html"),
   "graphiql.html": read("explorers/graphiql.html"),

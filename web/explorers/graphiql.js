@@ -1,15 +1,28 @@
 import { createClient } from "../client.js";
+import {
+  createElement,
+  createRoot,
+  createSocketClient,
+  createTransport,
+  GraphiQL,
+} from "../vendor/graphiql.js";
 import { examples } from "./examples.js";
 
 const url = new URL("graphql", location.href).href;
-const wsClient = graphqlWs.createClient({ url: url.replace(/^http/, "ws") });
+const transport = createTransport({
+  url,
+  method: "POST",
+  supportedMethods: ["GET", "POST"],
+  enableIncrementalDelivery: false,
+  subscriptionClient: createSocketClient({ url: url.replace(/^http/, "ws") }),
+});
 const { systems } = await createClient().graphql(
   "{ systems { id attributes { key minScore maxScore } methods { kind } } }",
 );
 
-ReactDOM.createRoot(document.getElementById("graphiql")).render(
-  React.createElement(GraphiQL, {
-    fetcher: GraphiQL.createFetcher({ url, wsClient, enableIncrementalDelivery: false }),
+createRoot(document.getElementById("graphiql")).render(
+  createElement(GraphiQL, {
+    transport,
     defaultTabs: examples(systems).map((query) => ({ query })),
   }),
 );

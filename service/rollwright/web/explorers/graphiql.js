@@ -1,4 +1,4 @@
-import{createClient as l}from"../client.js";function o(e){let t=e.find(({methods:m})=>m.some(({kind:c})=>c==="ROLL")),{key:s,minScore:i,maxScore:n}=e[0].attributes[0],r=[`# Run this with Ctrl+Enter.
+import{createClient as d}from"../client.js";import{createElement as l,createRoot as u,createSocketClient as h,createTransport as p,GraphiQL as f}from"../vendor/graphiql.js";function r(e){let t=e.find(({methods:m})=>m.some(({kind:c})=>c==="ROLL")),{key:s,minScore:i,maxScore:n}=e[0].attributes[0],o=[`# Run this with Ctrl+Enter.
 # The other tabs hold more examples.
 query Lookup {
   lookup(
@@ -32,7 +32,7 @@ query Lookup {
     roll { total dice { face status } }
   }
 }
-`];return t?[...r,`# The same seed gives the same dice. Leave it out for a random one.
+`];return t?[...o,`# The same seed gives the same dice. Leave it out for a random one.
 mutation Character {
   rollCharacter(input: { system: "${t.id}", seed: "tavern" }) {
     editKey
@@ -60,4 +60,4 @@ mutation Room {
     tickets
   }
 }
-`]:r}var a=new URL("graphql",location.href).href,d=graphqlWs.createClient({url:a.replace(/^http/,"ws")}),{systems:u}=await l().graphql("{ systems { id attributes { key minScore maxScore } methods { kind } } }");ReactDOM.createRoot(document.getElementById("graphiql")).render(React.createElement(GraphiQL,{fetcher:GraphiQL.createFetcher({url:a,wsClient:d,enableIncrementalDelivery:!1}),defaultTabs:o(u).map(e=>({query:e}))}));
+`]:o}var a=new URL("graphql",location.href).href,y=p({url:a,method:"POST",supportedMethods:["GET","POST"],enableIncrementalDelivery:!1,subscriptionClient:h({url:a.replace(/^http/,"ws")})}),{systems:b}=await d().graphql("{ systems { id attributes { key minScore maxScore } methods { kind } } }");u(document.getElementById("graphiql")).render(l(f,{transport:y,defaultTabs:r(b).map(e=>({query:e}))}));
