@@ -44,7 +44,7 @@ function parse(formula) {
 function roll({ formula, count, sides, rerolled }, stream) {
   const dice = [];
   let total = 0;
-  for (let kept = 0; kept < count; ) {
+  for (let kept = 0; kept < count;) {
     const face = stream.face(sides);
     const isKept = face !== rerolled;
     dice.push({ sides, face, value: face, status: isKept ? "KEPT" : "REROLLED", exploded: false });
