@@ -85,7 +85,7 @@ class Character(Value, frozen=True, dict=True):
         """Scores, modifiers and derived values by today's pack."""
         state = self.state
         game, origin, current = state.game, state.origin, state.current
-        rows: list[Any] = list(map(dict.get, game.rows, current, strict=False))
+        rows: list[Any] = list(map(dict.get, game.rows, current))
         if current is state.bases and origin.attributes == game.attribute_keys and all(rows):
             inputs = (*current, *current, origin.options)
         else:

@@ -29,7 +29,7 @@ def new_seed() -> str:
 
 
 def block(key: bytes, label: str, index: int) -> bytes:
-    return hmac.new(key, f"rw1:{label}:{index}".encode(), "sha256").digest()
+    return hmac.HMAC(key, f"rw1:{label}:{index}".encode(), "sha256").digest()
 
 
 @cache

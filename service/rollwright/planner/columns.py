@@ -1,4 +1,4 @@
-"""Completes several objects a field at a time, which is quicker than an object at a time.
+"""Makes the JSON of several objects a field at a time, which is quicker than an object at a time.
 
 It is only for the usual case, in which nothing fails. Otherwise the caller starts again with each
 object in turn, since the order of the work decides which errors an answer reports. So reading
@@ -6,11 +6,17 @@ a field must change nothing.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import repeat
 from typing import Any
 
 from msgspec import Struct
+from msgspec.json import encode
 
-Complete = Callable[[Any], Any]
+type Complete = Callable[[Any], Any]
+type ToColumns = Callable[[Sequence[Any]], list[Iterable[bytes]]]
+"""From values that are not null to columns. Each row of them, joined, is one value's JSON."""
+
+_CLOSING = repeat(b"}")
 
 
 class CompiledField(Struct, frozen=True, gc=False):
@@ -20,35 +26,42 @@ class CompiledField(Struct, frozen=True, gc=False):
     get: Complete
     complete: Complete | None
     is_required: bool
-    below: Sequence[CompiledField]
-    """Its value's own columns, if that is an object whose JSON is not cached."""
+    to_columns: ToColumns | None
 
 
-def completed_by_column(
-    columns: Sequence[CompiledField], sources: Sequence[Any]
-) -> list[Any] | None:
+def json_by_column(to_columns: ToColumns, sources: Sequence[Any]) -> list[bytes] | None:
+    """None if anything fails."""
     try:
-        return None if None in sources else _objects(columns, sources)
+        if None not in sources:
+            return list(map(b"".join, zip(*to_columns(sources), strict=False)))
     except Exception:
-        return None
+        pass
+    return None
 
 
-def _objects(columns: Sequence[CompiledField], sources: Sequence[Any]) -> list[Any]:
-    outputs: list[dict[str, Any]] = [{} for _ in sources]
-    for column in columns:
-        key = column.key
-        for output, value in zip(outputs, _values(column, sources), strict=False):
-            output[key] = value
-    return outputs
+def object_columns(fields: list[CompiledField]) -> ToColumns:
+    openings = [
+        repeat(b'%b"%b":' % (b"," if at else b"{", each.key.encode()))
+        for at, each in enumerate(fields)
+    ]
 
+    def to_columns(sources: Sequence[Any]) -> list[Iterable[bytes]]:
+        columns: list[Iterable[bytes]] = []
+        for opening, field in zip(openings, fields):
+            complete = field.complete
+            values = list(map(field.get, sources))
+            columns.append(opening)
+            if (complete or field.is_required) and None in values:
+                if field.is_required:
+                    raise TypeError(f"{field.key} is null")
+                columns.append(
+                    [b"null" if each is None else encode(complete(each)) for each in values]
+                )
+            elif field.to_columns:
+                columns += field.to_columns(values)
+            else:
+                columns.append(map(encode, map(complete, values) if complete else values))
+        columns.append(_CLOSING)
+        return columns
 
-def _values(column: CompiledField, sources: Sequence[Any]) -> Iterable[Any]:
-    complete, is_required = column.complete, column.is_required
-    values = list(map(column.get, sources))
-    if (complete or is_required) and None in values:
-        if is_required:
-            raise TypeError(f"{column.key} is null")
-        return [complete(value) if complete and value is not None else None for value in values]
-    if column.below:
-        return _objects(column.below, values)
-    return list(map(complete, values)) if complete else values
+    return to_columns

@@ -1,7 +1,8 @@
 """Compiles a tree of selected fields into closures that turn values into JSON-ready data."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
+from itertools import repeat
 from operator import attrgetter, itemgetter
 from typing import Any
 
@@ -19,7 +20,13 @@ from msgspec import Raw
 from msgspec.json import encode
 
 from rollwright.meter import spend
-from rollwright.planner.columns import CompiledField, Complete, completed_by_column
+from rollwright.planner.columns import (
+    CompiledField,
+    Complete,
+    ToColumns,
+    json_by_column,
+    object_columns,
+)
 from rollwright.planner.errors import FieldError, field_error_at, take_errors
 from rollwright.planner.json_cache import JsonCache, SelectionCache
 from rollwright.planner.selections import BYTES_PER_UNIT, Prices, SelectedField
@@ -28,7 +35,7 @@ _attribute_getter = cache(attrgetter)
 _LONG_LIST = 64
 _GROUP_COST = 32_000
 """The most that is completed together before it is encoded, lest it start a collection."""
-_LEAST_GROUP = 4
+_LEAST_GROUP = 12
 _ERROR_COST = 20
 _INTEGER_COST = 1 / 8
 _EMPTY = ()
@@ -86,13 +93,29 @@ class _CachedValues:
 
         return complete_cached
 
+    def list_columns(self, complete_list: Complete, lists: Sequence[Any]) -> list[Iterable[bytes]]:
+        """The same for several lists, with one charge for all that are cached."""
+        known, most, join = self._cache.json, self._cache.most_joined, b",".join
+        column, uncached = [], 0
+        for items in lists:
+            try:
+                if 1 < len(items) <= most:
+                    column.append(join(itemgetter(*items)(known)))
+                    continue
+            except KeyError:
+                pass
+            column.append(json := encode(complete_list(items))[1:-1])
+            uncached += len(json)
+        spend((sum(map(len, column)) - uncached) / BYTES_PER_UNIT)
+        return [repeat(b"["), column, repeat(b"]")]
+
 
 class Compiler:
     def __init__(self, json_cache: JsonCache, prices: Prices) -> None:
         self._prices = prices
         self._json_cache = json_cache
-        self._columns: dict[Complete | None, list[CompiledField]] = {}
-        """By completer, for each object type whose JSON is not cached."""
+        self._to_columns: dict[Complete | None, ToColumns] = {}
+        """By completer, for those that have a quicker way with several values."""
 
     def completer(self, selected: SelectedField, type_: Any = None) -> Complete | None:
         """For a value that is not null. None where the value is its own output."""
@@ -139,10 +162,12 @@ class Compiler:
             cache = self._json_cache.for_selection(type_.name, _selection_key(fields))
             priced = sum(each.cost(self._prices, with_lists=False) for each in fields)
             return _CachedValues(complete_object, priced, self._json_cache, cache)
-        self._columns[complete_object] = [
-            CompiledField(key, get, complete, key in required, self._columns.get(complete, ()))
-            for key, get, complete in steps
-        ]
+        if steps:
+            compiled = [
+                CompiledField(key, get, complete, key in required, self._to_columns.get(complete))
+                for key, get, complete in steps
+            ]
+            self._to_columns[complete_object] = object_columns(compiled)
         return complete_object
 
     def _list(self, selected: SelectedField, item_type: Any) -> Complete:
@@ -150,7 +175,7 @@ class Compiler:
         text_cost = self._prices.texts.get(f"{selected.parent.name}.{selected.name}", 0)
         item_cost = 1 + text_cost + selected.item_cost(self._prices, with_lists=False)
         scalar_cost = _INTEGER_COST if get_nullable_type(item_type) is GraphQLInt else item_cost
-        columns = self._columns.get(complete)
+        to_columns = self._to_columns.get(complete)
         full_cost = 1 + selected.item_cost(self._prices, with_lists=True)
         group_size = min(1 + _GROUP_COST // full_cost, _LONG_LIST)
 
@@ -164,8 +189,8 @@ class Compiler:
             for start in range(0, len(items), group_size):
                 group = items[start : start + group_size]
                 is_many = len(group) >= _LEAST_GROUP
-                if is_many and columns and (completed := completed_by_column(columns, group)):
-                    output += map(_encoded, completed) if is_long else completed
+                if is_many and to_columns and (json := json_by_column(to_columns, group)):
+                    output += map(Raw, json)
                     continue
                 for item in group:
                     try:
@@ -188,7 +213,9 @@ class Compiler:
         if complete is None:
             return pass_scalars
         if isinstance(complete, _CachedValues) and is_required:
-            return complete.for_lists(complete_each)
+            complete_list = complete.for_lists(complete_each)
+            self._to_columns[complete_list] = partial(complete.list_columns, complete_list)
+            return complete_list
         return complete_each
 
 

@@ -202,7 +202,7 @@ class GameSystem(Value, frozen=True, eq=False):
 
     def sheet(self, scores: Sequence[ScoreInput], options: OptionsOn) -> Sheet:
         ordered: list[Any] = scores_in_order(self.attribute_named, scores)
-        rows: list[Any] = list(map(dict.get, self.rows, ordered, strict=True))
+        rows: list[Any] = list(map(dict.get, self.rows, ordered))
         given = ordered
         if not all(rows) or max(ordered) > self.max_score:
             rows = self._checked_rows(ordered, options)

@@ -28,7 +28,7 @@ from rollwright.api.messages import (
 )
 from rollwright.callers import current_caller, holding, is_overdrawn
 from rollwright.errors import Code, RollwrightError, invalid_input, limit_exceeded
-from rollwright.memory import Charge
+from rollwright.memory import MEGABYTE, Charge
 from rollwright.planner import Scheduler, masked, overloaded
 from rollwright.server.connections import enter_request
 from rollwright.server.metrics import Metrics
@@ -48,6 +48,8 @@ from rollwright.turns import next_turn
 _LEAST_COMPRESSED = 2048
 _LEAST_DEFERRED = 1024
 """A smaller answer, such as a lookup's, does not wait a turn behind other work."""
+_MOST_SENT_WHOLE = MEGABYTE
+"""A larger body is hashed, compressed and sent in pieces, with other work between them."""
 _SAFE_REQUEST_ID = re.compile(rb"[\w.:=-]{1,128}")
 _EXPOSED = b"access-control-expose-headers: ETag, Retry-After, X-Request-ID"
 _OPEN_CORS = [b"access-control-allow-origin: *", _EXPOSED]
@@ -122,7 +124,7 @@ class EndpointApp:
         except Exception as error:
             response = endpoint.refuse(masked(error), None)
 
-        if _LEAST_DEFERRED <= len(response.body) <= limits.PIECE_BYTES:
+        if _LEAST_DEFERRED <= len(response.body) <= _MOST_SENT_WHOLE:
             # So a turn's responses are written together, and their reader is woken only once.
             await next_turn()
         headers = [b"x-request-id: " + identifier, *response.headers]
@@ -130,7 +132,7 @@ class EndpointApp:
         body, packed = response.body, None
         if response.is_constant:
             digest, packed = self._constants[body]
-        elif response.pieces or len(body) > limits.PIECE_BYTES:
+        elif response.pieces or len(body) > _MOST_SENT_WHOLE:
             del body
             return await self._send_large(scope, request_headers, response, headers, started, send)
         else:
@@ -140,7 +142,7 @@ class EndpointApp:
             body = packed or gzipped(body)
         if response.status == 304:
             body = b""
-        elif len(body) > limits.PIECE_BYTES:
+        elif len(body) > _MOST_SENT_WHOLE:
             return await LargeBody([body]).send(response.status, headers, send)
         else:
             headers.append(b"content-length: %d" % len(body))
