@@ -28,8 +28,12 @@ class KeepAliveProtocol(UpgradeProtocol):
     What runs for every request names the base class, which is quicker than `super()`.
     """
 
-    # Beyond 30 attributes in its dict, CPython would read all of them more slowly.
-    __slots__ = ("_answered_at", "_idle_timer", "_next_cycle", "_request_line")
+    # CPython reads a large dict slowly, so uvicorn's busiest attributes get slots too.
+    __slots__ = (
+        *("_answered_at", "_idle_timer", "_next_cycle", "_request_line"),
+        *("app", "cycle", "deadline", "expect_100_continue", "flow", "headers", "loop"),
+        *("parser", "pipeline", "scope", "server_state", "transport", "url"),
+    )
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
