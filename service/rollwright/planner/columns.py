@@ -16,6 +16,8 @@ type Complete = Callable[[Any], Any]
 type ToColumns = Callable[[Sequence[Any]], list[Iterable[bytes]]]
 """From values that are not null to columns. Each row of them, joined, is one value's JSON."""
 
+LEAST_GROUP = 12
+"""Fewer objects are quicker one at a time."""
 _CLOSING = repeat(b"}")
 
 

@@ -21,6 +21,7 @@ from msgspec.json import encode
 
 from rollwright.meter import spend
 from rollwright.planner.columns import (
+    LEAST_GROUP,
     CompiledField,
     Complete,
     ToColumns,
@@ -35,7 +36,6 @@ _attribute_getter = cache(attrgetter)
 _LONG_LIST = 64
 _GROUP_COST = 32_000
 """The most that is completed together before it is encoded, lest it start a collection."""
-_LEAST_GROUP = 12
 _ERROR_COST = 20
 _INTEGER_COST = 1 / 8
 _EMPTY = ()
@@ -114,7 +114,7 @@ class Compiler:
     def __init__(self, json_cache: JsonCache, prices: Prices) -> None:
         self._prices = prices
         self._json_cache = json_cache
-        self._to_columns: dict[Complete | None, ToColumns] = {}
+        self.to_columns: dict[Complete | None, ToColumns] = {}
         """By completer, for those that have a quicker way with several values."""
 
     def completer(self, selected: SelectedField, type_: Any = None) -> Complete | None:
@@ -164,10 +164,10 @@ class Compiler:
             return _CachedValues(complete_object, priced, self._json_cache, cache)
         if steps:
             compiled = [
-                CompiledField(key, get, complete, key in required, self._to_columns.get(complete))
+                CompiledField(key, get, complete, key in required, self.to_columns.get(complete))
                 for key, get, complete in steps
             ]
-            self._to_columns[complete_object] = object_columns(compiled)
+            self.to_columns[complete_object] = object_columns(compiled)
         return complete_object
 
     def _list(self, selected: SelectedField, item_type: Any) -> Complete:
@@ -175,7 +175,7 @@ class Compiler:
         text_cost = self._prices.texts.get(f"{selected.parent.name}.{selected.name}", 0)
         item_cost = 1 + text_cost + selected.item_cost(self._prices, with_lists=False)
         scalar_cost = _INTEGER_COST if get_nullable_type(item_type) is GraphQLInt else item_cost
-        to_columns = self._to_columns.get(complete)
+        to_columns = self.to_columns.get(complete)
         full_cost = 1 + selected.item_cost(self._prices, with_lists=True)
         group_size = min(1 + _GROUP_COST // full_cost, _LONG_LIST)
 
@@ -188,7 +188,7 @@ class Compiler:
             is_long = len(items) > _LONG_LIST
             for start in range(0, len(items), group_size):
                 group = items[start : start + group_size]
-                is_many = len(group) >= _LEAST_GROUP
+                is_many = len(group) >= LEAST_GROUP
                 if is_many and to_columns and (json := json_by_column(to_columns, group)):
                     output += map(Raw, json)
                     continue
@@ -214,7 +214,7 @@ class Compiler:
             return pass_scalars
         if isinstance(complete, _CachedValues) and is_required:
             complete_list = complete.for_lists(complete_each)
-            self._to_columns[complete_list] = partial(complete.list_columns, complete_list)
+            self.to_columns[complete_list] = partial(complete.list_columns, complete_list)
             return complete_list
         return complete_each
 

@@ -8,6 +8,7 @@ from time import monotonic
 from typing import Any
 
 from graphql import GraphQLField
+from msgspec import Raw
 
 from rollwright import limits
 from rollwright.callers import caller_is_gone, holding
@@ -137,9 +138,14 @@ class Plan:
         try:
             if not root.waits:
                 return await self._compute([root], partial(_resolved, variables), cost, work.spent)
-            find = partial(_given, await _resolved(variables, root))
+            value = await _resolved(variables, root)
             if self._scheduler.waiting > 1:
-                await next_turn()  # So that a batch's values are all made, then all completed.
+                if not root.cohorts:
+                    await next_turn()  # So that a batch's values are all made, then all completed.
+                elif json := await root.cohorts.json_of(value):
+                    return Answer({root.key: Raw(json)}, [], len(json) / BYTES_PER_UNIT)
+            find = partial(_given, value)
+            del value
             if answer := answer_within([root], find, loop_allowance(work.spent)):
                 return answer
             if self._writes:

@@ -11,6 +11,7 @@ from msgspec.json import encode
 
 from rollwright.errors import RollwrightError
 from rollwright.planner.arguments import Values, keywords_builder
+from rollwright.planner.cohorts import Cohorts
 from rollwright.planner.completion import Compiler, definition_of, wrongly_null
 from rollwright.planner.errors import LocatedError, take_errors
 from rollwright.planner.selections import Prices, SelectedField
@@ -50,6 +51,8 @@ class RootField:
             self.resolver = bind(source) if bind else partial(function, source)
             self.arguments = keywords_builder(arguments, selected.field.args, types)
             self._complete = compiler.completer(selected)
+        to_columns = compiler.to_columns.get(self._complete)
+        self.cohorts = to_columns and Cohorts(to_columns, self._value_cost)
         self.waits = iscoroutinefunction(self.resolver)
         self.is_cacheable: bool = metadata.get("is_cacheable", False)
         self.estimate: Callable[..., tuple[int, int]] | None = metadata.get("estimate")

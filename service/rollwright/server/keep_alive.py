@@ -122,7 +122,8 @@ class KeepAliveProtocol(UpgradeProtocol):
         if not cycle.keep_alive or cycle.scope["method"] == "HEAD":
             return False
         date = map(b": ".join, cycle.default_headers)
-        self.transport.write(b"\r\n".join((_STATUS_LINES[status], *date, *headers, b"", body)))
+        head = b"\r\n".join((_STATUS_LINES[status], *date, *headers, b"\r\n"))
+        self.transport.writelines((head, body))
         cycle.response_started = cycle.response_complete = True
         cycle.waiting_for_100_continue = False
         self.on_response_complete()
