@@ -23,7 +23,7 @@ from graphql import (
 
 from rollwright.api.graphql.schema import schema as real_schema
 from rollwright.errors import RollwrightError, invalid_input
-from rollwright.planner import Planner, Prices, RequestError, Scheduler
+from rollwright.planner import Planner, Prices, RequestError, Scheduler, completion
 from rollwright.play.service import Service
 from rollwright.server.app import make_planner
 
@@ -299,6 +299,12 @@ def quiet():
     logging.disable()
     yield
     logging.disable(logging.NOTSET)
+
+
+@pytest.fixture(autouse=True)
+def small_groups(monkeypatch):
+    """Generated lists are short, and a long one would seldom be free of errors."""
+    monkeypatch.setattr(completion, "LEAST_GROUP", 3)
 
 
 @pytest.fixture

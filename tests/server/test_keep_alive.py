@@ -75,13 +75,13 @@ def test_trailers_are_not_headers(server):
 
 def test_answers_of_each_size_follow_one_another(server):
     with connect(server) as caller:
-        for size in (1, 60, 40, 1, 50):
+        for size in (1, 90, 40, 1, 70):
             _, body = answer(caller, post("/v1/parties", {"system": "gaianar", "size": size}))
             assert len(json.loads(body)) == size
 
 
 def test_a_request_behind_a_large_answer_is_answered(server):
-    party = post("/v1/parties", {"system": "gaianar", "size": 60})
+    party = post("/v1/parties", {"system": "gaianar", "size": 90})
     with connect(server) as caller:
         answer(caller, party)
         caller.sendall(party + HEALTH)

@@ -6,6 +6,7 @@ a field must change nothing.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from itertools import repeat
 from typing import Any
 
@@ -13,12 +14,16 @@ from msgspec import Struct
 from msgspec.json import encode
 
 type Complete = Callable[[Any], Any]
-type ToColumns = Callable[[Sequence[Any]], list[Iterable[bytes]]]
-"""From values that are not null to columns. Each row of them, joined, is one value's JSON."""
+type Columns = list[Iterable[bytes]]
+"""Each row, joined, is the JSON of one value."""
+type ToColumns = Callable[[Sequence[Any]], Columns]
+"""For values that are not null."""
 
 LEAST_GROUP = 12
 """Fewer objects are quicker one at a time."""
-_CLOSING = repeat(b"}")
+LARGEST_GROUP = 64
+_GROUP_COST = 32_000
+"""The most that is completed together, lest it start a collection."""
 
 
 class CompiledField(Struct, frozen=True, gc=False):
@@ -31,39 +36,34 @@ class CompiledField(Struct, frozen=True, gc=False):
     to_columns: ToColumns | None
 
 
+def group_size(cost_of_each: int) -> int:
+    return min(1 + _GROUP_COST // cost_of_each, LARGEST_GROUP)
+
+
 def json_by_column(to_columns: ToColumns, sources: Sequence[Any]) -> list[bytes] | None:
     """None if anything fails."""
-    try:
+    with suppress(Exception):
         if None not in sources:
             return list(map(b"".join, zip(*to_columns(sources), strict=False)))
-    except Exception:
-        pass
     return None
 
 
-def object_columns(fields: list[CompiledField]) -> ToColumns:
-    openings = [
-        repeat(b'%b"%b":' % (b"," if at else b"{", each.key.encode()))
-        for at, each in enumerate(fields)
-    ]
+def object_columns(fields: list[CompiledField], sources: Sequence[Any]) -> Columns:
+    columns: Columns = []
+    for field in fields:
+        columns.append(repeat(b'%b"%b":' % (b"," if columns else b"{", field.key.encode())))
+        columns += _field_columns(field, list(map(field.get, sources)))
+    return [*columns, repeat(b"}")]
 
-    def to_columns(sources: Sequence[Any]) -> list[Iterable[bytes]]:
-        columns: list[Iterable[bytes]] = []
-        for opening, field in zip(openings, fields):
-            complete = field.complete
-            values = list(map(field.get, sources))
-            columns.append(opening)
-            if (complete or field.is_required) and None in values:
-                if field.is_required:
-                    raise TypeError(f"{field.key} is null")
-                columns.append(
-                    [b"null" if each is None else encode(complete(each)) for each in values]
-                )
-            elif field.to_columns:
-                columns += field.to_columns(values)
-            else:
-                columns.append(map(encode, map(complete, values) if complete else values))
-        columns.append(_CLOSING)
-        return columns
 
-    return to_columns
+def _field_columns(field: CompiledField, values: list[Any]) -> Columns:
+    complete = field.complete
+    if (complete or field.is_required) and None in values:
+        if field.is_required:
+            raise TypeError(f"{field.key} is null")
+        values = [complete(value) if complete and value is not None else None for value in values]
+    elif field.to_columns:
+        return field.to_columns(values)
+    elif complete:
+        values = list(map(complete, values))
+    return [map(encode, values)]

@@ -1,6 +1,6 @@
 """Compiles a tree of selected fields into closures that turn values into JSON-ready data."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache, partial
 from itertools import repeat
 from operator import attrgetter, itemgetter
@@ -21,10 +21,13 @@ from msgspec.json import encode
 
 from rollwright.meter import spend
 from rollwright.planner.columns import (
+    LARGEST_GROUP,
     LEAST_GROUP,
+    Columns,
     CompiledField,
     Complete,
     ToColumns,
+    group_size,
     json_by_column,
     object_columns,
 )
@@ -33,9 +36,6 @@ from rollwright.planner.json_cache import JsonCache, SelectionCache
 from rollwright.planner.selections import BYTES_PER_UNIT, Prices, SelectedField
 
 _attribute_getter = cache(attrgetter)
-_LONG_LIST = 64
-_GROUP_COST = 32_000
-"""The most that is completed together before it is encoded, lest it start a collection."""
 _ERROR_COST = 20
 _INTEGER_COST = 1 / 8
 _EMPTY = ()
@@ -93,7 +93,7 @@ class _CachedValues:
 
         return complete_cached
 
-    def list_columns(self, complete_list: Complete, lists: Sequence[Any]) -> list[Iterable[bytes]]:
+    def list_columns(self, complete_list: Complete, lists: Sequence[Any]) -> Columns:
         """The same for several lists, with one charge for all that are cached."""
         known, most, join = self._cache.json, self._cache.most_joined, b",".join
         column, uncached = [], 0
@@ -167,7 +167,7 @@ class Compiler:
                 CompiledField(key, get, complete, key in required, self.to_columns.get(complete))
                 for key, get, complete in steps
             ]
-            self.to_columns[complete_object] = object_columns(compiled)
+            self.to_columns[complete_object] = partial(object_columns, compiled)
         return complete_object
 
     def _list(self, selected: SelectedField, item_type: Any) -> Complete:
@@ -176,8 +176,7 @@ class Compiler:
         item_cost = 1 + text_cost + selected.item_cost(self._prices, with_lists=False)
         scalar_cost = _INTEGER_COST if get_nullable_type(item_type) is GraphQLInt else item_cost
         to_columns = self.to_columns.get(complete)
-        full_cost = 1 + selected.item_cost(self._prices, with_lists=True)
-        group_size = min(1 + _GROUP_COST // full_cost, _LONG_LIST)
+        size = group_size(1 + selected.item_cost(self._prices, with_lists=True))
 
         def complete_each(items: Sequence[Any]) -> list[Any]:
             if not items:
@@ -185,9 +184,9 @@ class Compiler:
             spend(item_cost * len(items))
             output: list[Any] = []
             # Encoded as they come, so that neither the collector nor the encoder has a long turn.
-            is_long = len(items) > _LONG_LIST
-            for start in range(0, len(items), group_size):
-                group = items[start : start + group_size]
+            is_long = len(items) > LARGEST_GROUP
+            for start in range(0, len(items), size):
+                group = items[start : start + size]
                 is_many = len(group) >= LEAST_GROUP
                 if is_many and to_columns and (json := json_by_column(to_columns, group)):
                     output += map(Raw, json)

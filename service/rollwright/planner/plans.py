@@ -138,14 +138,9 @@ class Plan:
         try:
             if not root.waits:
                 return await self._compute([root], partial(_resolved, variables), cost, work.spent)
-            value = await _resolved(variables, root)
-            if self._scheduler.waiting > 1:
-                if not root.cohorts:
-                    await next_turn()  # So that a batch's values are all made, then all completed.
-                elif json := await root.cohorts.json_of(value):
-                    return Answer({root.key: Raw(json)}, [], len(json) / BYTES_PER_UNIT)
-            find = partial(_given, value)
-            del value
+            find = partial(_given, await _resolved(variables, root))
+            if self._scheduler.waiting > 1 and (json := await root.cohorts.json_of(find(root))):
+                return Answer({root.key: Raw(json)}, [], len(json) / BYTES_PER_UNIT)
             if answer := answer_within([root], find, loop_allowance(work.spent)):
                 return answer
             if self._writes:
