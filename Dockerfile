@@ -1,5 +1,5 @@
-# Any Debian-like base with python3 (3.15 or later) and its venv module will do.
-ARG BASE_IMAGE=python:3.15-slim
+# Any Debian-like base with python3 (3.14 or later) and its venv module will do.
+ARG BASE_IMAGE=python:3.14-slim
 
 FROM ${BASE_IMAGE} AS build
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1

@@ -9,8 +9,7 @@ True
 """
 
 from os import PathLike
-
-lazy from starlette.types import ASGIApp
+from typing import TYPE_CHECKING
 
 from rollwright.characters.checks import CheckResult
 from rollwright.dice import Odds, Roll
@@ -26,7 +25,9 @@ from rollwright.rules.errors import PackError
 from rollwright.rules.sheets import Sheet
 from rollwright.shapes import plain
 from rollwright.version import __version__
-lazy from rollwright.server.app import create_app as _create_app
+
+if TYPE_CHECKING:
+    from starlette.types import ASGIApp
 
 __all__ = [
     "AttributeScore",
@@ -59,4 +60,6 @@ def create_app(**settings: str | int | bool | PathLike[str]) -> ASGIApp:
     It takes the settings of `rollwright serve` as keywords, such as `store="sqlite:///./a.db"`,
     and reads none from the environment.
     """
-    return _create_app(**settings)
+    from rollwright.server.app import create_app  # Slow to import, and needed only here.
+
+    return create_app(**settings)

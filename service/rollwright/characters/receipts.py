@@ -66,7 +66,7 @@ def fits_a_receipt(origin: Origin, steps: Steps) -> bool:
 def _as_text(prefix: str, payload: bytes) -> str:
     covered = payload if prefix == "r1" else prefix.encode() + payload
     checksum = crc32(covered).to_bytes(_CHECKSUM_BYTES)
-    return prefix + urlsafe_b64encode(payload + checksum, padded=False).decode()
+    return prefix + urlsafe_b64encode(payload + checksum).rstrip(b"=").decode()
 
 
 def read_receipt(receipt: str) -> tuple[Origin, Steps]:
@@ -79,7 +79,7 @@ def read_receipt(receipt: str) -> tuple[Origin, Steps]:
             raise newer_version("receipt")
         raise invalid_input("This is not a receipt: those start r1 or r2.")
     try:
-        payload = urlsafe_b64decode(receipt[2:])[:-_CHECKSUM_BYTES]
+        payload = urlsafe_b64decode(receipt[2:] + "==")[:-_CHECKSUM_BYTES]
         if _as_text(prefix, payload) != receipt:
             raise damaged()
         origin, steps = _read_1(payload) if prefix == "r1" else _read_2(payload)

@@ -1,6 +1,7 @@
 """What a character's steps have made of its origin so far."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -19,7 +20,7 @@ from rollwright.text import Names, named
 
 Scores = tuple[int, ...]
 OptionKey = Annotated[str, Meta(pattern=r"^[a-z0-9_]{1,40}$(?!\n)")]
-_NOTHING: Mapping[Any, Any] = frozendict()
+_NOTHING: Mapping[Any, Any] = MappingProxyType({})
 _NOT_ROLLED = RolledSet(())
 
 

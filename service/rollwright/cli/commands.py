@@ -22,7 +22,6 @@ from rollwright.rules.pack import pack_schema
 from rollwright.server.settings import read_settings
 from rollwright.shapes import plain
 from rollwright.text import quoted
-lazy from rollwright.server.serving import serve as run_server
 
 Command = Callable[[Namespace], int]
 NOT_REVEALED_STATUS = 3
@@ -56,7 +55,10 @@ def _show(arguments: Namespace, value: Any, as_text: Callable[[Any], str]) -> in
 
 def serve(arguments: Namespace) -> int:
     """Run the service."""
-    run_server(read_settings(vars(arguments), os.environ))
+    settings = read_settings(vars(arguments), os.environ)
+    from rollwright.server.serving import serve  # Slow to import, and needed only here.
+
+    serve(settings)
     return 0
 
 

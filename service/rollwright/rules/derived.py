@@ -20,7 +20,7 @@ Inputs = tuple[Any, ...]
 """The current scores, then the base scores, each in the game's order, and last the options.
 None stands for a score that is not given, or that the tables lack."""
 
-_NOT_REMEMBERED = sentinel("_NOT_REMEMBERED")
+_NOT_REMEMBERED = object()
 _MOST_REMEMBERED = 4096
 _MOST_INPUTS_REMEMBERED = 3
 

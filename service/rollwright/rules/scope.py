@@ -1,13 +1,15 @@
 """The values that a formula's names have for one character."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
 from rollwright.dice import Span
 from rollwright.rules.attributes import ModifierValue
-lazy from rollwright.rules.choices import ChoiceOption
+
+if TYPE_CHECKING:
+    from rollwright.rules.choices import ChoiceOption
 
 OPTIONS = "<options>"
 """Under this name a scope holds the keys of the options that are on."""

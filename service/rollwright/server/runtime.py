@@ -8,7 +8,6 @@ import signal
 import sys
 from contextlib import suppress
 from threading import Thread
-lazy import resource  # Windows lacks it.
 
 from rollwright.memory import MEGABYTE
 
@@ -39,6 +38,8 @@ def most_connections() -> int:
     """Raises the limit on open files, and leaves some: a worker with none can accept nobody."""
     if sys.platform == "win32":
         return _MOST_FILES
+    import resource  # Windows lacks it.
+
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if soft < _MOST_FILES:
         with suppress(ValueError):

@@ -13,8 +13,6 @@ from rollwright.store.interface import Store
 from rollwright.store.sqlite.file import connect, retry_while_locked
 from rollwright.store.sqlite.store import SqliteStore
 from rollwright.store.urls import TLS_FILES, RedisAddress, parse_store_url
-lazy from rollwright.store.redis.cluster import ClusterStore
-lazy from rollwright.store.redis.store import SingleRedisStore
 
 START_UP_SECONDS = 5
 
@@ -29,6 +27,11 @@ def open_store(url: str, *, max_bytes: int) -> Store:
     address = parse_store_url(url)
     if isinstance(address, Path):
         return SqliteStore(address, max_bytes)
+
+    # Importing redis-py is slow, and most commands never need it.
+    from rollwright.store.redis.cluster import ClusterStore
+    from rollwright.store.redis.store import SingleRedisStore
+
     return ClusterStore(address) if address.is_cluster else SingleRedisStore(address)
 
 
