@@ -124,13 +124,17 @@ def test_long_headers_and_pipelined_requests_are_answered(server):
         assert hostile.read_until(caller, b'"status":"ok"').count(b"200 OK") == 43
 
 
-@pytest.mark.parametrize("asked", [ROW, post("/v1/rolls", {"formula": "7"})], ids=["GET", "POST"])
-def test_a_probe_that_closes_its_sending_side_gets_a_quick_answer(server, asked):
-    with connect(server) as caller:
-        caller.sendall(asked)
-        caller.shutdown(socket.SHUT_WR)
-        assert json.load(response_to(caller)).keys() & {"score", "roll"}
-        assert caller.recv(1) == b""
+def test_a_probe_that_closes_its_sending_side_gets_a_quick_answer(tmp_path):
+    """On a new server, where a route's first use waits for a thread."""
+    ready = ROW.replace(b"/v1/systems/gist/attributes/mind/9", b"/readyz")
+    probes = {ROW: "score", post("/v1/rolls", {"formula": "7"}): "roll", ready: "status"}
+    with Server(tmp_path) as server:
+        for asked, key in [*probes.items()] * 2:
+            with connect(server) as caller:
+                caller.sendall(asked)
+                caller.shutdown(socket.SHUT_WR)
+                assert key in json.load(response_to(caller))
+                assert caller.recv(1) == b""
 
 
 def test_each_pipelined_request_gets_its_own_body(server):

@@ -21,6 +21,7 @@ _SLICE_BYTES = 4096
 """Input is parsed a slice at a time, so that a flood is found before all of it has been parsed."""
 _FRAMES_SLICE_BYTES = 1024
 """A ping is six bytes, and is parsed and answered in Python."""
+_HALF_CLOSED_SECONDS = 1
 _FEW_HEADERS = 40
 _LINE_OVERHEAD = 100
 _LARGEST_REQUEST_MEMORY = 2 * 1024 * 1024
@@ -69,8 +70,12 @@ class HttpProtocol(_ReportsSending, KeepAliveProtocol):
         return not self._received and super().is_idle()
 
     def eof_received(self) -> bool:  # type: ignore[override]
-        """A probe may close its side after its request. An answer that is made is still written."""
-        self.loop.call_soon(self.transport.close)
+        """A probe may close its side after its request. So does a caller who has gone for good."""
+        if self.is_idle() or self._received:
+            self.loop.call_soon(self.transport.close)
+        else:
+            self.cycle.keep_alive = False
+            self.loop.call_later(_HALF_CLOSED_SECONDS, self.transport.close)
         return True
 
     def connection_lost(self, exc: Exception | None) -> None:

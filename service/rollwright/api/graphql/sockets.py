@@ -146,6 +146,8 @@ class GraphQLOverWebSocket(GraphQL[_Socket, None]):
                     # The handler wants a dict. A copy, or it would hold the whole message.
                     "variables": {"json": request.variables.copy()},
                 }
+        except msgspec.ValidationError:
+            return None  # The handler refuses this as a message, and not as JSON.
         except MALFORMED_JSON:
             raise ValueError("Malformed message") from None
         return message
