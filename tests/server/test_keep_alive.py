@@ -4,6 +4,7 @@ import gzip
 import json
 import re
 import signal
+from itertools import product
 
 import pytest
 
@@ -104,6 +105,18 @@ def test_the_method_and_the_url_are_not_inherited(server):
             assert formula_in(caller, request) == formula.decode()
         assert answer(caller, HEALTH.replace(b"GET", b"HEAD"), "HEAD")[1] == b""
         assert json.loads(answer(caller, HEALTH)[1])["status"] == "ok"
+
+
+def test_a_later_url_is_read_as_a_first_one_is(server):
+    targets = [b"/v1/odds?formula=1d4", b"/v1/odds", b"/v1/systems/gist/attributes/mi%6Ed/9"]
+    targets += [b"http://a/v1/odds?formula=1d4#part", b"/healthz?", b"/%ff", b"/v1/systems/%2F"]
+    targets += [b"/\xc3\xa9", b"http://a", b"*"]
+    for before, target in product(targets[:3], targets):
+        request = HEALTH.replace(b"/healthz", target)
+        with connect(server) as new, connect(server) as used:
+            answer(used, HEALTH.replace(b"/healthz", before))
+            (first, body), (later, later_body) = answer(new, request), answer(used, request)
+            assert (later.status, later_body) == (first.status, body), target
 
 
 def test_a_request_may_begin_before_the_last_is_answered(server):

@@ -8,7 +8,9 @@ tests/server/test_keep_alive.py checks what is kept, since uvicorn documents non
 import asyncio
 from time import monotonic
 from typing import Any
+from urllib.parse import unquote
 
+from httptools import parse_url
 from uvicorn.protocols.http.httptools_impl import (
     STATUS_LINE,
     HttpToolsProtocol,
@@ -30,7 +32,7 @@ class KeepAliveProtocol(UpgradeProtocol):
 
     # CPython reads a large dict slowly, so uvicorn's busiest attributes get slots too.
     __slots__ = (
-        *("_answered_at", "_idle_timer", "_next_cycle", "_request_line"),
+        *("_answered_at", "_idle_timer", "_next_cycle"),
         *("app", "cycle", "deadline", "expect_100_continue", "flow", "headers", "loop"),
         *("parser", "pipeline", "scope", "server_state", "transport", "url"),
     )
@@ -40,8 +42,6 @@ class KeepAliveProtocol(UpgradeProtocol):
         self.app_state = {"respond": self._respond, "small_body": self._small_body}
         self._next_cycle: asyncio.Future[RequestResponseCycle] | None = None
         """What the connection's task awaits between requests."""
-        self._request_line: tuple[bytes, bytes, str] | None = None
-        """That of `cycle`, if the next request may take it over."""
         self._answered_at = monotonic()
         self._idle_timer = self.loop.call_later(self.timeout_keep_alive, self._close_if_idle)
 
@@ -64,20 +64,24 @@ class KeepAliveProtocol(UpgradeProtocol):
             self.url, self.headers, self.expect_100_continue = b"", [], False
 
     def on_headers_complete(self) -> None:
-        """A request with the last one's first line, as GraphQL's have, takes over its cycle."""
-        parser, cycle, last_line = self.parser, self.cycle, self._request_line
-        line = parser.get_method(), self.url, parser.get_http_version()
-        self._request_line = None if parser.should_upgrade() else line
-        self.scope["headers"] = self.headers.copy()  # uvicorn goes on to add trailers to its list.
+        """An ordinary request takes over the last one's scope and cycle."""
+        parser, cycle, scope = self.parser, self.cycle, self.scope
+        scope["headers"] = self.headers.copy()  # uvicorn goes on to add trailers to its list.
         if (
-            line != last_line
-            or self._request_line is None
-            or cycle.scope is not self.scope  # It began before the last was answered.
+            not cycle
+            or cycle.scope is not scope  # It began before the last was answered.
+            or parser.get_http_version() != "1.1"
             or [name for name, _ in self.headers].count(b"host") != 1
+            or parser.should_upgrade()
             or not parser.should_keep_alive()
             or monotonic() >= self.deadline
         ):
             return HttpToolsProtocol.on_headers_complete(self)
+        scope["method"] = parser.get_method().decode()
+        if self.url != scope["raw_path"] or scope["query_string"]:
+            url = parse_url(self.url)
+            scope["raw_path"], scope["query_string"] = url.path, url.query or b""
+            scope["path"] = unquote(url.path.decode("ascii"))
         cycle.body, cycle.more_body = bytearray(), True
         cycle.waiting_for_100_continue = self.expect_100_continue
         cycle.response_started = cycle.response_complete = False
