@@ -27,7 +27,8 @@ def test_only_a_variable_that_a_directive_uses_makes_further_plans():
 def test_a_forgotten_operation_leaves_little_for_the_collector(catalog):
     planner = make_planner(Service(catalog, store=None, ttl=1), Scheduler(1))
     lookups = aliases('lookup(system: "gist", attribute: "mind", score: 9) { rank }', 400)
-    gc.collect()
+    while gc.collect():  # What earlier tests left may take several.
+        pass
     gc.disable()
     try:
         planner.compile(f"{{ {lookups} }}")
