@@ -35,7 +35,7 @@ def read_options() -> argparse.Namespace:
     add("--servers", nargs="+", choices=CONTENDERS, default=list(CONTENDERS))
     add("--workloads", nargs="+", choices=WORKLOADS, default=list(WORKLOADS))
     add("--clients", nargs="+", choices=CLIENTS, default=list(CLIENTS))
-    add("--warm-up", type=float, default=4, help="seconds for each server; default 4")
+    add("--warm-up", type=float, default=4, help="seconds before each round; default 4")
     add = parser.add_argument_group("several parts").add_argument
     add("--rounds", type=positive, help="default 3 for peers, 20 for listeners, else 5")
     add("--seconds", type=float, help="of one measurement; default 3 for peers, else 0.1 or 0.2")

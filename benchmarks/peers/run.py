@@ -82,10 +82,10 @@ def _time(
         return sample
 
     samples: dict[str, list[Sample]] = {name: [] for name in servers}
-    for number in range(rounds):
+    for _ in range(rounds):
         for name in servers:
-            if number == 0:
-                load(name, warm_up)
+            # Before every round: a Node server that has sat idle starts at up to twice its cost.
+            load(name, warm_up)
             samples[name].append(sample := load(name, seconds))
             progress(f"{workload}, {client}, {name}: {figure(sample.cpu_microseconds)} µs")
     return samples
