@@ -143,8 +143,7 @@ class State(Struct, frozen=True):
 
     def _in_game_order(self, scores: Scores) -> Sequence[int | None]:
         game = self.game
-        is_in_order = self.origin.attributes == game.attribute_keys
-        if is_in_order and all(map(dict.get, game.rows, scores, strict=True)):
+        if self.origin.attributes == game.attribute_keys and all(map(dict.get, game.rows, scores)):
             return scores
         by_key = dict(zip(self.origin.attributes, scores, strict=True))
         return [

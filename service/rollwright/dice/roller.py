@@ -64,9 +64,8 @@ class _Roller:
         index = 0
         while count:
             for face in block(key, label, index).translate(table, unfair):
-                if (following := branch[face]) is None:
-                    following = self._follow(branch, face)
-                if type(branch := following) is not list:
+                branch = branch[face] or self._follow(branch, face)
+                if type(branch) is not list:
                     yield branch
                     branch, count = self._trie, count - 1
                     if not count:
