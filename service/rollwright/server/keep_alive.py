@@ -127,7 +127,8 @@ class KeepAliveProtocol(UpgradeProtocol):
             return False
         date = map(b": ".join, cycle.default_headers)
         head = b"\r\n".join((_STATUS_LINES[status], *date, *headers, b"\r\n"))
-        self.transport.writelines((head, body))
+        # Without uvloop, an early Python 3.14 never drains an empty part.
+        self.transport.writelines((head, body) if body else (head,))
         cycle.response_started = cycle.response_complete = True
         cycle.waiting_for_100_continue = False
         self.on_response_complete()
