@@ -64,6 +64,7 @@ def connect(path: Path) -> sqlite3.Connection:
         path.touch(mode=0o600, exist_ok=False)
     if not os.access(path, os.W_OK):
         raise PermissionError("it is not writable")
+    # A finalizer may close it, on any thread.
     connection = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
     try:
         if _missing_schema(connection):
