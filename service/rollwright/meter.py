@@ -18,6 +18,7 @@ class Exhausted(BaseException):
 class Meter:
     def __init__(self) -> None:
         self.left: float = inf
+        self.free_copying: float = 0
 
 
 class _Meters(threading.local):
@@ -33,6 +34,17 @@ meters = _Meters()
 def spend(cost: float) -> None:
     """A unit is a field of an answer, or at most about a microsecond."""
     meter = meters.current
+    meter.left -= cost
+    if meter.left < 0:
+        raise Exhausted
+
+
+def spend_copying(cost: float) -> None:
+    """For copying cached JSON, which takes as much memory as making it, but next to no time."""
+    meter = meters.current
+    if cost <= meter.free_copying:
+        meter.free_copying -= cost
+        return
     meter.left -= cost
     if meter.left < 0:
         raise Exhausted

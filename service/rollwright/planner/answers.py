@@ -40,13 +40,16 @@ class Answer(msgspec.Struct):
 
 
 def answer_within(
-    roots: list[RootField], find: Callable[[RootField], Any], allowance: float
+    roots: list[RootField], find: Callable[[RootField], Any], allowance: float, copying: float = 0
 ) -> Answer | None:
-    """Completes the fields. If the allowance runs out it gives None, and can be rerun."""
+    """Completes the fields. If the allowance runs out it gives None, and can be rerun.
+
+    `copying` is a further allowance, for cached JSON alone.
+    """
     data: dict[str, Any] = {}
     answer = Answer(data, [])
     meter = meters.current
-    meter.left = allowance
+    meter.left, meter.free_copying = allowance, copying
     try:
         for root in roots:
             try:
@@ -55,9 +58,9 @@ def answer_within(
                 answer.fail(root, error)
                 if answer.data is None:
                     break
-        answer.cost = allowance - meter.left
+        answer.cost = allowance - meter.left + copying - meter.free_copying
     except Exhausted:
         return None
     finally:
-        meter.left = inf
+        meter.left, meter.free_copying = inf, 0
     return answer

@@ -21,8 +21,8 @@ type ToColumns = Callable[[Sequence[Any]], Columns]
 
 LEAST_GROUP = 12
 """Fewer objects are quicker one at a time."""
-LARGEST_GROUP = 64
-_GROUP_COST = 32_000
+LARGEST_GROUP = 128
+_GROUP_COST = 64_000
 """The most that is completed together, lest it start a collection."""
 
 

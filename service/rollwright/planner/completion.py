@@ -19,7 +19,7 @@ from graphql import (
 from msgspec import Raw
 from msgspec.json import encode
 
-from rollwright.meter import spend
+from rollwright.meter import spend, spend_copying
 from rollwright.planner.columns import (
     LARGEST_GROUP,
     LEAST_GROUP,
@@ -67,7 +67,7 @@ class _CachedValues:
     def __call__(self, value: Any) -> Any:
         if json := self._cache.json.get(value):
             if (cost := len(json) / BYTES_PER_UNIT - self._priced) > 0:
-                spend(cost)
+                spend_copying(cost)
             return Raw(json)
         output = _encoded(self._complete(value))
         if output.__class__ is Raw:
@@ -85,10 +85,10 @@ class _CachedValues:
             except KeyError, IndexError:  # An item is not cached, or there is none.
                 return complete_each(items)
             if len(found) > cache.most_joined:
-                spend(sum(map(len, found)) / BYTES_PER_UNIT)
+                spend_copying(sum(map(len, found)) / BYTES_PER_UNIT)
                 return list(map(Raw, found))
             json = b",".join(found)
-            spend(len(json) / BYTES_PER_UNIT)
+            spend_copying(len(json) / BYTES_PER_UNIT)
             return [Raw(json)]  # One piece for all the items. The encoder adds the brackets.
 
         return complete_cached
@@ -106,7 +106,7 @@ class _CachedValues:
                 pass
             column.append(json := encode(complete_list(items))[1:-1])
             uncached += len(json)
-        spend((sum(map(len, column)) - uncached) / BYTES_PER_UNIT)
+        spend_copying((sum(map(len, column)) - uncached) / BYTES_PER_UNIT)
         return [repeat(b"["), column, repeat(b"]")]
 
 
@@ -116,6 +116,11 @@ class Compiler:
         self._json_cache = json_cache
         self.to_columns: dict[Complete | None, ToColumns] = {}
         """By completer, for those that have a quicker way with several values."""
+
+    def copying_cost(self, selected: SelectedField) -> int:
+        """The part of a field's cost that is only copying, once the JSON cache has its values."""
+        when_cached = self._prices._replace(free_items=self._json_cache.types)
+        return selected.cost(self._prices) - selected.cost(when_cached)
 
     def completer(self, selected: SelectedField, type_: Any = None) -> Complete | None:
         """For a value that is not null. None where the value is its own output."""

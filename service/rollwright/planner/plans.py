@@ -13,7 +13,7 @@ from msgspec import Raw
 from rollwright import limits
 from rollwright.callers import caller_is_gone, holding
 from rollwright.errors import Code, RollwrightError
-from rollwright.memory import Charge
+from rollwright.memory import MEGABYTE, Charge
 from rollwright.meter import work_runner
 from rollwright.planner.answers import Answer, answer_within
 from rollwright.planner.arguments import Values
@@ -34,6 +34,9 @@ from rollwright.turns import next_turn
 _SLOW_FAILURE_SECONDS = 0.1
 _WORTH_CACHING = 2_000
 """The cost from which answers are cached: odds and whole packs, but not lookups or sheets."""
+_MOST_COPYING = MEGABYTE // BYTES_PER_UNIT
+"""How much cached JSON an answer may copy on the event loop, beyond its allowance."""
+_RUNS_BETWEEN_TRIES = 16
 
 
 class Plan:
@@ -53,6 +56,7 @@ class Plan:
         self._is_cacheable = all(root.is_cacheable for root in roots)
         self.cache_token = object() if self._is_cacheable and self._cost >= _WORTH_CACHING else None
         """Stands for this plan in the cache of answers, which must not keep plans alive."""
+        self._runs_until_try = 0
         names = {root.selected.name for root in roots} - {"__typename"}
         self._only_field = names.pop() if len(names) == 1 else None
 
@@ -63,9 +67,11 @@ class Plan:
     async def run(self, variables: Values) -> Answer:
         """Raises RequestError if the work is over budget, or the server too busy for it."""
         roots, scheduler, cost = self._roots, self._scheduler, self._cost
-        if self._estimated:
-            is_quick = len(self._estimated) == 1 and cost <= HEAVY_COST
-            cost = self._full_cost(variables) if is_quick else await self._metered_cost(variables)
+        copying = 0
+        if len(self._estimated) == 1 and cost <= HEAVY_COST:
+            cost, copying = self._full_cost(variables)
+        elif self._estimated:
+            cost, copying = await self._metered_cost(variables)
         if self._waits:
             work = RequestWork(scheduler, self._writes)
             work_runner.set(work.run)
@@ -80,12 +86,14 @@ class Plan:
         else:
             find = partial(_resolved, variables)
             tried = answer_within(roots, find, HEAVY_COST) if cost <= HEAVY_COST else None
+            if HEAVY_COST < cost <= HEAVY_COST + min(copying, _MOST_COPYING):
+                tried = await self._try_copying(find, cost)
             answer = tried or await self._compute_on_thread(roots, find, cost, 0)
             answer.is_cacheable = self._is_cacheable and not answer.errors
         answer.operation = self._only_field
         return answer
 
-    async def _metered_cost(self, variables: Values) -> int:
+    async def _metered_cost(self, variables: Values) -> tuple[int, int]:
         """Estimates parse formulas and match names, which aliases can make heavy in itself."""
         cost, work = self._cost, RequestWork(self._scheduler, self._writes)
         try:
@@ -96,11 +104,26 @@ class Plan:
         except RollwrightError as error:
             raise RequestError(LocatedError(error)) from None
 
-    def _full_cost(self, variables: Values) -> int:
-        cost = self._cost
+    def _full_cost(self, variables: Values) -> tuple[int, int]:
+        """The cost, and how much of it is copying."""
+        cost, copying = self._cost, 0
         for root in self._estimated:
-            cost = _within_budget(cost + root.further_cost(variables))
-        return cost
+            further, copied = root.further_cost(variables)
+            cost, copying = _within_budget(cost + further), copying + copied
+        return cost, copying
+
+    async def _try_copying(self, find: Callable[[RootField], Any], cost: int) -> Answer | None:
+        """An answer that is heavy only in its cached JSON is quicker made on the event loop."""
+        if self._runs_until_try:
+            self._runs_until_try -= 1
+            return None
+        await self._scheduler.wait_for_turn(cost)
+        if caller_is_gone():
+            return _failed(self._roots[0], caller_gone())
+        answer = answer_within(self._roots, find, HEAVY_COST, _MOST_COPYING)
+        if answer is None:  # Its values were not cached, and may never be.
+            self._runs_until_try = _RUNS_BETWEEN_TRIES
+        return answer
 
     async def _compute(
         self,

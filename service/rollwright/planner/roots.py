@@ -38,6 +38,7 @@ class RootField:
         self.key = selected.key
         self.is_required = is_non_null_type(selected.field.type)
         self._value_cost = selected.cost(prices)
+        self._copying_cost = compiler.copying_cost(selected)
         self._repeats = selected.repeats()
         self._complete: Callable[[Any], Any] | None = None
         self._source = source
@@ -58,14 +59,15 @@ class RootField:
         # Work stands for the parts whose size only the arguments or the store know.
         self.cost: int = self._value_cost + metadata.get("work", 0) * self._repeats
 
-    def further_cost(self, variables: Values) -> int:
-        if self.estimate is None:
-            return 0
+    def further_cost(self, variables: Values) -> tuple[int, int]:
+        """What the arguments add to the cost, and how much of that is copying."""
+        assert self.estimate
         try:
             work, values = self.estimate(self._source, **self.arguments(variables))
         except RollwrightError:  # The resolver will report it, as cheaply.
-            return 0
-        return work * self._repeats + max(values - 1, 0) * self._value_cost
+            return 0, 0
+        more = max(values - 1, 0)
+        return work * self._repeats + more * self._value_cost, more * self._copying_cost
 
     def finish(self, value: Any, errors: list[LocatedError]) -> Any:
         """The field's JSON. Errors inside it are added to `errors`."""

@@ -57,6 +57,15 @@ class Scheduler:
                 await next_turn()
             self.owes_a_turn = False
 
+    async def wait_for_turn(self, cost: int) -> None:
+        """The same for heavy work, which is admitted and counted as if it waited for a thread."""
+        self.admit(cost)
+        self._queued_cost += cost
+        try:
+            await self.take_turn()
+        finally:
+            self._queued_cost -= cost
+
     async def run[Result](self, cost: int, work: Callable[[], Result]) -> Result:
         if cost <= HEAVY_COST:
             return work()

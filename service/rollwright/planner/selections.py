@@ -1,7 +1,7 @@
 """Expands an operation's fragments and conditions into a tree of fields, and prices it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from graphql import (
@@ -38,6 +38,8 @@ class Prices(NamedTuple):
     lengths: Mapping[str, int]
     texts: Mapping[str, int]
     usual_length: int
+    free_items: Container[str] = ()
+    """The types of which a list costs no more than an empty one."""
 
 
 class SelectedField(Struct, frozen=True, gc=False):
@@ -59,7 +61,7 @@ class SelectedField(Struct, frozen=True, gc=False):
         coordinate = f"{self.parent.name}.{self.name}"
         if not is_list_type(get_nullable_type(self.field.type)):
             return own + prices.texts.get(coordinate, 0) + self.item_cost(prices, with_lists)
-        if not with_lists:
+        if not with_lists or get_named_type(self.field.type).name in prices.free_items:
             return own
         length = prices.lengths.get(coordinate, prices.usual_length)
         return own + length * (1 + prices.texts.get(coordinate, 0) + self.item_cost(prices, True))

@@ -48,6 +48,8 @@ from rollwright.turns import next_turn
 _LEAST_COMPRESSED = 2048
 _LEAST_DEFERRED = 1024
 """A smaller answer, such as a lookup's, does not wait a turn behind other work."""
+_MOST_DEFERRED = 64 * 1024
+"""A larger one gains nothing by waiting, and its memory is counted only once it is written."""
 _MOST_SENT_WHOLE = MEGABYTE
 """A larger body is hashed, compressed and sent in pieces, with other work between them."""
 _SAFE_REQUEST_ID = re.compile(rb"[\w.:=-]{1,128}")
@@ -124,7 +126,7 @@ class EndpointApp:
         except Exception as error:
             response = endpoint.refuse(masked(error), None)
 
-        if _LEAST_DEFERRED <= len(response.body) <= _MOST_SENT_WHOLE:
+        if _LEAST_DEFERRED <= len(response.body) <= _MOST_DEFERRED:
             # So a turn's responses are written together, and their reader is woken only once.
             await next_turn()
         headers = [b"x-request-id: " + identifier, *response.headers]
