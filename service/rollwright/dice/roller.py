@@ -60,16 +60,20 @@ class _Roller:
                 yield roll(self._formula, stream)
             return
         key, (table, unfair) = seed.encode(), self._translation
-        branch: Any = self._trie
+        branch = trie = self._trie
         index = 0
         while count:
             for face in block(key, label, index).translate(table, unfair):
-                branch = branch[face] or self._follow(branch, face)
-                if type(branch) is not list:
-                    yield branch
-                    branch, count = self._trie, count - 1
-                    if not count:
-                        return
+                if (following := branch[face]) is None:
+                    following = self._follow(branch, face)
+                match following:  # Quicker than asking for its type.
+                    case [*_]:
+                        branch = following
+                    case _:
+                        yield following
+                        branch, count = trie, count - 1
+                        if not count:
+                            return
             index += 1
 
     def _follow(self, branch: _Branch, face: int) -> Any:

@@ -220,6 +220,18 @@ def has_dice(tree: Tree) -> bool:
     return any(isinstance(part, Pool | ComputedPool) for part in walk(tree))
 
 
+def has_names_in_one_sum(tree: Tree) -> bool:
+    """Whether each of its names stands once, in one sum, as in `(@a + @b + @c) / 3`."""
+    parts = walk(tree)
+    names = tuple(part for part in parts if isinstance(part, Name))
+    return len({each.name for each in names}) == len(names) and any(
+        isinstance(part, Chain)
+        and part.children() == names
+        and all(link.operator == "+" for link in part.links)
+        for part in parts
+    )
+
+
 def exposed_pools(node: Tree) -> Iterator[Pool | ComputedPool]:
     """The dice that are inside no function or group."""
     if isinstance(node, Pool | ComputedPool):

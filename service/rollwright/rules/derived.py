@@ -1,14 +1,14 @@
 """The numbers and words that a sheet works out, such as hit points."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
+from operator import itemgetter
 from typing import Annotated, Any
 
 from msgspec.structs import replace
 
-from rollwright.dice import parse_typed
-from rollwright.dice.arithmetic import Evaluator
-from rollwright.dice.syntax import Exact
+from rollwright.dice import Formula, parse_typed
+from rollwright.dice.syntax import Exact, has_names_in_one_sum
 from rollwright.errors import invalid_input
 from rollwright.rules.choice_format import RolledRule
 from rollwright.rules.format import DerivedRule, TextRule
@@ -20,9 +20,8 @@ Inputs = tuple[Any, ...]
 """The current scores, then the base scores, each in the game's order, and last the options.
 None stands for a score that is not given, or that the tables lack."""
 
-_NOT_REMEMBERED = object()
 _MOST_REMEMBERED = 4096
-_MOST_INPUTS_REMEMBERED = 3
+_FEW_INPUTS = 3
 
 
 class DerivedValue(Value, frozen=True, eq=False):
@@ -43,6 +42,11 @@ class TextValue(Value, frozen=True):
     text: Annotated[str, "The words."]
 
 
+type KeyOf = Callable[[Inputs], Hashable]
+type Memo = tuple[dict[Hashable, DerivedValue | None], KeyOf, Callable[[Inputs], DerivedValue | None]]
+"""The values remembered so far, the key to look under, and what works out any other."""
+
+
 class Derivation:
     """Works out one derived value. While nothing is chosen or rolled, it goes by scores alone."""
 
@@ -56,13 +60,14 @@ class Derivation:
         """By numerator and denominator, since a Fraction is slow to hash."""
         self._positions = [at for at, name in enumerate(input_names) if name in self.source.scores]
         self._input_names = [input_names[at] for at in self._positions]
-        self._evaluate = _direct_evaluator(rule, self._input_names)
-        self.path = self._positions if len(self._positions) <= _MOST_INPUTS_REMEMBERED else []
-        self.remembered: Any = {} if self.path else _NOT_REMEMBERED
-        """Nested dicts, with a level for each input of `path`. Too many inputs give no path."""
-        self._room = _MOST_REMEMBERED
+        formula = _formula_of_scores(rule, self._input_names)
+        places = {name: at for at, name in enumerate(self._input_names)}
+        self._evaluate = formula.evaluator(places) if formula else None
+        self._remembered: dict[Hashable, DerivedValue | None] = {}
+        self._key_of = _key_function(self._positions, formula)
+        self.memo: Memo = self._remembered, self._key_of, self._work_out
 
-    def work_out(self, inputs: Inputs) -> DerivedValue | None:
+    def _work_out(self, inputs: Inputs) -> DerivedValue | None:
         own = [inputs[at] for at in self._positions]
         if self._evaluate is not None and None not in own:
             derived: DerivedValue | None = self._of(self._evaluate(own))
@@ -70,14 +75,8 @@ class Derivation:
             pairs = zip(self._input_names, own, strict=True)
             given = {name: value for name, value in pairs if value is not None}
             derived = self.within(Scope(self._names, given, {}))
-        if not own:
-            self.remembered = derived
-        elif self.path and self._room > 0:
-            self._room -= 1
-            level = self.remembered
-            for value in own[:-1]:
-                level = level.setdefault(value, {})
-            level[own[-1]] = derived
+        if len(self._remembered) < _MOST_REMEMBERED:
+            self._remembered[self._key_of(inputs)] = derived
         return derived
 
     def within(self, scope: Scope) -> DerivedValue | None:
@@ -96,30 +95,36 @@ class Derivation:
         return derived
 
 
-def derived_from(inputs: Inputs, derivations: Sequence[Derivation]) -> list[DerivedValue]:
+def derived_from(inputs: Inputs, memos: Sequence[Memo]) -> list[DerivedValue]:
     """The values that these scores give. Most are looked up."""
     values = []
-    for derivation in derivations:
-        found = derivation.remembered
+    for remembered, key_of, work_out in memos:
         try:
-            for position in derivation.path:
-                found = found[inputs[position]]
+            found = remembered[key_of(inputs)]
         except KeyError:
-            found = _NOT_REMEMBERED
-        if found is _NOT_REMEMBERED:
-            found = derivation.work_out(inputs)
+            found = work_out(inputs)
         if found is not None:
             values.append(found)
     return values
 
 
-def _direct_evaluator(rule: DerivedRule | RolledRule, inputs: list[str]) -> Evaluator | None:
+def _formula_of_scores(rule: DerivedRule | RolledRule, inputs: list[str]) -> Formula | None:
     """A formula of nothing but scores needs no scope."""
     if not isinstance(rule, DerivedRule) or rule.when is not None:
         return None
     formula = parse_typed(rule.formula, fractional=True)
-    positions = {name: at for at, name in enumerate(inputs)}
-    return formula.evaluator(positions) if positions.keys() >= {*formula.names} else None
+    return formula if {*inputs} >= {*formula.names} else None
+
+
+def _key_function(positions: list[int], formula: Formula | None) -> KeyOf:
+    """Inputs with equal keys give equal values."""
+    if not positions:
+        return lambda _: None
+    pick = itemgetter(*positions)
+    if len(positions) > _FEW_INPUTS and formula and has_names_in_one_sum(formula.root):
+        # Many scores have too many combinations to remember, but few sums.
+        return lambda inputs: own if None in (own := pick(inputs)) else sum(own)
+    return pick
 
 
 def define_derived(names: Namespace, rule: DerivedRule) -> None:

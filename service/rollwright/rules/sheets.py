@@ -62,7 +62,7 @@ class SheetMaker:
         keys = [attribute.key for attribute in attributes]
         self._input_names = [*keys, *(f"{key}.base" for key in keys), OPTIONS]
         self._derivations = [Derivation(rule, names, self._input_names) for rule in numbers]
-        self._of_scores = [each for each in self._derivations if not each.source.waits]
+        self._of_scores = [each.memo for each in self._derivations if not each.source.waits]
         self._texts = texts
         self.keys = [rule.key for rule in numbers] + [rule.key for rule in texts]
         self._has_plain_texts = any(not names[rule.key].waits for rule in texts)
