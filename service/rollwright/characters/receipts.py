@@ -5,10 +5,11 @@ The checksum catches damage, not forgery: anyone can write a receipt.
 """
 
 import re
-from base64 import urlsafe_b64decode, urlsafe_b64encode
+from base64 import urlsafe_b64decode
 
 import msgspec
 from isal.isal_zlib import crc32
+from pybase64 import b64encode_as_string
 
 from rollwright import limits
 from rollwright.characters import format1
@@ -66,7 +67,7 @@ def fits_a_receipt(origin: Origin, steps: Steps) -> bool:
 def _as_text(prefix: str, payload: bytes) -> str:
     covered = payload if prefix == "r1" else prefix.encode() + payload
     checksum = crc32(covered).to_bytes(_CHECKSUM_BYTES)
-    return prefix + urlsafe_b64encode(payload + checksum).rstrip(b"=").decode()
+    return prefix + b64encode_as_string(payload + checksum, b"-_", padded=False)
 
 
 def read_receipt(receipt: str) -> tuple[Origin, Steps]:

@@ -1,7 +1,7 @@
 """From a seed to faces: the algorithm `rw1`. Any change to its results is a new version."""
 
-import hmac
 import os
+from _hashlib import hmac_new
 from collections.abc import Sequence
 from functools import cache
 from typing import Protocol
@@ -29,7 +29,8 @@ def new_seed() -> str:
 
 
 def block(key: bytes, label: str, index: int) -> bytes:
-    return hmac.HMAC(key, f"rw1:{label}:{index}".encode(), "sha256").digest()
+    # What `hmac.new` calls, in two thirds of its time. `hmac.digest` gives up the interpreter lock.
+    return hmac_new(key, f"rw1:{label}:{index}".encode(), "sha256").digest()
 
 
 @cache

@@ -5,7 +5,7 @@ object in turn, since the order of the work decides which errors an answer repor
 a field must change nothing.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import repeat
 from typing import Any
@@ -14,8 +14,8 @@ from msgspec import Struct
 from msgspec.json import encode
 
 type Complete = Callable[[Any], Any]
-type Columns = list[Iterable[bytes]]
-"""Each row, joined, is the JSON of one value."""
+type Columns = list[bytes | Iterable[bytes]]
+"""Each row, joined, is the JSON of one value. Plain bytes stand in every row."""
 type ToColumns = Callable[[Sequence[Any]], Columns]
 """For values that are not null."""
 
@@ -44,16 +44,28 @@ def json_by_column(to_columns: ToColumns, sources: Sequence[Any]) -> list[bytes]
     """None if anything fails."""
     with suppress(Exception):
         if None not in sources:
-            return list(map(b"".join, zip(*to_columns(sources), strict=False)))
+            return list(map(b"".join, zip(*_merged(to_columns(sources)), strict=False)))
     return None
+
+
+def _merged(columns: Columns) -> Iterator[Iterable[bytes]]:
+    """The fewer pieces a row has, the quicker it is joined."""
+    constant = b""
+    for column in columns:
+        if isinstance(column, bytes):
+            constant += column
+        else:
+            yield from (repeat(constant), column)
+            constant = b""
+    yield repeat(constant)
 
 
 def object_columns(fields: list[CompiledField], sources: Sequence[Any]) -> Columns:
     columns: Columns = []
     for field in fields:
-        columns.append(repeat(b'%b"%b":' % (b"," if columns else b"{", field.key.encode())))
+        columns.append(b'%b"%b":' % (b"," if columns else b"{", field.key.encode()))
         columns += _field_columns(field, list(map(field.get, sources)))
-    return [*columns, repeat(b"}")]
+    return [*columns, b"}"]
 
 
 def _field_columns(field: CompiledField, values: list[Any]) -> Columns:

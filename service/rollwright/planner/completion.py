@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
-from itertools import repeat
 from operator import attrgetter, itemgetter
 from typing import Any
 
@@ -107,7 +106,7 @@ class _CachedValues:
             column.append(json := encode(complete_list(items))[1:-1])
             uncached += len(json)
         spend_copying((sum(map(len, column)) - uncached) / BYTES_PER_UNIT)
-        return [repeat(b"["), column, repeat(b"]")]
+        return [b"[", column, b"]"]
 
 
 class Compiler:

@@ -43,7 +43,9 @@ class TextValue(Value, frozen=True):
 
 
 type KeyOf = Callable[[Inputs], Hashable]
-type Memo = tuple[dict[Hashable, DerivedValue | None], KeyOf, Callable[[Inputs], DerivedValue | None]]
+type Memo = tuple[
+    dict[Hashable, DerivedValue | None], KeyOf, Callable[[Inputs], DerivedValue | None]
+]
 """The values remembered so far, the key to look under, and what works out any other."""
 
 
