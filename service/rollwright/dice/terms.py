@@ -160,7 +160,7 @@ class Layout:
                     yield from self._operand(operand, tree, depth, guards)
                     guards += ((compiled(operand, self._locate), tree.operator == "and"),)
             case Number() if not guards:
-                # The same in every roll, so answers share it and its JSON.
+                # The same in every roll, so it is made once.
                 yield _Slot(replace(_atom(tree, depth), total=float(tree.value)))
             case _:
                 pool = self._locate(tree) if isinstance(tree, Pool) else None

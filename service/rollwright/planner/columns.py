@@ -7,11 +7,13 @@ a field must change nothing.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import repeat
+from itertools import batched, chain, islice, repeat
 from typing import Any
 
 from msgspec import Struct
 from msgspec.json import encode
+
+from rollwright.meter import spend
 
 type Complete = Callable[[Any], Any]
 type Columns = list[bytes | Iterable[bytes]]
@@ -43,9 +45,18 @@ def group_size(cost_of_each: int) -> int:
 def json_by_column(to_columns: ToColumns, sources: Sequence[Any]) -> list[bytes] | None:
     """None if anything fails."""
     with suppress(Exception):
-        if None not in sources:
-            return list(map(b"".join, zip(*_merged(to_columns(sources)), strict=False)))
+        return list(_rows(to_columns, _without_nulls(sources)))
     return None
+
+
+def _without_nulls(values: Sequence[Any]) -> Sequence[Any]:
+    if None in values:
+        raise TypeError("A value is null.")
+    return values
+
+
+def _rows(to_columns: ToColumns, sources: Sequence[Any]) -> Iterator[bytes]:
+    return map(b"".join, zip(*_merged(to_columns(sources)), strict=False))
 
 
 def _merged(columns: Columns) -> Iterator[Iterable[bytes]]:
@@ -79,3 +90,19 @@ def _field_columns(field: CompiledField, values: list[Any]) -> Columns:
     elif complete:
         values = list(map(complete, values))
     return [map(encode, values)]
+
+
+def scalar_list_columns(item_cost: float, lists: Sequence[Any]) -> Columns:
+    spend(item_cost * len(_without_nulls([*chain.from_iterable(lists)])))
+    return [map(encode, map(tuple, lists))]
+
+
+def object_list_columns(
+    to_columns: ToColumns, item_cost: float, size: int, lists: Sequence[Any]
+) -> Columns:
+    """The items of all the lists are completed together, in groups of `size`."""
+    items = _without_nulls([*chain.from_iterable(lists)])
+    spend(item_cost * len(items))
+    groups = batched(items, size, strict=False)
+    rows = chain.from_iterable(_rows(to_columns, group) for group in groups)
+    return [b"[", [b",".join(islice(rows, len(each))) for each in lists], b"]"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 from typing import Any
 
 from graphql import (
@@ -29,6 +29,8 @@ from rollwright.planner.columns import (
     group_size,
     json_by_column,
     object_columns,
+    object_list_columns,
+    scalar_list_columns,
 )
 from rollwright.planner.errors import FieldError, field_error_at, take_errors
 from rollwright.planner.json_cache import JsonCache, SelectionCache
@@ -80,15 +82,16 @@ class _CachedValues:
 
         def complete_cached(items: Sequence[Any]) -> Any:
             try:
-                found = itemgetter(*items)(known) if len(items) > 1 else [known[items[0]]]
-            except KeyError, IndexError:  # An item is not cached, or there is none.
+                found = [known[item] for item in items]
+            except KeyError:
                 return complete_each(items)
             if len(found) > cache.most_joined:
                 spend_copying(sum(map(len, found)) / BYTES_PER_UNIT)
                 return list(map(Raw, found))
             json = b",".join(found)
             spend_copying(len(json) / BYTES_PER_UNIT)
-            return [Raw(json)]  # One piece for all the items. The encoder adds the brackets.
+            # One piece for all the items. The encoder adds the brackets.
+            return [Raw(json)] if found else []
 
         return complete_cached
 
@@ -98,8 +101,8 @@ class _CachedValues:
         column, uncached = [], 0
         for items in lists:
             try:
-                if 1 < len(items) <= most:
-                    column.append(join(itemgetter(*items)(known)))
+                if len(items) <= most:
+                    column.append(join([known[item] for item in items]))
                     continue
             except KeyError:
                 pass
@@ -213,12 +216,19 @@ class Compiler:
             spend(scalar_cost * len(items))
             return items
 
+        if not is_required:
+            return complete_each if complete else pass_scalars
         if complete is None:
+            self.to_columns[pass_scalars] = partial(scalar_list_columns, scalar_cost)
             return pass_scalars
-        if isinstance(complete, _CachedValues) and is_required:
+        if isinstance(complete, _CachedValues):
             complete_list = complete.for_lists(complete_each)
             self.to_columns[complete_list] = partial(complete.list_columns, complete_list)
             return complete_list
+        if to_columns:
+            self.to_columns[complete_each] = partial(
+                object_list_columns, to_columns, item_cost, size
+            )
         return complete_each
 
 
