@@ -20,6 +20,7 @@ type Columns = list[bytes | Iterable[bytes]]
 """Each row, joined, is the JSON of one value. Plain bytes stand in every row."""
 type ToColumns = Callable[[Sequence[Any]], Columns]
 """For values that are not null."""
+type JsonOfEach = Callable[[Sequence[Any]], Iterator[bytes]]
 
 LEAST_GROUP = 12
 """Fewer objects are quicker one at a time."""
@@ -97,12 +98,20 @@ def scalar_list_columns(item_cost: float, lists: Sequence[Any]) -> Columns:
     return [map(encode, map(tuple, lists))]
 
 
-def object_list_columns(
-    to_columns: ToColumns, item_cost: float, size: int, lists: Sequence[Any]
-) -> Columns:
-    """The items of all the lists are completed together, in groups of `size`."""
-    items = _without_nulls([*chain.from_iterable(lists)])
-    spend(item_cost * len(items))
+def object_list_columns(json_of_each: JsonOfEach, lists: Sequence[Any]) -> Columns:
+    return [b"[", joined_items(json_of_each, lists), b"]"]
+
+
+def joined_items(json_of_each: JsonOfEach, lists: Sequence[Any]) -> list[bytes]:
+    """Each list's JSON, less its brackets. The items of all of them are completed together."""
+    rows = json_of_each([*chain.from_iterable(lists)])
+    return [b",".join(islice(rows, len(items))) for items in lists]
+
+
+def json_of_items(
+    to_columns: ToColumns, item_cost: float, size: int, items: Sequence[Any]
+) -> Iterator[bytes]:
+    """Charges for all the items, and completes `size` of them at a time."""
+    spend(item_cost * len(_without_nulls(items)))
     groups = batched(items, size, strict=False)
-    rows = chain.from_iterable(_rows(to_columns, group) for group in groups)
-    return [b"[", [b",".join(islice(rows, len(each))) for each in lists], b"]"]
+    return chain.from_iterable(_rows(to_columns, group) for group in groups)

@@ -16,25 +16,25 @@ from graphql import (
     is_specified_scalar_type,
 )
 from msgspec import Raw
-from msgspec.json import encode
 
-from rollwright.meter import spend, spend_copying
+from rollwright.meter import spend
+from rollwright.planner.cached_values import CachedValues, encoded
 from rollwright.planner.columns import (
     LARGEST_GROUP,
     LEAST_GROUP,
-    Columns,
     CompiledField,
     Complete,
     ToColumns,
     group_size,
     json_by_column,
+    json_of_items,
     object_columns,
     object_list_columns,
     scalar_list_columns,
 )
 from rollwright.planner.errors import FieldError, field_error_at, take_errors
-from rollwright.planner.json_cache import JsonCache, SelectionCache
-from rollwright.planner.selections import BYTES_PER_UNIT, Prices, SelectedField
+from rollwright.planner.json_cache import JsonCache
+from rollwright.planner.selections import Prices, SelectedField
 
 _attribute_getter = cache(attrgetter)
 _ERROR_COST = 20
@@ -44,72 +44,6 @@ _EMPTY = ()
 
 def definition_of(element: Any) -> Any:
     return element.extensions["strawberry-definition"]
-
-
-def _encoded(output: Any) -> Any:
-    try:
-        return Raw(encode(output))
-    except TypeError:  # It holds a FieldError.
-        return output
-
-
-class _CachedValues:
-    """Completes the values of a type whose JSON is cached. A cached one costs by its length."""
-
-    def __init__(
-        self, complete: Complete, priced: int, json_cache: JsonCache, cache: SelectionCache
-    ) -> None:
-        """`priced` is the cost of its own fields, which the request or its list has counted."""
-        self._complete = complete
-        self._priced = priced
-        self._json_cache = json_cache
-        self._cache = cache
-
-    def __call__(self, value: Any) -> Any:
-        if json := self._cache.json.get(value):
-            if (cost := len(json) / BYTES_PER_UNIT - self._priced) > 0:
-                spend_copying(cost)
-            return Raw(json)
-        output = _encoded(self._complete(value))
-        if output.__class__ is Raw:
-            self._json_cache.keep(self._cache, value, bytes(output))
-        return output
-
-    def for_lists(self, complete_each: Complete) -> Complete:
-        """Usually every item is cached. Any other list goes to `complete_each`."""
-        cache = self._cache
-        known = cache.json
-
-        def complete_cached(items: Sequence[Any]) -> Any:
-            try:
-                found = [known[item] for item in items]
-            except KeyError:
-                return complete_each(items)
-            if len(found) > cache.most_joined:
-                spend_copying(sum(map(len, found)) / BYTES_PER_UNIT)
-                return list(map(Raw, found))
-            json = b",".join(found)
-            spend_copying(len(json) / BYTES_PER_UNIT)
-            # One piece for all the items. The encoder adds the brackets.
-            return [Raw(json)] if found else []
-
-        return complete_cached
-
-    def list_columns(self, complete_list: Complete, lists: Sequence[Any]) -> Columns:
-        """The same for several lists, with one charge for all that are cached."""
-        known, most, join = self._cache.json, self._cache.most_joined, b",".join
-        column, uncached = [], 0
-        for items in lists:
-            try:
-                if len(items) <= most:
-                    column.append(join([known[item] for item in items]))
-                    continue
-            except KeyError:
-                pass
-            column.append(json := encode(complete_list(items))[1:-1])
-            uncached += len(json)
-        spend_copying((sum(map(len, column)) - uncached) / BYTES_PER_UNIT)
-        return [b"[", column, b"]"]
 
 
 class Compiler:
@@ -165,16 +99,16 @@ class Compiler:
                 output[key] = value
             return output
 
-        if type_.name in self._json_cache.types:
-            cache = self._json_cache.for_selection(type_.name, _selection_key(fields))
-            priced = sum(each.cost(self._prices, with_lists=False) for each in fields)
-            return _CachedValues(complete_object, priced, self._json_cache, cache)
         if steps:
             compiled = [
                 CompiledField(key, get, complete, key in required, self.to_columns.get(complete))
                 for key, get, complete in steps
             ]
             self.to_columns[complete_object] = partial(object_columns, compiled)
+        if type_.name in self._json_cache.types:
+            cache = self._json_cache.for_selection(type_.name, _selection_key(fields))
+            priced = sum(each.cost(self._prices, with_lists=False) for each in fields)
+            return CachedValues(complete_object, priced, self._json_cache, cache)
         return complete_object
 
     def _list(self, selected: SelectedField, item_type: Any) -> Complete:
@@ -204,7 +138,7 @@ class Compiler:
                             if is_required:
                                 raise wrongly_null(selected)
                         elif complete:
-                            item = _encoded(complete(item)) if is_long else complete(item)
+                            item = encoded(complete(item)) if is_long else complete(item)
                     except Exception as error:
                         item = _failure(error, len(output), selected, is_required, output)
                     output.append(item)
@@ -221,15 +155,23 @@ class Compiler:
         if complete is None:
             self.to_columns[pass_scalars] = partial(scalar_list_columns, scalar_cost)
             return pass_scalars
-        if isinstance(complete, _CachedValues):
-            complete_list = complete.for_lists(complete_each)
-            self.to_columns[complete_list] = partial(complete.list_columns, complete_list)
-            return complete_list
-        if to_columns:
-            self.to_columns[complete_each] = partial(
-                object_list_columns, to_columns, item_cost, size
-            )
-        return complete_each
+        return self._list_of_required(complete, complete_each, item_cost, size)
+
+    def _list_of_required(
+        self, complete: Complete, complete_each: Complete, item_cost: int, size: int
+    ) -> Complete:
+        """The list's completer, with the quicker ways that its items allow."""
+        cached = complete if isinstance(complete, CachedValues) else None
+        to_columns = self.to_columns.get(cached.complete_afresh if cached else complete)
+        if to_columns is None:
+            return complete_each
+        afresh = partial(json_of_items, to_columns, item_cost, size)
+        if cached is None:
+            self.to_columns[complete_each] = partial(object_list_columns, afresh)
+            return complete_each
+        complete_list = cached.for_lists(complete_each)
+        self.to_columns[complete_list] = partial(cached.list_columns, complete_list, afresh)
+        return complete_list
 
 
 @cache
