@@ -18,7 +18,8 @@ class Exhausted(BaseException):
 class Meter:
     def __init__(self) -> None:
         self.left: float = inf
-        self.free_copying: float = 0
+        self.copying_left: float = 0
+        """A further allowance, which only `spend_copying` can use."""
 
 
 class _Meters(threading.local):
@@ -42,10 +43,10 @@ def spend(cost: float) -> None:
 def spend_copying(cost: float) -> None:
     """For copying cached JSON, which takes as much memory as making it, but next to no time."""
     meter = meters.current
-    if cost <= meter.free_copying:
-        meter.free_copying -= cost
+    if cost <= meter.copying_left:
+        meter.copying_left -= cost
         return
-    meter.left -= cost
+    meter.left -= cost  # As in `spend`, which would cost every cached list a call.
     if meter.left < 0:
         raise Exhausted
 

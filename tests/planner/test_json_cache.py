@@ -31,6 +31,14 @@ def test_equal_selections_share_a_cache_and_all_caches_share_a_bound():
     assert (rows[-1] in caches[1].json, large in caches[1].json) == (True, False)
 
 
+def test_a_value_that_is_kept_again_counts_once():
+    json_cache, first, again = JsonCache(100_000, TYPES), Row(), Row()
+    cache = json_cache.for_selection("Small", "a")
+    for row in [first, *[again] * 200]:
+        json_cache.keep(cache, row, b"1" * 1000)
+    assert list(cache.json) == [first, again]
+
+
 @pytest.mark.parametrize(("type_name", "most_alive"), [("Large", 23), ("Passing", 0)])
 def test_values_count_against_the_bound_or_are_not_kept_alive(type_name, most_alive):
     json_cache, alive, counts = JsonCache(100_000, TYPES), weakref.WeakSet(), []

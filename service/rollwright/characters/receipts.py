@@ -5,11 +5,10 @@ The checksum catches damage, not forgery: anyone can write a receipt.
 """
 
 import re
-from base64 import urlsafe_b64decode
 
 import msgspec
 from isal.isal_zlib import crc32
-from pybase64 import b64encode_as_string
+from pybase64 import b64decode, b64encode_as_string
 
 from rollwright import limits
 from rollwright.characters import format1
@@ -35,6 +34,7 @@ class _Content(Stored, frozen=True):
 
 
 _CHECKSUM_BYTES = 4
+_URL_SAFE = b"-_"
 _KEY = re.compile(r"[a-z0-9][a-z0-9._-]{0,39}")
 _LATER_FORMAT = re.compile(r"r[3-9][\w-]{20,}")
 _LONGEST_SEED = limits.SEED_LENGTH + len(f"/{limits.PARTY_SIZE}")
@@ -67,7 +67,7 @@ def fits_a_receipt(origin: Origin, steps: Steps) -> bool:
 def _as_text(prefix: str, payload: bytes) -> str:
     covered = payload if prefix == "r1" else prefix.encode() + payload
     checksum = crc32(covered).to_bytes(_CHECKSUM_BYTES)
-    return prefix + b64encode_as_string(payload + checksum, b"-_", padded=False)
+    return prefix + b64encode_as_string(payload + checksum, _URL_SAFE, padded=False)
 
 
 def read_receipt(receipt: str) -> tuple[Origin, Steps]:
@@ -80,7 +80,8 @@ def read_receipt(receipt: str) -> tuple[Origin, Steps]:
             raise newer_version("receipt")
         raise invalid_input("This is not a receipt: those start r1 or r2.")
     try:
-        payload = urlsafe_b64decode(receipt[2:] + "==")[:-_CHECKSUM_BYTES]
+        decoded = b64decode(receipt[2:], _URL_SAFE, padded=False, ignorechars=b"")
+        payload = decoded[:-_CHECKSUM_BYTES]
         if _as_text(prefix, payload) != receipt:
             raise damaged()
         origin, steps = _read_1(payload) if prefix == "r1" else _read_2(payload)

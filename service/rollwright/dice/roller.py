@@ -66,7 +66,7 @@ class _Roller:
             for face in block(key, label, index).translate(table, unfair):
                 if (following := branch[face]) is None:
                     following = self._follow(branch, face)
-                match following:  # Quicker than asking for its type.
+                match following:  # A list is an unfinished roll. This is quicker than `type`.
                     case [*_]:
                         branch = following
                     case _:

@@ -29,7 +29,8 @@ def new_seed() -> str:
 
 
 def block(key: bytes, label: str, index: int) -> bytes:
-    # What `hmac.new` calls, in two thirds of its time. `hmac.digest` gives up the interpreter lock.
+    # Not public, but all that `hmac.new` does, in two thirds of its time. `hmac.digest` would
+    # hand the interpreter to another thread at every block, and a party has hundreds.
     return hmac_new(key, f"rw1:{label}:{index}".encode(), "sha256").digest()
 
 

@@ -49,7 +49,7 @@ def answer_within(
     data: dict[str, Any] = {}
     answer = Answer(data, [])
     meter = meters.current
-    meter.left, meter.free_copying = allowance, copying
+    meter.left, meter.copying_left = allowance, copying
     try:
         for root in roots:
             try:
@@ -58,9 +58,9 @@ def answer_within(
                 answer.fail(root, error)
                 if answer.data is None:
                     break
-        answer.cost = allowance - meter.left + copying - meter.free_copying
+        answer.cost = allowance - meter.left + copying - meter.copying_left
     except Exhausted:
         return None
     finally:
-        meter.left, meter.free_copying = inf, 0
+        meter.left, meter.copying_left = inf, 0
     return answer

@@ -17,7 +17,7 @@ from graphql import (
 from graphql.utilities import coerce_input_literal, value_from_ast_untyped
 
 from rollwright.errors import invalid_input
-from rollwright.planner.completion import definition_of
+from rollwright.planner.selections import definition_of
 from rollwright.planner.variables import to_python
 
 Values = dict[str, Any]

@@ -10,15 +10,9 @@ from msgspec.json import encode
 
 from rollwright.meter import spend_copying
 from rollwright.planner.columns import LEAST_GROUP, Columns, Complete, JsonOfEach, joined_items
+from rollwright.planner.errors import encoded
 from rollwright.planner.json_cache import JsonCache, SelectionCache
 from rollwright.planner.selections import BYTES_PER_UNIT
-
-
-def encoded(output: Any) -> Any:
-    try:
-        return Raw(encode(output))
-    except TypeError:  # It holds a FieldError.
-        return output
 
 
 class CachedValues:
@@ -64,12 +58,13 @@ class CachedValues:
         return complete_cached
 
     def list_columns(
-        self, complete_list: Complete, afresh: JsonOfEach, lists: Sequence[Any]
+        self, complete_list: Complete, json_of_each: JsonOfEach, lists: Sequence[Any]
     ) -> Columns:
-        """The same for several lists, with one charge for all that are cached."""
+        """The same for several lists, which spends once for all that are cached."""
         known, most, join = self._cache.json, self._cache.most_joined, b",".join
         column: list[bytes] = []
-        others = {}
+        others: dict[int, Sequence[Any]] = {}
+        """By position: the lists that have an uncached item, or are too long to join here."""
         for items in lists:
             try:
                 if 1 < len(items) <= most:
@@ -86,16 +81,16 @@ class CachedValues:
         if len(others) < LEAST_GROUP:
             made = [encode(complete_list(items))[1:-1] for items in others.values()]
         else:
-            made = joined_items(partial(self._json_of_each, afresh), [*others.values()])
+            made = joined_items(partial(self._through_cache, json_of_each), [*others.values()])
         for at, json in zip(others, made, strict=True):
             column[at] = json
         return [b"[", column, b"]"]
 
-    def _json_of_each(self, afresh: JsonOfEach, values: Sequence[Any]) -> Iterator[bytes]:
+    def _through_cache(self, json_of_each: JsonOfEach, values: Sequence[Any]) -> Iterator[bytes]:
         """Those that are not cached are completed together."""
         found = list(map(self._cache.json.get, values))
         spend_copying(sum(map(len, filter(None, found))) / BYTES_PER_UNIT)
-        made = afresh([value for value, json in zip(values, found, strict=True) if not json])
+        made = json_of_each([value for value, json in zip(values, found, strict=True) if not json])
         for value, json in zip(values, found, strict=True):
             if not json:
                 self._json_cache.keep(self._cache, value, json := next(made))

@@ -14,6 +14,7 @@ from msgspec import Struct
 from msgspec.json import encode
 
 from rollwright.meter import spend
+from rollwright.planner.selections import SelectedField
 
 type Complete = Callable[[Any], Any]
 type Columns = list[bytes | Iterable[bytes]]
@@ -32,7 +33,7 @@ _GROUP_COST = 64_000
 class CompiledField(Struct, frozen=True, gc=False):
     """One selected field of an object type."""
 
-    key: str
+    selected: SelectedField
     get: Complete
     complete: Complete | None
     is_required: bool
@@ -75,7 +76,7 @@ def _merged(columns: Columns) -> Iterator[Iterable[bytes]]:
 def object_columns(fields: list[CompiledField], sources: Sequence[Any]) -> Columns:
     columns: Columns = []
     for field in fields:
-        columns.append(b'%b"%b":' % (b"," if columns else b"{", field.key.encode()))
+        columns.append(b'%b"%b":' % (b"," if columns else b"{", field.selected.key.encode()))
         columns += _field_columns(field, list(map(field.get, sources)))
     return [*columns, b"}"]
 
@@ -84,7 +85,7 @@ def _field_columns(field: CompiledField, values: list[Any]) -> Columns:
     complete = field.complete
     if (complete or field.is_required) and None in values:
         if field.is_required:
-            raise TypeError(f"{field.key} is null")
+            raise TypeError(f"{field.selected.key} is null")
         values = [complete(value) if complete and value is not None else None for value in values]
     elif field.to_columns:
         return field.to_columns(values)
@@ -111,7 +112,7 @@ def joined_items(json_of_each: JsonOfEach, lists: Sequence[Any]) -> list[bytes]:
 def json_of_items(
     to_columns: ToColumns, item_cost: float, size: int, items: Sequence[Any]
 ) -> Iterator[bytes]:
-    """Charges for all the items, and completes `size` of them at a time."""
+    """Spends for all the items, and completes `size` of them at a time."""
     spend(item_cost * len(_without_nulls(items)))
     groups = batched(items, size, strict=False)
     return chain.from_iterable(_rows(to_columns, group) for group in groups)

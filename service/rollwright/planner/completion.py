@@ -18,7 +18,7 @@ from graphql import (
 from msgspec import Raw
 
 from rollwright.meter import spend
-from rollwright.planner.cached_values import CachedValues, encoded
+from rollwright.planner.cached_values import CachedValues
 from rollwright.planner.columns import (
     LARGEST_GROUP,
     LEAST_GROUP,
@@ -32,18 +32,15 @@ from rollwright.planner.columns import (
     object_list_columns,
     scalar_list_columns,
 )
-from rollwright.planner.errors import FieldError, field_error_at, take_errors
+from rollwright.planner.errors import FieldError, encoded, field_error_at, take_errors
 from rollwright.planner.json_cache import JsonCache
-from rollwright.planner.selections import Prices, SelectedField
+from rollwright.planner.selections import Prices, SelectedField, definition_of
 
 _attribute_getter = cache(attrgetter)
 _ERROR_COST = 20
 _INTEGER_COST = 1 / 8
 _EMPTY = ()
-
-
-def definition_of(element: Any) -> Any:
-    return element.extensions["strawberry-definition"]
+"""Python has only one, and it needs no completing."""
 
 
 class Compiler:
@@ -81,35 +78,36 @@ class Compiler:
         return complete_member
 
     def _object(self, type_: GraphQLObjectType, fields: list[SelectedField]) -> Complete:
-        steps = [(each.key, _getter(each), self.completer(each)) for each in fields]
-        by_key = {each.key: each for each in fields}
-        required = {each.key for each in fields if is_non_null_type(each.field.type)}
+        compiled = list(map(self._field, fields))
+        # Plain tuples are the quickest to take apart.
+        readers = [(each.selected.key, each.get, each.complete, each) for each in compiled]
 
         def complete_object(source: Any) -> dict[str, Any]:
             output: dict[str, Any] = {}
-            for key, get, complete in steps:
+            for key, get, complete, field in readers:
                 try:
                     if (value := get(source)) is None:
-                        if key in required:
-                            raise wrongly_null(by_key[key])
+                        if field.is_required:
+                            raise wrongly_null(field.selected)
                     elif complete is not None and value is not _EMPTY:
                         value = complete(value)
                 except Exception as error:
-                    value = _failure(error, key, by_key[key], key in required, output)
+                    value = _failure(error, key, field.selected, field.is_required, output)
                 output[key] = value
             return output
 
-        if steps:
-            compiled = [
-                CompiledField(key, get, complete, key in required, self.to_columns.get(complete))
-                for key, get, complete in steps
-            ]
+        if compiled:
             self.to_columns[complete_object] = partial(object_columns, compiled)
         if type_.name in self._json_cache.types:
             cache = self._json_cache.for_selection(type_.name, _selection_key(fields))
             priced = sum(each.cost(self._prices, with_lists=False) for each in fields)
             return CachedValues(complete_object, priced, self._json_cache, cache)
         return complete_object
+
+    def _field(self, selected: SelectedField) -> CompiledField:
+        complete, is_required = self.completer(selected), is_non_null_type(selected.field.type)
+        to_columns = self.to_columns.get(complete)
+        return CompiledField(selected, _getter(selected), complete, is_required, to_columns)
 
     def _list(self, selected: SelectedField, item_type: Any) -> Complete:
         complete, is_required = self.completer(selected, item_type), is_non_null_type(item_type)
@@ -165,12 +163,12 @@ class Compiler:
         to_columns = self.to_columns.get(cached.complete_afresh if cached else complete)
         if to_columns is None:
             return complete_each
-        afresh = partial(json_of_items, to_columns, item_cost, size)
+        json_of_each = partial(json_of_items, to_columns, item_cost, size)
         if cached is None:
-            self.to_columns[complete_each] = partial(object_list_columns, afresh)
+            self.to_columns[complete_each] = partial(object_list_columns, json_of_each)
             return complete_each
         complete_list = cached.for_lists(complete_each)
-        self.to_columns[complete_list] = partial(cached.list_columns, complete_list, afresh)
+        self.to_columns[complete_list] = partial(cached.list_columns, complete_list, json_of_each)
         return complete_list
 
 

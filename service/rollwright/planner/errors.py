@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from graphql import GraphQLError
+from msgspec import Raw
+from msgspec.json import encode
 
 from rollwright.errors import Code, RollwrightError
 
@@ -104,6 +106,14 @@ def field_error_at(
         located.path.insert(0, key)
     failure.__context__ = None
     return failure.with_traceback(None)
+
+
+def encoded(output: Any) -> Any:
+    """A completed value as JSON, unless it holds a failure."""
+    try:
+        return Raw(encode(output))
+    except TypeError:
+        return output
 
 
 def take_errors(output: Any) -> list[LocatedError]:

@@ -56,6 +56,8 @@ class JsonCache:
         if held > _LARGEST_VALUE or size > self._capacity:
             return
         with self._lock:
+            if value in cache.json:
+                return
             if self._used + size > self._capacity:
                 # Weak entries stay counted when their values have gone, as most soon do.
                 self._empty([each for each in self._filled if not each.size_of])

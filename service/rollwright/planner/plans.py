@@ -37,6 +37,7 @@ _WORTH_CACHING = 2_000
 _MOST_COPYING = MEGABYTE // BYTES_PER_UNIT
 """How much cached JSON an answer may copy on the event loop, beyond its allowance."""
 _RUNS_BETWEEN_TRIES = 16
+"""After a try at that has run out, so many of the plan's runs go straight to a thread."""
 
 
 class Plan:
@@ -80,14 +81,17 @@ class Plan:
                 if len(roots) == 1:
                     answer = await self._run_field(roots[0], variables, cost, work)
                 else:
-                    answer = await self._run_in_turn(variables, cost, work)
+                    answer = await self._run_in_order(variables, cost, work)
             finally:
                 scheduler.waiting -= 1
         else:
             find = partial(_resolved, variables)
-            tried = answer_within(roots, find, HEAVY_COST) if cost <= HEAVY_COST else None
-            if HEAVY_COST < cost <= HEAVY_COST + min(copying, _MOST_COPYING):
+            if cost <= HEAVY_COST:
+                tried = answer_within(roots, find, HEAVY_COST)
+            elif cost <= HEAVY_COST + min(copying, _MOST_COPYING):
                 tried = await self._try_copying(find, cost)
+            else:
+                tried = None
             answer = tried or await self._compute_on_thread(roots, find, cost, 0)
             answer.is_cacheable = self._is_cacheable and not answer.errors
         answer.operation = self._only_field
@@ -117,11 +121,11 @@ class Plan:
         if self._runs_until_try:
             self._runs_until_try -= 1
             return None
-        await self._scheduler.wait_for_turn(cost)
+        await self._scheduler.admit_and_take_turn(cost)
         if caller_is_gone():
             return _failed(self._roots[0], caller_gone())
         answer = answer_within(self._roots, find, HEAVY_COST, _MOST_COPYING)
-        if answer is None:  # Its values were not cached, and may never be.
+        if answer is None:  # It will probably run out next time too.
             self._runs_until_try = _RUNS_BETWEEN_TRIES
         return answer
 
@@ -183,7 +187,7 @@ class Plan:
         except Exception as error:
             return _failed(root, error)
 
-    async def _run_in_turn(self, variables: Values, cost: int, work: RequestWork) -> Answer:
+    async def _run_in_order(self, variables: Values, cost: int, work: RequestWork) -> Answer:
         answer = Answer({}, [])
         refusal: RollwrightError | None = None
         with holding(so_far := Charge(0)):

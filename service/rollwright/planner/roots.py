@@ -12,9 +12,9 @@ from msgspec.json import encode
 from rollwright.errors import RollwrightError
 from rollwright.planner.arguments import Values, keywords_builder
 from rollwright.planner.cohorts import Cohorts
-from rollwright.planner.completion import Compiler, definition_of, wrongly_null
+from rollwright.planner.completion import Compiler, wrongly_null
 from rollwright.planner.errors import LocatedError, take_errors
-from rollwright.planner.selections import Prices, SelectedField
+from rollwright.planner.selections import Prices, SelectedField, definition_of
 
 
 class RootField:
@@ -38,7 +38,6 @@ class RootField:
         self.key = selected.key
         self.is_required = is_non_null_type(selected.field.type)
         self._value_cost = selected.cost(prices)
-        self._copying_cost = compiler.copying_cost(selected)
         self._repeats = selected.repeats()
         self._complete: Callable[[Any], Any] | None = None
         self._source = source
@@ -56,6 +55,7 @@ class RootField:
         self.waits = iscoroutinefunction(self.resolver)
         self.is_cacheable: bool = metadata.get("is_cacheable", False)
         self.estimate: Callable[..., tuple[int, int]] | None = metadata.get("estimate")
+        self._copying_cost = compiler.copying_cost(selected) if self.estimate else 0
         # Work stands for the parts whose size only the arguments or the store know.
         self.cost: int = self._value_cost + metadata.get("work", 0) * self._repeats
 

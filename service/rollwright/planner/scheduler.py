@@ -12,9 +12,10 @@ from rollwright.planner.errors import LocatedError, RequestError
 from rollwright.turns import next_turn
 
 HEAVY_COST = 12_000
-"""Work that costs more runs on a thread. A unit of cost is at most about a microsecond."""
+"""Work that costs more runs on a thread, unless the excess only copies cached JSON.
+A unit of cost is at most about a microsecond."""
 
-_PASSES_FOR_A_LOOKUP = 3
+_TURNS_FOR_A_LOOKUP = 3
 """How many turns of the event loop it takes to accept a lookup, read it and answer it."""
 _MOST_QUEUED_COST = 4 * limits.REQUEST_BUDGET
 
@@ -24,7 +25,7 @@ def overloaded() -> RollwrightError:
 
 
 class Scheduler:
-    """Decides whether work runs on the event loop, on a thread, or not at all."""
+    """Admits work, and gives heavy work a thread or a turn of its own on the event loop."""
 
     def __init__(self, most_waiting: int) -> None:
         self._most_waiting = most_waiting
@@ -53,12 +54,12 @@ class Scheduler:
     async def take_turn(self) -> None:
         """Await this before some milliseconds of work on the loop: others run between any two."""
         async with self._turn:
-            for _ in range(_PASSES_FOR_A_LOOKUP):
+            for _ in range(_TURNS_FOR_A_LOOKUP):
                 await next_turn()
             self.owes_a_turn = False
 
-    async def wait_for_turn(self, cost: int) -> None:
-        """The same for heavy work, which is admitted and counted as if it waited for a thread."""
+    async def admit_and_take_turn(self, cost: int) -> None:
+        """For heavy work, which counts as queued while it waits."""
         self.admit(cost)
         self._queued_cost += cost
         try:

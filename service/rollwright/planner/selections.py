@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping
+from sys import intern
 from typing import Any, NamedTuple
 
 from graphql import (
@@ -30,6 +31,12 @@ BYTES_PER_UNIT = 16
 _INTROSPECTION_WEIGHT = 8
 _LONG_KEY = 64
 _MOST_VISITS = 10 * limits.QUERY_FIELDS
+_LEAF: Mapping[Any, Any] = {}
+
+
+def definition_of(element: Any) -> Any:
+    """Strawberry's record of one of graphql-core's types, fields or arguments."""
+    return element.extensions["strawberry-definition"]
 
 
 class Prices(NamedTuple):
@@ -50,7 +57,7 @@ class SelectedField(Struct, frozen=True, gc=False):
     parent: GraphQLObjectType
     field: GraphQLField
     locations: tuple[Location, ...]
-    children: dict[GraphQLObjectType, list[SelectedField]]
+    children: Mapping[GraphQLObjectType, list[SelectedField]]
     """By the object types that its value may have; empty for a leaf."""
 
     def cost(self, prices: Prices, *, with_lists: bool = True) -> int:
@@ -114,7 +121,9 @@ class FieldCollector:
     def select(
         self, parent: GraphQLObjectType, nodes: list[FieldNode], depth: int = 1
     ) -> SelectedField:
-        key, name = (nodes[0].alias or nodes[0].name).value, nodes[0].name.value
+        # Plans have thousands of fields, so they share their names and one empty `children`.
+        name = intern(nodes[0].name.value)
+        key = nodes[0].alias.value if nodes[0].alias else name
         field = self._schema.get_field(parent, name)
         assert field is not None
         sets = [node.selection_set for node in nodes if node.selection_set]
@@ -129,7 +138,7 @@ class FieldCollector:
         }
         tokens = [node.loc.start_token for node in nodes if node.loc]
         locations = tuple([(token.line, token.column) for token in tokens])
-        return SelectedField(key, name, parent, field, locations, children)
+        return SelectedField(key, name, parent, field, locations, children or _LEAF)
 
     def _field_nodes(
         self, parent: GraphQLObjectType, selection_set: SelectionSetNode, spread: set[str]

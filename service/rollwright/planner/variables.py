@@ -22,8 +22,8 @@ from graphql.utilities import coerce_input_literal
 
 from rollwright import limits
 from rollwright.errors import Code
-from rollwright.planner.completion import definition_of
 from rollwright.planner.errors import MOST_ERRORS, RequestError
+from rollwright.planner.selections import definition_of
 
 MALFORMED_JSON = (msgspec.DecodeError, UnicodeError, RecursionError)
 

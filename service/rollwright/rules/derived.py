@@ -20,8 +20,11 @@ Inputs = tuple[Any, ...]
 """The current scores, then the base scores, each in the game's order, and last the options.
 None stands for a score that is not given, or that the tables lack."""
 
-_MOST_REMEMBERED = 4096
+_MOST_CACHED = 4096
+_MOST_CACHED_IN_A_GAME = 10 * _MOST_CACHED
+"""An entry takes about 120 bytes."""
 _FEW_INPUTS = 3
+"""The usual scores of so many attributes have few enough combinations to cache."""
 
 
 class DerivedValue(Value, frozen=True, eq=False):
@@ -43,17 +46,21 @@ class TextValue(Value, frozen=True):
 
 
 type KeyOf = Callable[[Inputs], Hashable]
-type Memo = tuple[
-    dict[Hashable, DerivedValue | None], KeyOf, Callable[[Inputs], DerivedValue | None]
-]
-"""The values remembered so far, the key to look under, and what works out any other."""
+type WorkOut = Callable[[Inputs], DerivedValue | None]
+type Lookup = tuple[dict[Hashable, DerivedValue | None], KeyOf, WorkOut]
+"""The cached values, the key to look under, and what works out any other. A plain tuple, so that
+finding a value takes no method call."""
 
 
 class Derivation:
     """Works out one derived value. While nothing is chosen or rolled, it goes by scores alone."""
 
     def __init__(
-        self, rule: DerivedRule | RolledRule, names: Namespace, input_names: Sequence[str]
+        self,
+        rule: DerivedRule | RolledRule,
+        names: Namespace,
+        input_names: Sequence[str],
+        capacity: int,
     ) -> None:
         self.rule = rule
         self.source = names[rule.key]
@@ -65,9 +72,10 @@ class Derivation:
         formula = _formula_of_scores(rule, self._input_names)
         places = {name: at for at, name in enumerate(self._input_names)}
         self._evaluate = formula.evaluator(places) if formula else None
-        self._remembered: dict[Hashable, DerivedValue | None] = {}
+        self._by_key: dict[Hashable, DerivedValue | None] = {}
+        self._capacity = capacity
         self._key_of = _key_function(self._positions, formula)
-        self.memo: Memo = self._remembered, self._key_of, self._work_out
+        self.lookup: Lookup = self._by_key, self._key_of, self._work_out
 
     def _work_out(self, inputs: Inputs) -> DerivedValue | None:
         own = [inputs[at] for at in self._positions]
@@ -77,8 +85,8 @@ class Derivation:
             pairs = zip(self._input_names, own, strict=True)
             given = {name: value for name, value in pairs if value is not None}
             derived = self.within(Scope(self._names, given, {}))
-        if len(self._remembered) < _MOST_REMEMBERED:
-            self._remembered[self._key_of(inputs)] = derived
+        if len(self._by_key) < self._capacity:
+            self._by_key[self._key_of(inputs)] = derived
         return derived
 
     def within(self, scope: Scope) -> DerivedValue | None:
@@ -92,17 +100,22 @@ class Derivation:
             return derived
         rule = self.rule
         derived = DerivedValue(rule.key, rule.name, float(exact), rule.note, exact)
-        if len(self._by_value) < _MOST_REMEMBERED:
+        if len(self._by_value) < _MOST_CACHED:
             self._by_value[ratio] = derived
         return derived
 
 
-def derived_from(inputs: Inputs, memos: Sequence[Memo]) -> list[DerivedValue]:
+def capacity_of_each(count: int) -> int:
+    """How many entries each may cache, when so many values of a game go by scores alone."""
+    return min(_MOST_CACHED, _MOST_CACHED_IN_A_GAME // max(count, 1))
+
+
+def derived_from(inputs: Inputs, lookups: Sequence[Lookup]) -> list[DerivedValue]:
     """The values that these scores give. Most are looked up."""
     values = []
-    for remembered, key_of, work_out in memos:
+    for cached, key_of, work_out in lookups:
         try:
-            found = remembered[key_of(inputs)]
+            found = cached[key_of(inputs)]
         except KeyError:
             found = work_out(inputs)
         if found is not None:
@@ -124,7 +137,7 @@ def _key_function(positions: list[int], formula: Formula | None) -> KeyOf:
         return lambda _: None
     pick = itemgetter(*positions)
     if len(positions) > _FEW_INPUTS and formula and has_names_in_one_sum(formula.root):
-        # Many scores have too many combinations to remember, but few sums.
+        # Their sums are far fewer than their combinations.
         return lambda inputs: own if None in (own := pick(inputs)) else sum(own)
     return pick
 

@@ -7,7 +7,14 @@ from msgspec.structs import replace
 
 from rollwright.rules.attributes import Attribute, AttributeScore, ModifierValue
 from rollwright.rules.choice_format import RolledRule
-from rollwright.rules.derived import Derivation, DerivedValue, Inputs, TextValue, derived_from
+from rollwright.rules.derived import (
+    Derivation,
+    DerivedValue,
+    Inputs,
+    TextValue,
+    capacity_of_each,
+    derived_from,
+)
 from rollwright.rules.format import DerivedRule, ModifierKind, TextRule
 from rollwright.rules.names import Namespace, as_text
 from rollwright.rules.scope import OPTIONS, Held, Scope
@@ -61,8 +68,11 @@ class SheetMaker:
         self._names = names
         keys = [attribute.key for attribute in attributes]
         self._input_names = [*keys, *(f"{key}.base" for key in keys), OPTIONS]
-        self._derivations = [Derivation(rule, names, self._input_names) for rule in numbers]
-        self._of_scores = [each.memo for each in self._derivations if not each.source.waits]
+        capacity = capacity_of_each(sum(not names[rule.key].waits for rule in numbers))
+        self._derivations = [
+            Derivation(rule, names, self._input_names, capacity) for rule in numbers
+        ]
+        self._of_scores = [each.lookup for each in self._derivations if not each.source.waits]
         self._texts = texts
         self.keys = [rule.key for rule in numbers] + [rule.key for rule in texts]
         self._has_plain_texts = any(not names[rule.key].waits for rule in texts)

@@ -1,6 +1,5 @@
-"""Assembles the Starlette application of one worker."""
+"""Assembles the ASGI application of one worker."""
 
-import asyncio
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -11,9 +10,7 @@ from typing import Any
 
 import msgspec
 from msgspec.json import encode
-from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
-from starlette.websockets import WebSocket
 
 from rollwright.api.costs import PRICES
 from rollwright.api.graphql.http import GraphQLOverHttp
@@ -29,7 +26,7 @@ from rollwright.memory import MEGABYTE, MemoryLimit
 from rollwright.planner import Planner, Scheduler
 from rollwright.play.service import Service
 from rollwright.rules.catalog import Catalog, load_catalog
-from rollwright.server.connections import Connection, enter_request
+from rollwright.server.connections import Connection
 from rollwright.server.endpoint_app import EndpointApp
 from rollwright.server.health import Health
 from rollwright.server.metrics import Metrics
@@ -42,6 +39,7 @@ from rollwright.server.runtime import most_connections, stop_with_parent, tune_r
 from rollwright.server.serving import with_checked_store
 from rollwright.server.settings import HANDOVER_VARIABLE, SettingError, Settings, read_settings
 from rollwright.server.slots import Slots
+from rollwright.server.socket_limit import SocketLimit
 from rollwright.shapes import public_fields
 from rollwright.store import open_store
 from rollwright.text import misspelt
@@ -113,7 +111,7 @@ def _assemble(settings: Settings, metrics_folder: Path | None, *, is_worker: boo
     )
     apps = {each.path: app_of(each) for each in endpoints}
     not_found = app_of(Endpoint("/{unknown:path}", "other", {}))
-    limited_sockets = _SocketLimit(sockets, settings.max_sockets, metrics, proxies)
+    limited_sockets = SocketLimit(sockets, settings.max_sockets, metrics, proxies)
     return routed(apps, not_found, limited_sockets, settings.prefix, lifespan)
 
 
@@ -137,26 +135,3 @@ def _openapi_endpoint(settings: Settings, catalog: Catalog) -> Endpoint:
         return Response(body, cache_control=b"no-cache", is_constant=True)
 
     return Endpoint("/openapi.json", "other", {"GET": answer})
-
-
-class _SocketLimit:
-    def __init__(self, app: ASGIApp, most: int, metrics: Metrics, proxies: Proxies) -> None:
-        self._proxies = proxies
-        self._app = app
-        self._slots = Slots(most)
-        self._metrics = metrics
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        address = self._proxies.client_of(scope, dict(scope["headers"]))
-        connection, task = enter_request(scope, address), asyncio.current_task()
-        assert task
-        drop = connection.drop if connection else task.cancel
-        if not self._slots.take(drop, address):
-            busy = PlainTextResponse(status_code=503, headers={"retry-after": "1"})
-            return await WebSocket(scope, receive, send).send_denial_response(busy)
-        self._metrics.set_sockets(len(self._slots))
-        try:
-            return await self._app(scope, receive, send)
-        finally:
-            self._slots.release(drop)
-            self._metrics.set_sockets(len(self._slots))

@@ -131,17 +131,17 @@ class EndpointApp:
             await next_turn()
         headers = [b"x-request-id: " + identifier, *response.headers]
         headers += _OPEN_CORS if self._origins is None else self._cors_headers(request_headers)
-        body, packed = response.body, None
+        body, compressed = response.body, None
         if response.is_constant:
-            digest, packed = self._constants[body]
+            digest, compressed = self._constants[body]
         elif response.pieces or len(body) > _MOST_SENT_WHOLE:
-            del body
+            del body  # Or it would be held, uncounted, while its gzip is sent.
             return await self._send_large(scope, request_headers, response, headers, started, send)
         else:
             digest = digest_of(body) if response.cache_control else ""
         self._finish(scope, request_headers, response, headers, digest, started)
         if len(body) >= _LEAST_COMPRESSED and _choose_gzip(request_headers, response, headers):
-            body = packed or gzipped(body)
+            body = compressed or gzipped(body)
         if response.status == 304:
             body = b""
         elif len(body) > _MOST_SENT_WHOLE:
@@ -244,7 +244,7 @@ class EndpointApp:
 
 async def _read_body(request_headers: dict[bytes, bytes], receive: Receive) -> bytes:
     declared = request_headers.get(b"content-length", b"")
-    if len(declared) > 5 and int(declared) > limits.BODY_BYTES:
+    if declared and int(declared) > limits.BODY_BYTES:
         raise _BodyTooLargeError
     body = b""
     while True:

@@ -62,7 +62,8 @@ class Metrics:
 
     def count_message(self, operation: str | None, codes: Sequence[Code]) -> None:
         row = self._rows.get(("websocket", operation)) or self._rows["websocket", None]
-        self._cells[row + (2 if codes else 0)] += 1
+        status = 400 if codes else 200
+        self._cells[row + status // 100 - 2] += 1
         for code in codes:
             self._cells[self._errors[code]] += 1
 

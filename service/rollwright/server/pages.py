@@ -66,13 +66,13 @@ def _served_name(file: Path) -> str:
 
 
 @cache
-def _content(file: Path, unpack: bool) -> bytes:
+def _content(file: Path, decompress: bool) -> bytes:
     content = file.read_bytes()
     if file.suffix == ".html":
         return _VERSIONED_LINK.sub(
             lambda link: link[0] + _version(file.parent / link[1].decode()), content
         )
-    return gzip.decompress(content) if unpack else content
+    return gzip.decompress(content) if decompress else content
 
 
 @cache
@@ -86,11 +86,11 @@ def _response(request: Request, file: Path, policy: bytes) -> Response:
         b"x-content-type-options: nosniff",
         b"referrer-policy: no-referrer",
     ]
-    is_packed = file.suffix == ".gz"
-    takes_packed = takes_gzip(request.headers)
-    if is_packed and takes_packed:
+    is_gzipped = file.suffix == ".gz"
+    takes_gzipped = takes_gzip(request.headers)
+    if is_gzipped and takes_gzipped:
         headers.append(GZIPPED)
-    body = _content(file, is_packed and not takes_packed)
+    body = _content(file, is_gzipped and not takes_gzipped)
     # During an upgrade, a replica may be asked for another version than its own.
     is_versioned = request.query == b"v=" + _version(file)
     content_type = _CONTENT_TYPES.get(Path(_served_name(file)).suffix, b"text/plain; charset=utf-8")

@@ -42,8 +42,8 @@ class ConstantBodies(ByteCache[bytes, tuple[str, bytes]]):
     """
 
     def __missing__(self, body: bytes) -> tuple[str, bytes]:
-        packed = gzipped(body)
-        return self.keep(body, (digest_of(body), packed), len(body) + len(packed) + 512)
+        compressed = gzipped(body)
+        return self.keep(body, (digest_of(body), compressed), len(body) + len(compressed) + 512)
 
 
 class LargeBody:

@@ -19,7 +19,7 @@ from rollwright.api.rest.examples import Examples
 from rollwright.api.rest.fields import FIELDS, FIELDS_DESCRIPTION
 from rollwright.api.rest.idempotency import HEADER, header_description
 from rollwright.api.rest.routes import ROUTES
-from rollwright.planner.completion import definition_of
+from rollwright.planner.selections import definition_of
 from rollwright.version import __version__
 
 Json = dict[str, Any]
