@@ -47,7 +47,7 @@ class Query:
 
 class Asker:
     def __init__(self, scheduler):
-        self.places = []
+        self.scheduler, self.places = scheduler, []
         self.row = Row(gems=[Gem(name="x" * 20) for _ in range(GEMS_IN_A_ROW)])
         prices, shared = Prices({"Query.rows": 1}, {}, GEMS_IN_A_ROW), {"Gem": lambda _: 0}
         planner = Planner(strawberry.Schema(Query), self, prices, scheduler, {}, shared)
@@ -109,6 +109,14 @@ async def test_others_run_between_any_two(asker):
     looking.cancel()
     assert asker.places.count("loop") == 5
     assert "loop loop" not in " ".join(asker.places)
+
+
+async def test_light_work_that_takes_a_turn_waits_behind_only_one(asker):
+    tasks = [asyncio.create_task(asker.ask(500)) for _ in range(10)]
+    await asyncio.sleep(0)
+    await asker.scheduler.take_turn()
+    assert asker.places == ["loop"]
+    await asyncio.gather(*tasks)
 
 
 async def test_too_many_are_refused_and_those_that_leave_free_their_places(asker):

@@ -118,14 +118,15 @@ class WatchedGem:
         return 1 if name == "number" else []
 
 
-async def test_new_values_are_read_a_field_at_a_time_and_then_not_again(planner, source):
+async def test_new_values_are_read_a_field_at_a_time_and_once(planner, source):
     reads = []
-    gems = ([WatchedGem(reads), WatchedGem(reads)] for _ in range(20))
+    shared = WatchedGem(reads)
+    gems = ([WatchedGem(reads), shared] for _ in range(20))
     source["rows"] = [Row(numbers=[], gaps=[], parts=[], gems=each) for each in gems]
     operation = planner.compile("{ rows { gems { number words } } }")
     for _ in range(2):
         await operation.execute({})
-        assert reads == ["number"] * 40 + ["words"] * 40
+        assert reads == ["number"] * 21 + ["words"] * 21
 
 
 @pytest.mark.parametrize("field", ["numbers", "parts { words }", "gems { number words }"])

@@ -87,11 +87,15 @@ class CachedValues:
         return [b"[", column, b"]"]
 
     def _through_cache(self, json_of_each: JsonOfEach, values: Sequence[Any]) -> Iterator[bytes]:
-        """Those that are not cached are completed together."""
-        found = list(map(self._cache.json.get, values))
-        spend_copying(sum(map(len, filter(None, found))) / BYTES_PER_UNIT)
-        made = json_of_each([value for value, json in zip(values, found, strict=True) if not json])
-        for value, json in zip(values, found, strict=True):
-            if not json:
-                self._json_cache.keep(self._cache, value, json := next(made))
-            yield json
+        """Those that are not cached are completed together, and each only once."""
+        known = self._cache.json
+        found = {value: known.get(value, b"") for value in values}
+        missing = [value for value, json in found.items() if not json]
+        made_bytes = 0
+        for value, json in zip(missing, json_of_each(missing), strict=True):
+            self._json_cache.keep(self._cache, value, json)
+            found[value] = json
+            made_bytes += len(json)
+        rows = [found[value] for value in values]
+        spend_copying((sum(map(len, rows)) - made_bytes) / BYTES_PER_UNIT)
+        return iter(rows)

@@ -36,6 +36,8 @@ class Scheduler:
         self.large_reads = asyncio.Semaphore(3)
         """Held while a large stored value waits for a thread, so that few are in memory."""
         self._turn = asyncio.Lock()
+        self._heavy_turn = asyncio.Lock()
+        """So that light work which takes a turn waits behind one heavy job, and not all."""
         self.owes_a_turn = False
         """Set after long work on the loop: until others have run, more such work must wait."""
 
@@ -63,7 +65,8 @@ class Scheduler:
         self.admit(cost)
         self._queued_cost += cost
         try:
-            await self.take_turn()
+            async with self._heavy_turn:
+                await self.take_turn()
         finally:
             self._queued_cost -= cost
 
