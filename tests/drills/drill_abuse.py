@@ -110,6 +110,11 @@ HEAVY = {
     "odds of 100d100": lambda: ("/v1/odds", {"formula": f"100d100 + {next(_numbers)}"}),
     "odds of 20d20kh10": lambda: ("/v1/odds", {"formula": f"20d20kh10 + {next(_numbers)}"}),
     "parties of 1,000": lambda: ("/v1/parties", {"system": "gaianar", "size": 1000}),
+    # These are mostly cached JSON, so they are made on the event loop.
+    "parties of 80, with dice and sheets": lambda: (
+        "/v1/parties?fields=rolls.dice,sheet.attributes,sheet.derived",
+        {"system": "gaianar", "size": 80},
+    ),
     "new 7,900-token queries": lambda: ("/graphql", {"query": unique(f"{{ {_LOOKUPS} }}")}),
 }
 
