@@ -23,7 +23,7 @@ from graphql import (
 
 from rollwright.api.graphql.schema import schema as real_schema
 from rollwright.errors import RollwrightError, invalid_input
-from rollwright.planner import Planner, Prices, RequestError, Scheduler, completion
+from rollwright.planner import Planner, Prices, RequestError, completion
 from rollwright.play.service import Service
 from rollwright.server.app import make_planner
 
@@ -305,12 +305,6 @@ def quiet():
 def small_groups(monkeypatch):
     """Generated lists are short, and a long one would seldom be free of errors."""
     monkeypatch.setattr(completion, "LEAST_GROUP", 3)
-
-
-@pytest.fixture
-def scheduler():
-    yield (made := Scheduler(8))
-    made.close()
 
 
 async def test_nulls_errors_defaults_and_serial_mutations(scheduler):

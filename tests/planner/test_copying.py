@@ -2,7 +2,6 @@
 
 import asyncio
 import threading
-from contextlib import closing
 
 import pytest
 import strawberry
@@ -10,7 +9,7 @@ from msgspec.json import decode, encode
 
 from rollwright.errors import Code
 from rollwright.meter import spend
-from rollwright.planner import Planner, Prices, RequestError, Scheduler
+from rollwright.planner import Planner, Prices, RequestError
 from rollwright.planner.scheduler import HEAVY_COST
 
 pytestmark = pytest.mark.anyio
@@ -66,11 +65,10 @@ class Asker:
 
 
 @pytest.fixture
-async def asker():
-    with closing(Scheduler(8)) as scheduler:
-        await (made := Asker(scheduler)).ask(1)
-        made.places.clear()
-        yield made
+async def asker(scheduler):
+    await (made := Asker(scheduler)).ask(1)
+    made.places.clear()
+    return made
 
 
 async def test_it_costs_the_same_on_the_loop_as_on_a_thread(asker):

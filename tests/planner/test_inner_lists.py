@@ -1,6 +1,5 @@
 """The lists inside a long list are completed together, with the answer that stock gives."""
 
-from contextlib import closing
 from random import Random
 
 import pytest
@@ -10,7 +9,7 @@ from msgspec.json import decode, encode
 from rollwright import limits
 from rollwright.api.graphql.schema import schema as real_schema
 from rollwright.api.rest.fields import selection_set
-from rollwright.planner import Planner, Prices, RequestError, Scheduler
+from rollwright.planner import Planner, Prices, RequestError
 from rollwright.play.service import Service
 from rollwright.server.app import make_planner
 
@@ -75,12 +74,6 @@ def make_rows(seed, null_chance, new_chance):
         )
         for _ in range(random.choice([12, 40, 140]))
     ]
-
-
-@pytest.fixture
-def scheduler():
-    with closing(Scheduler(8)) as made:
-        yield made
 
 
 @pytest.fixture

@@ -50,10 +50,9 @@ class Compiler:
         self.to_columns: dict[Complete | None, ToColumns] = {}
         """By completer, for those that have a quicker way with several values."""
 
-    def copying_cost(self, selected: SelectedField) -> int:
-        """The part of a field's cost that is only copying, once the JSON cache has its values."""
-        when_cached = self._prices._replace(free_items=self._json_cache.types)
-        return selected.cost(self._prices) - selected.cost(when_cached)
+    def cost_when_cached(self, selected: SelectedField) -> int:
+        """A field's cost, less what is only copying once the JSON cache has its values."""
+        return selected.cost(self._prices._replace(free_items=self._json_cache.types))
 
     def completer(self, selected: SelectedField, type_: Any = None) -> Complete | None:
         """For a value that is not null. None where the value is its own output."""

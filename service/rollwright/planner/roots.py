@@ -13,7 +13,7 @@ from rollwright.errors import RollwrightError
 from rollwright.planner.arguments import Values, keywords_builder
 from rollwright.planner.cohorts import Cohorts
 from rollwright.planner.completion import Compiler, wrongly_null
-from rollwright.planner.errors import LocatedError, take_errors
+from rollwright.planner.errors import LocatedError, encoded, take_errors
 from rollwright.planner.selections import Prices, SelectedField, definition_of
 
 
@@ -55,7 +55,8 @@ class RootField:
         self.waits = iscoroutinefunction(self.resolver)
         self.is_cacheable: bool = metadata.get("is_cacheable", False)
         self.estimate: Callable[..., tuple[int, int]] | None = metadata.get("estimate")
-        self._copying_cost = compiler.copying_cost(selected) if self.estimate else 0
+        when_cached = compiler.cost_when_cached(selected) if self.estimate else self._value_cost
+        self._copying_cost = self._value_cost - when_cached
         # Work stands for the parts whose size only the arguments or the store know.
         self.cost: int = self._value_cost + metadata.get("work", 0) * self._repeats
 
@@ -80,8 +81,7 @@ class RootField:
             return output
         if output.__class__ is list and all(item.__class__ is msgspec.Raw for item in output):
             return output  # Left in pieces, since it may be too large to copy in one go.
-        try:
-            return msgspec.Raw(encode(output))
-        except TypeError:  # It holds failures.
-            errors += take_errors({self.key: output})
+        if (json := encoded(output)).__class__ is msgspec.Raw:
+            return json
+        errors += take_errors({self.key: output})
         return msgspec.Raw(encode(output))

@@ -20,6 +20,7 @@ from rollwright.store import StoreState, StoreStatus
 INTERFACES = ("graphql", "rest", "websocket", "other")
 _BOUNDS = (0.0001, 0.00025, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1.0, 2.5)
 _CLASSES = ("2xx", "3xx", "4xx", "5xx")
+_REFUSED = _CLASSES.index("4xx")
 _FIRST_BUCKET = len(_CLASSES)
 _SUM = _FIRST_BUCKET + len(_BOUNDS) + 1
 _WIDTH = _SUM + 1
@@ -62,8 +63,7 @@ class Metrics:
 
     def count_message(self, operation: str | None, codes: Sequence[Code]) -> None:
         row = self._rows.get(("websocket", operation)) or self._rows["websocket", None]
-        status = 400 if codes else 200
-        self._cells[row + status // 100 - 2] += 1
+        self._cells[row + (_REFUSED if codes else 0)] += 1
         for code in codes:
             self._cells[self._errors[code]] += 1
 
